@@ -1,0 +1,48 @@
+//===- Emit.h - From coroutines to edits of the user's text -----*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_EMIT_EMIT_H
+#define MOVENEXT_EMIT_EMIT_H
+
+#include "clang/Basic/SourceLocation.h"
+#include <map>
+#include <string>
+#include <vector>
+
+namespace movenext {
+
+struct ParsedUnit;
+struct Program;
+
+/// Replaces `Length` bytes at `Offset` in a file.
+struct Edit {
+  unsigned Offset;
+  unsigned Length;
+  std::string Text;
+};
+
+/// The edits of each inclusion of a file, sorted and disjoint. They add the
+/// support include and remove the markers, and use the file's own line ends.
+using Edits = std::map<clang::FileID, std::vector<Edit>>;
+
+struct EmitOptions {
+  /// Ties the text of each edit, and what follows it, to the user's lines.
+  bool LineDirectives = false;
+  /// Trades plain output for speed.
+  bool Optimize = false;
+};
+
+/// Rewrites every coroutine as a state machine.
+Edits emitMachines(const ParsedUnit &Unit, const Program &Coroutines,
+                   const EmitOptions &Options);
+
+/// Respells annotated functions as standard coroutines.
+Edits emitStandard(const ParsedUnit &Unit, const Program &Coroutines,
+                   const EmitOptions &Options);
+
+} // namespace movenext
+
+#endif // MOVENEXT_EMIT_EMIT_H

@@ -1,0 +1,69 @@
+//===- ParsedUnit.h - What the frontend hands to later stages ---*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_FRONTEND_PARSEDUNIT_H
+#define MOVENEXT_FRONTEND_PARSEDUNIT_H
+
+#include "clang/Basic/SourceLocation.h"
+#include "clang/Lex/Token.h"
+#include "llvm/ADT/DenseMap.h"
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class Preprocessor;
+} // namespace clang
+
+namespace movenext {
+
+/// How the body of an MN_ASYNC function was shown to Sema.
+enum class Annotation {
+  /// As a standard coroutine.
+  Plain,
+  /// As `{ [&]() -> ::mn::detail::AsyncVoid BODY; }`.
+  Void,
+  /// As `{ [&]() -> ::mn::Task<int> BODY; }`.
+  Main,
+};
+
+/// One translation unit, parsed without errors.
+///
+/// In the AST, annotated functions are standard coroutines: `await(e)` is
+/// `(co_await (e))`, `yield(v)` is `(co_yield (v))`, `yield({...})` is
+/// `(co_yield {...})` and `return` is `co_return`. A token that the user did
+/// not write borrows the location of one that they did:
+///  - An added `(` has the keyword's location, an added `)` that of the user's.
+///  - A statement added at the start of a block (to make a function with no
+///    await a coroutine, or to allow an await in a handler) has, on all its
+///    tokens, the location of the block's `{`.
+///  - A wrapper's tokens have the location of the body's first or last token.
+struct ParsedUnit {
+  clang::ASTContext &Context;
+  clang::Preprocessor &Preprocessor;
+
+  /// Every token of the unit after macro expansion and before respelling, in
+  /// order. Markers and annotation tokens are left out.
+  std::vector<clang::Token> Tokens;
+
+  /// Where the name MN_ASYNC stood, for each expansion.
+  std::vector<clang::SourceLocation> Markers;
+
+  /// The annotated functions, by the first token of the body (`{` or `try`).
+  llvm::DenseMap<clang::SourceLocation, Annotation> AnnotatedBodies;
+
+  /// Uses, outside the toolchain's headers, of macros that the toolchain
+  /// defines and that may expand differently under the user's compiler. Maps
+  /// the location of the macro's name to the call as text: `NAME(a, b)`.
+  llvm::DenseMap<clang::SourceLocation, std::string> ToolchainMacroCalls;
+
+  /// Where `__COUNTER__` was expanded, in order.
+  std::vector<clang::SourceLocation> CounterUses;
+};
+
+} // namespace movenext
+
+#endif // MOVENEXT_FRONTEND_PARSEDUNIT_H
