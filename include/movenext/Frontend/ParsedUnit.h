@@ -42,6 +42,9 @@ enum class Annotation {
 ///    tokens, the location of the block's `{`.
 ///  - A wrapper's tokens have the location of the body's first or last token.
 struct ParsedUnit {
+  ParsedUnit(clang::ASTContext &Context, clang::Preprocessor &Preprocessor)
+      : Context(Context), Preprocessor(Preprocessor) {}
+
   clang::ASTContext &Context;
   clang::Preprocessor &Preprocessor;
 

@@ -1,0 +1,44 @@
+//===- CompilerProfile.h - The user's compiler ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_FRONTEND_COMPILERPROFILE_H
+#define MOVENEXT_FRONTEND_COMPILERPROFILE_H
+
+#include "llvm/ADT/StringMap.h"
+#include <string>
+#include <vector>
+
+namespace movenext {
+
+/// What the user's compiler says about itself, given the user's flags.
+struct CompilerProfile {
+  std::string Target;
+  /// The directories that it searches for `<...>` unasked, in order.
+  std::vector<std::string> IncludeDirs;
+  /// Its predefined macros. Maps each name to the rest of the definition, such
+  /// as ` 1` or `(c) c ## L`.
+  llvm::StringMap<std::string> Macros;
+  /// Those of `FeatureOperators` that it lacks.
+  std::vector<std::string> MissingOperators;
+
+  bool defines(llvm::StringRef Name) const { return Macros.contains(Name); }
+  bool isClang() const { return defines("__clang__"); }
+};
+
+/// The preprocessor's operators that code tests for with `#ifdef`.
+inline constexpr llvm::StringLiteral FeatureOperators[] = {
+    "__building_module", "__has_attribute",
+    "__has_builtin",     "__has_c_attribute",
+    "__has_embed",       "__has_constexpr_builtin",
+    "__has_extension",   "__has_declspec_attribute",
+    "__has_feature",     "__has_warning",
+    "__is_identifier",   "__is_target_arch",
+    "__is_target_os",    "__is_target_environment",
+    "__FILE_NAME__",     "__is_target_vendor"};
+
+} // namespace movenext
+
+#endif // MOVENEXT_FRONTEND_COMPILERPROFILE_H

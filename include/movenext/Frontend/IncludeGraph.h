@@ -1,0 +1,70 @@
+//===- IncludeGraph.h - Which file included which ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_FRONTEND_INCLUDEGRAPH_H
+#define MOVENEXT_FRONTEND_INCLUDEGRAPH_H
+
+#include "clang/Basic/SourceLocation.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace movenext {
+
+/// Bytes of a file.
+struct Span {
+  unsigned Offset = 0;
+  unsigned Length = 0;
+};
+
+/// An `#include` that the preprocessor acted on.
+struct IncludeDirective {
+  /// From the `#` to the end of the last token.
+  Span Text;
+  /// The file's name, without its quotes or angle brackets.
+  std::string Name;
+  /// The inclusion that it began. If a guard or `#pragma once` kept the file
+  /// out, the latest inclusion of that file.
+  unsigned Target = 0;
+  bool Entered = false;
+  /// Whether it would find another file, or none, if the includer moved.
+  bool DependsOnPlace = false;
+  /// Where the directive ends, as `__FILE__` and `__LINE__` would say.
+  std::string PresumedFile;
+  unsigned PresumedLine = 0;
+};
+
+/// The operand of a `__has_include` that found a file beside the includer.
+struct SiblingProbe {
+  Span Text;
+  std::string RealPath;
+};
+
+/// One reading of a file. A file with no guard may have many.
+struct Inclusion {
+  clang::FileID File;
+  /// As the user's compiler would name it.
+  std::string Path;
+  std::string RealPath;
+  std::string Text;
+  /// Whether it was found in a system directory, or by a system header.
+  bool IsSystem = false;
+  std::vector<IncludeDirective> Includes;
+  std::vector<SiblingProbe> Probes;
+  /// `#pragma once` and `#pragma GCC system_header`.
+  std::vector<Span> HeaderPragmas;
+};
+
+struct IncludeGraph {
+  /// In the order in which they began. The main file is the first.
+  std::vector<Inclusion> Inclusions;
+  /// The files that `-include` named.
+  std::vector<IncludeDirective> Forced;
+};
+
+} // namespace movenext
+
+#endif // MOVENEXT_FRONTEND_INCLUDEGRAPH_H

@@ -1,0 +1,2 @@
+add_subdirectory(Frontend)
+add_subdirectory(Driver)

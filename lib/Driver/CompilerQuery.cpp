@@ -1,0 +1,72 @@
+//===- CompilerQuery.cpp - Asking the user's compiler ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "CompilerQuery.h"
+#include "Errors.h"
+#include "Process.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace movenext {
+namespace {
+
+/// `-dM` lists no operators, so the query defines a macro for each it misses.
+constexpr StringLiteral MissingPrefix = "movenext_missing";
+
+void readMacros(StringRef Output, CompilerProfile &Profile) {
+  for (StringRef Line : split(Output, '\n')) {
+    if (!Line.consume_front("#define "))
+      continue;
+    StringRef Name = Line.substr(0, Line.find_first_of(" ("));
+    StringRef Definition = Line.substr(Name.size());
+    if (Name.consume_front(MissingPrefix))
+      Profile.MissingOperators.push_back(Name.str());
+    else if (!Name.starts_with("__has_include")) // A macro before GCC 10.
+      Profile.Macros[Name] = Definition;
+  }
+}
+
+void readSearchList(StringRef Log, CompilerProfile &Profile) {
+  Profile.Target = Log.split("Target: ").second.split('\n').first;
+  StringRef List = Log.split("#include <...> search starts here:\n")
+                       .second.split("\nEnd of search list")
+                       .first;
+  for (StringRef Line : split(List, '\n'))
+    if (Line.consume_front(" "))
+      Profile.IncludeDirs.push_back(Line.str());
+}
+
+} // namespace
+
+Expected<CompilerProfile> queryCompiler(const CompileCommand &Command) {
+  Words Line = {Command.Compiler};
+  append_range(Line, Command.select({Argument::Other}));
+  append_range(Line, Words{"-w", "-x", "c++", "-E", "-dM", "-v", "-"});
+  std::string Input;
+  for (StringRef Name : FeatureOperators)
+    Input +=
+        ("#ifndef " + Name + "\n#define " + MissingPrefix + Name + "\n#endif\n")
+            .str();
+
+  Expected<Transcript> Answer = capture(Line, Input);
+  if (!Answer)
+    return Answer.takeError();
+  CompilerProfile Profile;
+  readMacros(Answer->Output, Profile);
+  readSearchList(Answer->Errors, Profile);
+  if (Answer->Status == 0 && !Profile.Target.empty() &&
+      Profile.defines("__cplusplus"))
+    return Profile;
+
+  for (StringRef Message : split(Answer->Errors, '\n'))
+    if (Message.contains("error: "))
+      errs() << Message << '\n';
+  return cannot("follow", Command.Compiler,
+                "it does not answer '-x c++ -E -dM -v' as GCC and Clang do");
+}
+
+} // namespace movenext

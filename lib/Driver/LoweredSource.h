@@ -1,0 +1,46 @@
+//===- LoweredSource.h - The edits of a translation unit --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_DRIVER_LOWEREDSOURCE_H
+#define MOVENEXT_LIB_DRIVER_LOWEREDSOURCE_H
+
+#include "movenext/Driver/CompileCommand.h"
+#include "movenext/Driver/Options.h"
+#include "movenext/Emit/Emit.h"
+#include "movenext/Frontend/IncludeGraph.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace movenext {
+
+struct CompilerProfile;
+
+/// All that is needed to write a lowered file in any form, without the AST.
+struct LoweredSource {
+  IncludeGraph Graph;
+  Edits Changes;
+
+  llvm::ArrayRef<Edit> editsOf(unsigned Inclusion) const;
+
+  /// The inclusions that cannot be read from the user's files any more: those
+  /// in `Seed`, those with edits, whatever includes one of them, and whatever
+  /// one of them finds only by standing where it does.
+  llvm::BitVector displaced(llvm::BitVector Seed = {}) const;
+
+  /// The files of `-include`, without our own.
+  std::vector<IncludeDirective> forcedByUser() const;
+};
+
+/// Parses and lowers `File` under the flags of `Command`. With `OnlyIfAsync`,
+/// a file that has no coroutine is not checked for errors.
+llvm::Expected<LoweredSource> lowerSource(llvm::StringRef File,
+                                          const CompileCommand &Command,
+                                          const CompilerProfile &Compiler,
+                                          const LoweringOptions &Options,
+                                          bool OnlyIfAsync);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_DRIVER_LOWEREDSOURCE_H

@@ -1,0 +1,76 @@
+//===- Process.cpp - Running other programs -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Process.h"
+#include "Errors.h"
+#include "Files.h"
+#include "llvm/Support/Program.h"
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace movenext {
+namespace {
+
+Expected<int> execute(ArrayRef<std::string> Line,
+                      std::optional<ArrayRef<StringRef>> Environment,
+                      ArrayRef<std::optional<StringRef>> Streams) {
+  Expected<std::string> Program = findProgram(Line.front());
+  if (!Program)
+    return Program.takeError();
+  std::vector<StringRef> Args(Line.begin(), Line.end());
+  std::string Cause;
+  int Status =
+      sys::ExecuteAndWait(*Program, Args, Environment, Streams,
+                          /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Cause);
+  if (Status == -2)
+    return createStringError("'" + Line.front() + "' was stopped: " + Cause);
+  if (Status < 0)
+    return cannot("run", Line.front(), Cause);
+  return Status;
+}
+
+} // namespace
+
+Expected<std::string> findProgram(StringRef Name) {
+  if (!Name.empty())
+    if (ErrorOr<std::string> Path = sys::findProgramByName(Name))
+      if (sys::fs::can_execute(*Path))
+        return *Path;
+  return cannot("run", Name, "no such program");
+}
+
+Expected<int> run(ArrayRef<std::string> Line) {
+  return execute(Line, std::nullopt, {});
+}
+
+Expected<Transcript> capture(ArrayRef<std::string> Line, StringRef Input) {
+  Expected<ScratchDir> Dir = ScratchDir::create();
+  if (!Dir)
+    return Dir.takeError();
+  std::string In = Dir->file("in");
+  std::string Out = Dir->file("out");
+  std::string Err = Dir->file("err");
+  if (Error E = writeFile(In, Input))
+    return E;
+
+  std::vector<StringRef> Environment = {"LC_ALL=C"};
+  for (char **Entry = environ; *Entry; ++Entry)
+    if (!StringRef(*Entry).starts_with("LC_ALL="))
+      Environment.emplace_back(*Entry);
+
+  Transcript Result;
+  if (Error E =
+          execute(Line, Environment, {In, Out, Err}).moveInto(Result.Status))
+    return E;
+  if (Error E = readFile(Out).moveInto(Result.Output))
+    return E;
+  if (Error E = readFile(Err).moveInto(Result.Errors))
+    return E;
+  return Result;
+}
+
+} // namespace movenext

@@ -1,0 +1,102 @@
+//===- SingleFile.cpp - Output that compiles alone ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+// Before:                      After:
+//   #include "a.h"               /* Begin "a.h" */
+//   #include "a.h"               ...its lowered text, without #pragma once
+//                                /* End "a.h" */
+//                                /* "a.h" is above. */
+
+#include "SingleFile.h"
+#include "LoweredSource.h"
+#include "Splice.h"
+
+using namespace llvm;
+
+namespace movenext {
+namespace {
+
+class Inliner {
+public:
+  Inliner(const LoweredSource &Source, bool LineDirectives)
+      : Source(Source), Files(Source.Graph.Inclusions),
+        LineDirectives(LineDirectives) {
+    BitVector Users(Files.size());
+    for (auto [I, File] : enumerate(Files))
+      Users[I] = !File.IsSystem;
+    for (const IncludeDirective &Include : Source.Graph.Forced)
+      Users.reset(Include.Target);
+    for (const IncludeDirective &Include : Source.forcedByUser())
+      Users.set(Include.Target);
+    Inlined = Source.displaced(std::move(Users));
+  }
+
+  std::string mainFile() const {
+    Splice Main = splice(0);
+    std::string Text = Main.mark().str();
+    for (const IncludeDirective &Include : Source.forcedByUser())
+      Text += header(Include, Main.lineEnd()) + Main.lineEnd().str();
+    return Text + firstLine(0, Main.lineEnd()) + Main.text();
+  }
+
+private:
+  Splice splice(unsigned Index) const {
+    const Inclusion &File = Files[Index];
+    Splice Text(File, Source.editsOf(Index));
+    Text.pinProbes();
+    if (Index != 0)
+      for (Span Pragma : File.HeaderPragmas)
+        Text.replaceInLine(Pragma, "");
+    for (const IncludeDirective &Include : File.Includes) {
+      if (!Inlined[Include.Target])
+        continue;
+      std::string Header = header(Include, Text.lineEnd());
+      // The rest of the directive's line follows, so it has the same number.
+      if (LineDirectives)
+        Header +=
+            (Text.lineEnd() +
+             Splice::lineDirective(Include.PresumedLine, Include.PresumedFile) +
+             Text.lineEnd())
+                .str();
+      Text.replace(Include.Text, std::move(Header));
+    }
+    return Text;
+  }
+
+  /// What stands for a directive. It has no final line end.
+  std::string header(const IncludeDirective &Include, StringRef LineEnd) const {
+    std::string Name = '"' + Include.Name + '"';
+    // Block comments, because the directive may have begun one after its name.
+    if (!Include.Entered)
+      return "/* " + Name + " is above. */";
+    std::string Text = splice(Include.Target).text();
+    if (!StringRef(Text).ends_with("\n") || StringRef(Text).ends_with("\\\n"))
+      Text += LineEnd;
+    return ("/* Begin " + Name + " */" + LineEnd +
+            firstLine(Include.Target, LineEnd) + Text + "/* End " + Name +
+            " */")
+        .str();
+  }
+
+  std::string firstLine(unsigned Index, StringRef LineEnd) const {
+    return LineDirectives
+               ? Splice::lineDirective(1, Files[Index].Path) + LineEnd.str()
+               : "";
+  }
+
+  const LoweredSource &Source;
+  ArrayRef<Inclusion> Files;
+  bool LineDirectives;
+  BitVector Inlined;
+};
+
+} // namespace
+
+std::string singleFile(const LoweredSource &Source, bool LineDirectives) {
+  return Inliner(Source, LineDirectives).mainFile();
+}
+
+} // namespace movenext

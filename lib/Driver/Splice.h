@@ -1,0 +1,46 @@
+//===- Splice.h - Putting edits into a file's text --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_DRIVER_SPLICE_H
+#define MOVENEXT_LIB_DRIVER_SPLICE_H
+
+#include "movenext/Emit/Emit.h"
+#include "movenext/Frontend/IncludeGraph.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace movenext {
+
+inline constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
+
+/// The text of one inclusion, as it is being changed.
+class Splice {
+public:
+  Splice(const Inclusion &File, llvm::ArrayRef<Edit> Lowering);
+
+  /// Replaces a directive, or a part of one. The lowering may have moved it, if
+  /// it stands inside a coroutine.
+  void replace(Span Directive, std::string Text);
+  /// Likewise, and keeps the lines that follow where they were.
+  void replaceInLine(Span Directive, std::string Text);
+  /// Makes `__has_include("sibling.h")` hold wherever the text is put.
+  void pinProbes();
+
+  /// The changed text, without a byte-order mark.
+  std::string text() const;
+  /// The file's byte-order mark, if it has one.
+  llvm::StringRef mark() const;
+  llvm::StringRef lineEnd() const;
+  /// `#line`, without a line end.
+  static std::string lineDirective(unsigned Line, llvm::StringRef Path);
+
+private:
+  const Inclusion &File;
+  std::vector<Edit> Edits;
+};
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_DRIVER_SPLICE_H

@@ -1,0 +1,253 @@
+//===- Respell.cpp - Annotated functions as standard ones -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+// Before:                          After:
+//   MN_ASYNC Task<int> f() {         Task<int> f() {
+//     return await(g()) + 1;           co_return (co_await (g())) + 1;
+//   }                                }
+
+#include "Respell.h"
+#include "AsyncFunctions.h"
+#include "SemaHooks.h"
+#include "TokenSyntax.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace movenext {
+namespace {
+
+class Respeller {
+public:
+  Respeller(const TokenSyntax &In, const AsyncFunctions &Functions,
+            Preprocessor &PP)
+      : In(In), Functions(Functions), PP(PP) {}
+
+  std::vector<Token> run() && {
+    Out.reserve(In.size() + In.size() / 16);
+    copyOrdinary(0, In.size());
+    return std::move(Out);
+  }
+
+private:
+  /// What is known of the annotated function that is being respelled.
+  struct Function {
+    unsigned Suspensions = 0;
+    bool Returns = false;
+  };
+
+  /// Copies code in which the three words have their usual meaning.
+  void copyOrdinary(size_t I, size_t End) {
+    while (I < End) {
+      auto Next = Functions.lower_bound(I);
+      size_t Stop = Next == Functions.end() ? End : std::min(Next->first, End);
+      for (; I < Stop; ++I)
+        Out.push_back(In[I]);
+      if (I < End)
+        I = respellFunction(I, Next->second);
+    }
+  }
+
+  /// Returns the position after the body.
+  size_t respellFunction(size_t Body, Annotation Kind) {
+    size_t Last = In.endOfBody(Body);
+    bool IsTry = In[Body].is(tok::kw_try);
+    if (Kind != Annotation::Plain)
+      openWrapper(Kind, IsTry, In[Body].getLocation());
+
+    Function F;
+    size_t Open = Out.size() + (IsTry ? 1 : 0);
+    Out.push_back(In[Body]);
+    respellRange(Body + 1, Last + 1, F);
+    if (!F.Suspensions && !F.Returns)
+      insertHook(Open, BeginCoroutineHook);
+
+    if (Kind != Annotation::Plain) {
+      SourceLocation Loc = In[Last].getLocation();
+      if (IsTry)
+        add({tok::r_brace}, Loc);
+      add({tok::semi, tok::r_brace}, Loc);
+    }
+    return Last + 1;
+  }
+
+  void openWrapper(Annotation Kind, bool IsTry, SourceLocation Loc) {
+    add({tok::l_brace, tok::l_square, tok::amp, tok::r_square, tok::l_paren,
+         tok::r_paren, tok::arrow},
+        Loc);
+    Out.push_back(
+        word(Kind == Annotation::Main ? MainTypeHook : VoidTypeHook, Loc));
+    if (IsTry)
+      add({tok::l_brace}, Loc);
+  }
+
+  void respellRange(size_t I, size_t End, Function &F) {
+    while (I < End)
+      I = respellAt(I, F);
+  }
+
+  /// Respells what begins at `I`, and returns the position after it.
+  size_t respellAt(size_t I, Function &F) {
+    if (auto Nested = Functions.find(I); Nested != Functions.end())
+      return respellFunction(I, Nested->second);
+    if (isSuspension(I))
+      return respellSuspension(I, F);
+
+    const Token &Tok = In[I];
+    std::optional<size_t> OrdinaryBody;
+    switch (Tok.getKind()) {
+    case tok::kw_return:
+    case tok::kw_co_return:
+      F.Returns = true;
+      Out.push_back(word("co_return", Tok.getLocation()));
+      Out.back().setLength(Tok.getLength());
+      return I + 1;
+    case tok::kw_co_await:
+    case tok::kw_co_yield:
+      F.Suspensions += In[I - 1].isNot(tok::kw_operator);
+      break;
+    case tok::kw_catch:
+      return respellHandler(I, F);
+    case tok::r_square:
+      if (!In.isAttribute(In.partner(I)))
+        OrdinaryBody = In.lambdaBody(I);
+      break;
+    case tok::kw_class:
+    case tok::kw_struct:
+    case tok::kw_union:
+      OrdinaryBody = In.classBody(I);
+      break;
+    default:
+      break;
+    }
+    size_t End = OrdinaryBody ? In.skip(*OrdinaryBody) : I + 1;
+    copyOrdinary(I, End);
+    return End;
+  }
+
+  bool isSuspension(size_t I) {
+    if ((!In.isWord(I, "await") && !In.isWord(I, "yield")) ||
+        In[I - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon))
+      return false;
+    const Token &Next = In[I + 1];
+    if (Next.isLiteral() ||
+        Next.isOneOf(tok::identifier, tok::kw_this, tok::kw_return)) {
+      DiagnosticsEngine &Diags = PP.getDiagnostics();
+      Diags.Report(In[I].getLocation(),
+                   Diags.getCustomDiagID(DiagnosticsEngine::Error,
+                                         "the operand of '%0' needs "
+                                         "parentheses; write '%0(...)'"))
+          << In[I].getIdentifierInfo()->getName();
+    }
+    return Next.is(tok::l_paren) && In.partner(I + 1) > I + 1;
+  }
+
+  size_t respellSuspension(size_t I, Function &F) {
+    ++F.Suspensions;
+    bool IsYield = In.isWord(I, "yield");
+    size_t Close = In.partner(I + 1);
+    add({tok::l_paren}, In[I].getLocation());
+    Out.push_back(word(IsYield ? "co_yield" : "co_await", In[I].getLocation()));
+    Out.back().setLength(In[I].getLength());
+    // Parentheses around a braced list would make it a statement expression.
+    if (IsYield && In[I + 2].is(tok::l_brace) && In.skip(I + 2) == Close)
+      respellRange(I + 2, Close, F);
+    else
+      respellRange(I + 1, Close + 1, F);
+    add({tok::r_paren}, In[Close].getLocation());
+    return Close + 1;
+  }
+
+  size_t respellHandler(size_t Catch, Function &F) {
+    size_t Block = std::min(In.skip(Catch + 1), In.size() - 1);
+    copyOrdinary(Catch, Block);
+    if (In[Block].isNot(tok::l_brace))
+      return Block;
+    size_t Open = Out.size();
+    unsigned Before = F.Suspensions;
+    respellRange(Block, In.skip(Block), F);
+    if (F.Suspensions != Before)
+      insertHook(Open, AllowAwaitHook);
+    return In.skip(Block);
+  }
+
+  /// Adds `(void)Hook;` after the first `{` of the output from `Open` on.
+  void insertHook(size_t Open, StringRef Hook) {
+    if (Open >= Out.size())
+      return;
+    auto Brace =
+        std::find_if(Out.begin() + static_cast<ptrdiff_t>(Open), Out.end(),
+                     [](const Token &T) { return T.is(tok::l_brace); });
+    if (Brace == Out.end())
+      return;
+    SourceLocation Loc = Brace->getLocation();
+    Out.insert(Brace + 1, {punctuator(tok::l_paren, Loc), word("void", Loc),
+                           punctuator(tok::r_paren, Loc), word(Hook, Loc),
+                           punctuator(tok::semi, Loc)});
+  }
+
+  static Token punctuator(tok::TokenKind Kind, SourceLocation Loc) {
+    Token Tok;
+    Tok.startToken();
+    Tok.setKind(Kind);
+    Tok.setLocation(Loc);
+    Tok.setLength(1);
+    return Tok;
+  }
+
+  Token word(StringRef Word, SourceLocation Loc) const {
+    IdentifierInfo *Name = PP.getIdentifierInfo(Word);
+    Token Tok = punctuator(Name->getTokenID(), Loc);
+    Tok.setIdentifierInfo(Name);
+    return Tok;
+  }
+
+  void add(std::initializer_list<tok::TokenKind> Kinds, SourceLocation Loc) {
+    for (tok::TokenKind Kind : Kinds)
+      Out.push_back(punctuator(Kind, Loc));
+  }
+
+  const TokenSyntax &In;
+  const AsyncFunctions &Functions;
+  Preprocessor &PP;
+  std::vector<Token> Out;
+};
+
+/// Removes the markers, and returns the position of what followed each.
+std::vector<size_t> takeMarkers(std::vector<Token> &Tokens,
+                                const IdentifierInfo *Marker) {
+  std::vector<size_t> Positions;
+  size_t Kept = 0;
+  for (const Token &Tok : Tokens)
+    if (Tok.is(tok::identifier) && Tok.getIdentifierInfo() == Marker)
+      Positions.push_back(Kept);
+    else
+      Tokens[Kept++] = Tok;
+  Tokens.resize(Kept);
+  return Positions;
+}
+
+} // namespace
+
+std::vector<Token> respell(std::vector<Token> Tokens, ParsedUnit &Unit) {
+  Preprocessor &PP = Unit.Preprocessor;
+  std::vector<size_t> Markers =
+      takeMarkers(Tokens, PP.getIdentifierInfo(MarkerWord));
+  Unit.Tokens.reserve(Tokens.size());
+  llvm::copy_if(Tokens, std::back_inserter(Unit.Tokens),
+                [](const Token &Tok) { return !Tok.isAnnotation(); });
+  if (Markers.empty())
+    return Tokens;
+
+  TokenSyntax Syntax(Tokens);
+  AsyncFunctions Functions =
+      findAsyncFunctions(Syntax, Markers, PP.getDiagnostics());
+  for (auto [Body, Kind] : Functions)
+    Unit.AnnotatedBodies[Tokens[Body].getLocation()] = Kind;
+  return Respeller(Syntax, Functions, PP).run();
+}
+
+} // namespace movenext

@@ -1,0 +1,46 @@
+//===- Main.cpp - The movenext-cc program ---------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "movenext/Driver/Launcher.h"
+
+using namespace llvm;
+using namespace movenext;
+
+namespace {
+
+// Only for --help: the options end where the compiler is named.
+cl::list<std::string> Usage(cl::Positional, cl::cat(optionCategory()),
+                            cl::desc("COMPILER ARGS..."));
+cl::opt<bool> NoRuntime("no-runtime", cl::cat(optionCategory()),
+                        cl::desc("Add the support headers only"));
+
+} // namespace
+
+int main(int Argc, const char **Argv) {
+  ArrayRef<const char *> Args(Argv, Argc);
+  ArrayRef<const char *> Compile = Args.drop_front().drop_while(
+      [](StringRef Arg) { return Arg.starts_with("-"); });
+  if (!parseOptions(Args.drop_back(Compile.size()),
+                    "Lowers async C++ functions, then runs the compiler\n"))
+    return UsageError;
+  if (Compile.empty())
+    return fail("no compiler given; write, say, 'movenext-cc g++ hello.cpp'",
+                UsageError);
+
+  BumpPtrAllocator Storage;
+  SmallVector<const char *> Line(Compile);
+  if (Error E = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
+                    .expandResponseFiles(Line))
+    return fail(std::move(E));
+  auto Command = CompileCommand::parse(Words(Line.begin(), Line.end()));
+
+  LoweringOptions Defaults;
+  Defaults.LineDirectives = true;
+  Defaults.Optimize = Command.optimizes();
+  Expected<int> Status =
+      launch(std::move(Command), loweringOptions(Defaults), !NoRuntime);
+  return Status ? *Status : fail(Status.takeError());
+}
