@@ -1,0 +1,49 @@
+// A context that runs on one thread, as a GUI does.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#ifndef MN_EVENT_LOOP_H
+#define MN_EVENT_LOOP_H
+
+#include <mn/context.h>
+#include <mn/task.h>
+
+#include <functional>
+#include <memory>
+#include <utility>
+
+namespace mn {
+
+/// A queue of work, and a single-threaded context that posts to it.
+class EventLoop {
+ public:
+  EventLoop();
+  EventLoop(const EventLoop&) = delete;
+  EventLoop& operator=(const EventLoop&) = delete;
+  /// An async function that would resume on the loop from now on is destroyed instead, and its task
+  /// fails with `BrokenPromise`.
+  ~EventLoop();
+
+  /// Calls `f` on this thread, and runs the queue until `f`'s task has finished and what was queued
+  /// by then has run. Returns the result of `f`, or of its task. What posted work throws comes out
+  /// of here, and the loop can then be run again.
+  template <class F>
+  detail::ResultOf<F> run(F f) {
+    const detail::ContextScope scope(context_);
+    auto task = detail::call_now(std::move(f));
+    run_until(detail::Access::pending(task));
+    return task.get();
+  }
+
+  /// Queues `work`. Any thread may call this.
+  void post(std::function<void()> work) { context_->post(std::move(work)); }
+
+  std::shared_ptr<SynchronizationContext> context() const noexcept { return context_; }
+
+ private:
+  void run_until(detail::TaskState* pending);
+
+  std::shared_ptr<SynchronizationContext> context_;
+};
+
+}  // namespace mn
+
+#endif  // MN_EVENT_LOOP_H

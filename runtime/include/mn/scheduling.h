@@ -1,0 +1,33 @@
+// The thread pool and the timers.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#ifndef MN_SCHEDULING_H
+#define MN_SCHEDULING_H
+
+#include <mn/cancellation.h>
+#include <mn/task.h>
+
+#include <utility>
+
+namespace mn {
+
+/// Calls `f` on the pool, where it may block. If `f` returns a `Task<T>`, so does this, and `f` is
+/// kept until that task has finished.
+template <class F>
+auto run(F f) {
+  return detail::call_on(nullptr, std::move(f));
+}
+
+/// Finishes when `duration` has passed, or with `OperationCanceled` as soon as `token` is canceled.
+Task<> delay(Duration duration, const CancellationToken& token = {});
+
+/// Awaiting this always suspends, and continues from the back of the current context's queue, or
+/// the pool's.
+inline detail::Yield yield_now() noexcept { return {}; }
+
+/// Drops pending timers and queued work, whose tasks never finish, and joins the pool. It happens
+/// by itself when the program ends. The runtime starts again if it is used afterwards.
+void shutdown();
+
+}  // namespace mn
+
+#endif  // MN_SCHEDULING_H
