@@ -21,12 +21,14 @@ config.environment["PATH"] = os.pathsep.join(
     [bin_dir, config.llvm_bin_dir, config.environment["PATH"]]
 )
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
+config.environment["CCACHE_DIR"] = os.path.join(config.test_exec_root, "ccache")
 
 for name, value in [
     ("%movenext-cc", os.path.join(bin_dir, "movenext-cc")),
     ("%movenext", os.path.join(bin_dir, "movenext")),
     ("%cxx", lit_config.params.get("cxx", "g++")),
     ("%clangxx", os.path.join(config.llvm_bin_dir, "clang++")),
+    ("%inputs", os.path.join(config.test_source_root, "Inputs")),
     ("%root", config.source_dir),
     ("%build", config.build_dir),
 ]:

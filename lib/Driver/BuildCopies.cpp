@@ -7,6 +7,8 @@
 #include "BuildCopies.h"
 #include "LoweredSource.h"
 #include "Splice.h"
+#include "movenext/Frontend/CompilerProfile.h"
+#include "movenext/Frontend/Identifiers.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -14,54 +16,94 @@ using namespace llvm;
 namespace movenext {
 namespace {
 
-std::string copyName(const LoweredSource &Source, unsigned Index) {
-  StringRef Name = sys::path::filename(Source.Graph.Inclusions[Index].Path);
-  if (Index == 0)
-    return Name.str();
-  std::string Copy = (Twine(Index) + "-" + Name).str();
-  std::replace(Copy.begin(), Copy.end(), '"', '_');
-  return Copy;
+bool readsUnicodeNames(const CompilerProfile &Compiler) {
+  std::string Version = Compiler.Macros.lookup("__GNUC__");
+  unsigned Major = 0;
+  return Compiler.isClang() ||
+         StringRef(Version).trim().getAsInteger(10, Major) || Major >= 10;
 }
 
-std::string includeOf(StringRef Name) {
-  return ("#include \"" + Name + "\"").str();
+/// An unchanged sibling can stay where it is, if naming it by its whole path
+/// does not change its `__FILE__`.
+bool needsCopy(const IncludeDirective &Include) {
+  return Include.IsNext ||
+         (Include.IsSibling && (!sys::path::is_absolute(Include.Path) ||
+                                StringRef(Include.Path).contains('"')));
 }
+
+std::string includeOf(StringRef Path) {
+  return ("#include \"" + Path + "\"").str();
+}
+
+class Copier {
+public:
+  Copier(const LoweredSource &Source, const CompilerProfile &Compiler,
+         bool LineDirectives)
+      : Source(Source), Files(Source.Graph.Inclusions),
+        LineDirectives(LineDirectives),
+        EscapeNames(!readsUnicodeNames(Compiler)) {
+    BitVector Respelled = Source.usersFiles();
+    for (auto [I, File] : enumerate(Files))
+      if (Respelled[I])
+        Respelled[I] = EscapeNames && escapeIdentifiers(File.Text) != File.Text;
+    Copied = Source.displaced(std::move(Respelled), needsCopy);
+  }
+
+  BuildCopies run() const {
+    BuildCopies Copies;
+    for (unsigned Index : Copied.set_bits())
+      Copies.Files.push_back({name(Index), Files[Index].Path, text(Index)});
+
+    std::string Forced;
+    for (const IncludeDirective &Include : Source.forcedByUser()) {
+      Copies.ReplacesForced |= Copied[Include.Target];
+      Forced +=
+          includeOf(Copied[Include.Target] ? name(Include.Target)
+                                           : Files[Include.Target].RealPath) +
+          "\n";
+    }
+    if (Copies.ReplacesForced)
+      Copies.Files.front().Text.insert(0, Forced);
+    return Copies;
+  }
+
+private:
+  std::string name(unsigned Index) const {
+    StringRef Name = sys::path::filename(Files[Index].Path);
+    if (Index == 0)
+      return Name.str();
+    return (Twine(Index) + "-" + Name.split('"').first).str();
+  }
+
+  std::string text(unsigned Index) const {
+    const Inclusion &File = Files[Index];
+    Splice Body(File, Source.editsOf(Index));
+    Body.pinProbes();
+    for (const IncludeDirective &Include : File.Includes) {
+      if (Copied[Include.Target])
+        Body.replaceInLine(Include.Text, includeOf(name(Include.Target)));
+      else if (Include.IsSibling)
+        Body.replaceInLine(Include.Text, includeOf(Include.Path));
+    }
+
+    std::string Text = File.IsSystem ? "#pragma GCC system_header\n" : "";
+    if (LineDirectives)
+      Text += Splice::lineDirective(1, File.Path) + "\n";
+    return Text + (EscapeNames ? escapeIdentifiers(Body.text()) : Body.text());
+  }
+
+  const LoweredSource &Source;
+  ArrayRef<Inclusion> Files;
+  bool LineDirectives;
+  bool EscapeNames;
+  BitVector Copied;
+};
 
 } // namespace
 
-BuildCopies buildCopies(const LoweredSource &Source, bool LineDirectives) {
-  BitVector Copied = Source.displaced();
-  std::vector<IncludeDirective> Forced = Source.forcedByUser();
-  BuildCopies Copies;
-  Copies.ReplacesForced = any_of(Forced, [&](const IncludeDirective &Include) {
-    return Copied[Include.Target];
-  });
-
-  for (unsigned Index : Copied.set_bits()) {
-    const Inclusion &File = Source.Graph.Inclusions[Index];
-    Splice Body(File, Source.editsOf(Index));
-    Body.pinProbes();
-    for (const IncludeDirective &Include : File.Includes)
-      if (Copied[Include.Target])
-        Body.replaceInLine(Include.Text,
-                           includeOf(copyName(Source, Include.Target)));
-
-    std::string Text;
-    if (Index == 0 && Copies.ReplacesForced)
-      for (const IncludeDirective &Include : Forced)
-        Text +=
-            includeOf(Copied[Include.Target]
-                          ? copyName(Source, Include.Target)
-                          : Source.Graph.Inclusions[Include.Target].RealPath) +
-            "\n";
-    if (File.IsSystem)
-      Text += "#pragma GCC system_header\n";
-    if (LineDirectives)
-      Text += Splice::lineDirective(1, File.Path) + "\n";
-    Copies.Files.push_back(
-        {copyName(Source, Index), File.Path, Text + Body.text()});
-  }
-  return Copies;
+BuildCopies buildCopies(const LoweredSource &Source,
+                        const CompilerProfile &Compiler, bool LineDirectives) {
+  return Copier(Source, Compiler, LineDirectives).run();
 }
 
 } // namespace movenext

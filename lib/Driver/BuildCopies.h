@@ -12,6 +12,7 @@
 
 namespace movenext {
 
+struct CompilerProfile;
 struct LoweredSource;
 
 struct BuildCopy {
@@ -32,7 +33,8 @@ struct BuildCopies {
 /// Copies each file that the compiler cannot read from where it is. The copies
 /// name each other in their `#include`s, so no search path can lead from one
 /// back to an original, and each inclusion of a file may have its own text.
-BuildCopies buildCopies(const LoweredSource &Source, bool LineDirectives);
+BuildCopies buildCopies(const LoweredSource &Source,
+                        const CompilerProfile &Compiler, bool LineDirectives);
 
 } // namespace movenext
 

@@ -1,17 +1,23 @@
 movenext_add_library(movenextDriver NO_PCH
   BuildCopies.cpp
+  Compilation.cpp
   CompileCommand.cpp
   CompilerQuery.cpp
+  Database.cpp
   Files.cpp
   Installation.cpp
   Launcher.cpp
   Lower.cpp
   LoweredSource.cpp
   Options.cpp
+  OriginalPaths.cpp
   Process.cpp
   Rewriter.cpp
+  Runtime.cpp
+  Scan.cpp
   SingleFile.cpp
   Splice.cpp
+  Tree.cpp
   DEPENDS movenextFrontend
   )
 set_source_files_properties(Options.cpp PROPERTIES

@@ -122,7 +122,14 @@ std::vector<Argument> parseArguments(ArrayRef<std::string> Line,
   std::string Language;
   while (!Line.empty()) {
     const std::string &Word = Line.front();
-    if (Word.size() < 2 || Word[0] != '-') {
+    if (StringRef(Word).starts_with("-Wp,-D") ||
+        StringRef(Word).starts_with("-Wp,-U")) {
+      SmallVector<StringRef> Parts;
+      StringRef(Word).substr(4).split(Parts, ',');
+      append_range(Args,
+                   parseArguments(Words(Parts.begin(), Parts.end()), Compiler));
+      Line = Line.drop_front();
+    } else if (Word.size() < 2 || Word[0] != '-') {
       Args.push_back({isCxx(Word, Language, Compiler) ? Argument::CxxSource
                                                       : Argument::OtherInput,
                       "",
@@ -150,6 +157,13 @@ CompileCommand CompileCommand::parse(ArrayRef<std::string> Line) {
     Command.Wrappers.push_back(Line.front());
     Line = Line.drop_front();
   }
+  // A database may name us, and a build may have been told of us twice.
+  if (sys::path::filename(Line.front()) == "movenext-cc") {
+    ArrayRef<std::string> Rest = Line.drop_front().drop_while(
+        [](StringRef Word) { return Word.starts_with("-"); });
+    if (!Rest.empty())
+      return parse(Rest);
+  }
   Command.Compiler = Line.front();
   Command.append(Line.drop_front());
   return Command;
@@ -171,6 +185,12 @@ bool CompileCommand::links() const {
     if (find(Name))
       return false;
   return has(Argument::CxxSource) || has(Argument::OtherInput);
+}
+
+bool CompileCommand::hasDebugInfo() const {
+  return any_of(Args, [](const Argument &Arg) {
+    return StringRef(Arg.Name).starts_with("-g");
+  });
 }
 
 bool CompileCommand::optimizes() const {
@@ -203,6 +223,19 @@ void CompileCommand::append(ArrayRef<std::string> Flags) {
 void CompileCommand::prepend(ArrayRef<std::string> Flags) {
   std::vector<Argument> New = parseArguments(Flags, Compiler);
   Args.insert(Args.begin(), New.begin(), New.end());
+}
+
+Words CompileCommand::takeOwnOptions() {
+  Words Options;
+  erase_if(Args, [&](const Argument &Arg) {
+    if (Arg.Name != "-D")
+      return false;
+    auto [Name, Value] = StringRef(Arg.Value).split('=');
+    if (Name.starts_with("MN_OPTION_"))
+      Options.push_back(Value.str());
+    return Name.starts_with("MN_OPTION_") || Name == "MN_EDITOR";
+  });
+  return Options;
 }
 
 void CompileCommand::remove(StringRef Name) {

@@ -6,6 +6,7 @@
 
 #include "CompilerQuery.h"
 #include "Errors.h"
+#include "Files.h"
 #include "Process.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -40,24 +41,51 @@ void readSearchList(StringRef Log, CompilerProfile &Profile) {
       Profile.IncludeDirs.push_back(Line.str());
 }
 
+/// A library may ask dozens of these in every file, so the answers are kept.
+std::optional<std::string> evaluate(Words Line, const std::string &Identity,
+                                    StringRef Test) {
+  std::optional<std::string> Cache = cacheDir("answers");
+  std::string Entry =
+      Cache.value_or("") + "/" + fingerprint({Identity, Test.str()});
+  if (Cache)
+    if (std::optional<std::string> Known = expectedToOptional(readFile(Entry)))
+      return Known;
+
+  append_range(Line, Words{"-P", "-"});
+  std::optional<Transcript> Answer =
+      expectedToOptional(capture(Line, (Test + "\n").str()));
+  if (!Answer || Answer->Status != 0)
+    return std::nullopt;
+  StringRef Value = StringRef(Answer->Output).trim();
+  if (Cache)
+    consumeError(writeFile(Entry, Value));
+  return Value.str();
+}
+
 } // namespace
 
 Expected<CompilerProfile> queryCompiler(const CompileCommand &Command) {
   Words Line = {Command.Compiler};
   append_range(Line, Command.select({Argument::Other}));
-  append_range(Line, Words{"-w", "-x", "c++", "-E", "-dM", "-v", "-"});
+  append_range(Line, Words{"-w", "-x", "c++", "-E"});
+  Words Query = Line;
+  append_range(Query, Words{"-dM", "-v", "-"});
   std::string Input;
   for (StringRef Name : FeatureOperators)
     Input +=
         ("#ifndef " + Name + "\n#define " + MissingPrefix + Name + "\n#endif\n")
             .str();
 
-  Expected<Transcript> Answer = capture(Line, Input);
+  Expected<Transcript> Answer = capture(Query, Input);
   if (!Answer)
     return Answer.takeError();
   CompilerProfile Profile;
   readMacros(Answer->Output, Profile);
   readSearchList(Answer->Errors, Profile);
+  Profile.Evaluate = [Line, Identity =
+                                fingerprint({Answer->Output})](StringRef Test) {
+    return evaluate(Line, Identity, Test);
+  };
   if (Answer->Status == 0 && !Profile.Target.empty() &&
       Profile.defines("__cplusplus"))
     return Profile;

@@ -22,6 +22,15 @@ public:
   }
 };
 
+/// A command line that cannot be meant.
+class WrongUsage : public llvm::ErrorInfo<WrongUsage, llvm::StringError> {
+public:
+  static inline char ID = 0;
+
+  explicit WrongUsage(const llvm::Twine &Message)
+      : ErrorInfo(Message, llvm::inconvertibleErrorCode()) {}
+};
+
 /// "cannot VERB 'PATH': CAUSE".
 inline llvm::Error cannot(llvm::StringRef Verb, const llvm::Twine &Path,
                           const llvm::Twine &Cause) {

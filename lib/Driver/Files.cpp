@@ -9,7 +9,9 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
+#include <csignal>
 
 using namespace llvm;
 
@@ -17,8 +19,11 @@ namespace movenext {
 namespace {
 
 std::error_code writeAll(raw_fd_ostream &OS, StringRef Text) {
+  // Beyond the limit on a file's size, we want the error and not the signal.
+  auto Handler = std::signal(SIGXFSZ, SIG_IGN);
   OS << Text;
   OS.flush();
+  std::signal(SIGXFSZ, Handler);
   std::error_code Failure = OS.error();
   OS.clear_error();
   return Failure;
@@ -71,6 +76,35 @@ Error createDirectories(const Twine &Path) {
   return Error::success();
 }
 
+std::vector<std::string> filesUnder(const Twine &Dir) {
+  std::vector<std::string> Files;
+  std::error_code Failure;
+  for (sys::fs::recursive_directory_iterator Entry(Dir, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    if (sys::fs::is_regular_file(Entry->path()))
+      Files.push_back(Entry->path());
+  sort(Files);
+  return Files;
+}
+
+std::string absolutePath(const Twine &Path) {
+  SmallString<128> Result;
+  Path.toVector(Result);
+  std::ignore = sys::fs::make_absolute(Result);
+  sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
+  return Result.str().str();
+}
+
+std::optional<std::string> cacheDir(const Twine &Name) {
+  SmallString<128> Path;
+  if (!sys::path::cache_directory(Path))
+    return std::nullopt;
+  sys::path::append(Path, "movenext", Name);
+  if (sys::fs::create_directories(Path) || !sys::fs::can_write(Path))
+    return std::nullopt;
+  return Path.str().str();
+}
+
 std::string fingerprint(ArrayRef<std::string> Parts) {
   BLAKE3 Hash;
   for (const std::string &Part : Parts)
@@ -82,8 +116,14 @@ Expected<ScratchDir> ScratchDir::create() {
   SmallString<128> Path;
   if (std::error_code Failure =
           sys::fs::createUniqueDirectory("movenext", Path))
-    return cannot("create", Path, Failure.message());
+    return cannot("create", Path, Failure.message() + "; see TMPDIR");
   return ScratchDir(Path.str().str());
+}
+
+Expected<ScratchDir> ScratchDir::createAt(std::string Path) {
+  if (std::error_code Failure = sys::fs::create_directory(Path))
+    return cannot("create", Path, Failure.message());
+  return ScratchDir(std::move(Path));
 }
 
 ScratchDir::~ScratchDir() {

@@ -10,6 +10,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,15 @@ llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text);
 
 llvm::Error createDirectories(const llvm::Twine &Path);
 
+/// The files in a directory and below it, sorted.
+std::vector<std::string> filesUnder(const llvm::Twine &Dir);
+
+/// `Path` from the root, without `.` and `..`.
+std::string absolutePath(const llvm::Twine &Path);
+
+/// A directory in the user's cache. Nothing if it cannot be written.
+std::optional<std::string> cacheDir(const llvm::Twine &Name);
+
 /// A short name that differs whenever `Parts` do.
 std::string fingerprint(llvm::ArrayRef<std::string> Parts);
 
@@ -30,10 +40,15 @@ std::string fingerprint(llvm::ArrayRef<std::string> Parts);
 class ScratchDir {
 public:
   static llvm::Expected<ScratchDir> create();
+  /// One with a given path, which nobody else may be using.
+  static llvm::Expected<ScratchDir> createAt(std::string Path);
 
   ScratchDir(ScratchDir &&Other) noexcept
       : Path(std::exchange(Other.Path, "")) {}
-  ScratchDir &operator=(ScratchDir &&) = delete;
+  ScratchDir &operator=(ScratchDir &&Other) noexcept {
+    std::swap(Path, Other.Path);
+    return *this;
+  }
   ~ScratchDir();
 
   const std::string &path() const { return Path; }

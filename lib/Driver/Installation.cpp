@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Driver/Installation.h"
-#include "llvm/Support/FileSystem.h"
+#include "Files.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -18,10 +18,32 @@ const std::string &programPath() {
   return Path;
 }
 
+static StringRef prefix() {
+  return sys::path::parent_path(sys::path::parent_path(programPath()));
+}
+
 std::string runtimePath(StringRef Relative) {
-  StringRef Prefix =
-      sys::path::parent_path(sys::path::parent_path(programPath()));
-  return (Prefix + "/share/movenext/" + Relative).str();
+  // In a build tree the directory is a link.
+  static const std::string Root = [] {
+    std::string Path = (prefix() + "/share/movenext").str();
+    SmallString<128> Real;
+    return sys::fs::real_path(Path, Real) ? Path : Real.str().str();
+  }();
+  return (Root + "/" + Relative).str();
+}
+
+bool isRuntimeFile(StringRef RealPath) {
+  return RealPath.starts_with(runtimePath(""));
+}
+
+Words runtimeSources() {
+  Words Sources = filesUnder(runtimePath("src"));
+  erase_if(Sources, [](StringRef Path) { return !Path.ends_with(".cpp"); });
+  return Sources;
+}
+
+std::string prebuiltRuntime() {
+  return (prefix() + "/lib/movenext/libmovenext_runtime.a").str();
 }
 
 std::string featuresHeader() {

@@ -6,56 +6,99 @@
 
 #include "movenext/Driver/Launcher.h"
 #include "BuildCopies.h"
+#include "Compilation.h"
 #include "CompilerQuery.h"
-#include "Files.h"
 #include "LoweredSource.h"
-#include "Process.h"
-#include "movenext/Driver/Installation.h"
+#include "Runtime.h"
+#include "Scan.h"
 
 using namespace llvm;
 
 namespace movenext {
+namespace {
 
-Expected<int> launch(CompileCommand Command, const LoweringOptions &Options,
-                     bool LinkRuntime) {
-  if (!Command.has(Argument::CxxSource))
-    return run(Command.line());
-  Expected<CompilerProfile> Compiler = queryCompiler(Command);
-  if (!Compiler)
-    return Compiler.takeError();
+bool isInput(const Argument &Arg) {
+  return Arg.Kind == Argument::CxxSource || Arg.Kind == Argument::OtherInput;
+}
 
-  std::vector<ScratchDir> Dirs;
+/// `-c a.cpp b.cpp` is two compilations, each with its own object and depfile.
+std::vector<CompileCommand> splitByInput(const CompileCommand &Command) {
+  if (Command.links() || Command.find("-o") ||
+      !Command.has(Argument::CxxSource))
+    return {Command};
+  std::vector<CompileCommand> Parts;
+  for (const Argument &Input : make_filter_range(Command.Args, isInput)) {
+    CompileCommand &Part = Parts.emplace_back(Command);
+    Part.Args.clear();
+    copy_if(
+        Command.Args, std::back_inserter(Part.Args),
+        [&](const Argument &Arg) { return !isInput(Arg) || &Arg == &Input; });
+  }
+  return Parts;
+}
+
+/// Returns whether any of the sources uses the runtime.
+Expected<bool> lowerSources(const CompileCommand &Command,
+                            const LoweringOptions &Options, Compilation &Job) {
+  // Only the names of the headers are wanted, and lowering does not change
+  // them.
+  if (Command.find("-M") || Command.find("-MM")) {
+    Job.append({"-D__movenext__"});
+    return false;
+  }
+  std::optional<CompilerProfile> Compiler;
   bool UsesRuntime = false;
-  for (Argument &Arg : Command.Args) {
-    if (Arg.Kind != Argument::CxxSource || Arg.Value == "-")
+  for (const Argument &Arg : Command.Args) {
+    // The compiler reports a missing file. A stream can be read only once.
+    if (Arg.Kind != Argument::CxxSource || !sys::fs::is_regular_file(Arg.Value))
       continue;
-    auto Source = lowerSource(Arg.Value, Command, *Compiler, Options, true);
+    if (!Compiler)
+      if (Error E = queryCompiler(Command).moveInto(Compiler))
+        return E;
+    if (!mayBeAsync(Arg.Value, Command, *Compiler))
+      continue;
+    Expected<LoweredSource> Source = lowerSource(Arg.Value, Command, *Compiler,
+                                                 Options, /*OnlyIfAsync=*/true);
     if (!Source)
       return Source.takeError();
     for (const Inclusion &File : Source->Graph.Inclusions)
-      UsesRuntime |= File.Path == runtimePath("include/mn/task.h");
-    BuildCopies Copies = buildCopies(*Source, Options.LineDirectives);
-    if (Copies.Files.empty())
-      continue;
-    Expected<ScratchDir> Dir = ScratchDir::create();
-    if (!Dir)
-      return Dir.takeError();
-    for (const BuildCopy &Copy : Copies.Files)
-      if (Error E = writeFile(Dir->file(Copy.Name), Copy.Text))
-        return E;
-    Arg.Spelling = {Dir->file(Copies.Files.front().Name)};
-    Dirs.push_back(std::move(*Dir));
+      UsesRuntime |= needsRuntime(File.RealPath);
+    if (Error E = Job.replaceSource(
+            Arg.Value, buildCopies(*Source, *Compiler, Options.LineDirectives)))
+      return E;
   }
-  Command.prepend({"-include", featuresHeader()});
-  Command.append(supportSearchFlags());
-  if (LinkRuntime && UsesRuntime && Command.links()) {
-    std::error_code EC;
-    for (sys::fs::directory_iterator I(runtimePath("src"), EC), E;
-         !EC && I != E; I.increment(EC))
-      if (StringRef(I->path()).ends_with(".cpp"))
-        Command.append({I->path(), "-pthread"});
+  return UsesRuntime;
+}
+
+Expected<int> launchOne(const CompileCommand &Command,
+                        const LoweringOptions &Options, bool LinkRuntime) {
+  Compilation Job(Command);
+  Expected<bool> UsesRuntime = lowerSources(Command, Options, Job);
+  if (!UsesRuntime)
+    return UsesRuntime.takeError();
+
+  std::optional<RuntimeArchive> Runtime;
+  if (LinkRuntime && Command.links() && !Command.find("-r") &&
+      (*UsesRuntime || linksRuntimeUser(Command))) {
+    if (Error E = runtimeFor(Command).moveInto(Runtime))
+      return E;
+    Job.append({"-x", "none", Runtime->Path, "-pthread"});
   }
-  return run(Command.line());
+  return std::move(Job).run();
+}
+
+} // namespace
+
+Expected<int> launch(const CompileCommand &Command,
+                     const LoweringOptions &Options, bool LinkRuntime) {
+  int Worst = 0;
+  for (const CompileCommand &Part : splitByInput(Command)) {
+    Expected<int> Status = launchOne(Part, Options, LinkRuntime);
+    if (!Status)
+      return Status;
+    Worst = std::max(Worst, *Status);
+  }
+  return Worst;
 }
 
 } // namespace movenext

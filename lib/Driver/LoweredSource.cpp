@@ -6,6 +6,7 @@
 
 #include "LoweredSource.h"
 #include "Errors.h"
+#include "Files.h"
 #include "Lower.h"
 #include "movenext/Driver/Installation.h"
 #include "movenext/Frontend/Parse.h"
@@ -19,7 +20,9 @@ ArrayRef<Edit> LoweredSource::editsOf(unsigned Inclusion) const {
   return Found == Changes.end() ? ArrayRef<Edit>() : ArrayRef(Found->second);
 }
 
-BitVector LoweredSource::displaced(BitVector Seed) const {
+BitVector LoweredSource::displaced(
+    BitVector Seed,
+    function_ref<bool(const IncludeDirective &)> MovesAlong) const {
   BitVector Displaced = std::move(Seed);
   Displaced.resize(Graph.Inclusions.size());
   for (unsigned I = 0; I < Displaced.size(); ++I)
@@ -32,7 +35,7 @@ BitVector LoweredSource::displaced(BitVector Seed) const {
       for (const IncludeDirective &Include : File.Includes) {
         if (Displaced[Include.Target])
           Displaced.set(I);
-        else if (Displaced[I] && Include.DependsOnPlace)
+        else if (Displaced[I] && MovesAlong(Include))
           Displaced.set(Include.Target);
       }
     for (const IncludeDirective &Include : Graph.Forced)
@@ -40,6 +43,13 @@ BitVector LoweredSource::displaced(BitVector Seed) const {
         Displaced.set(0);
   }
   return Displaced;
+}
+
+BitVector LoweredSource::usersFiles() const {
+  BitVector Users(Graph.Inclusions.size());
+  for (auto [I, File] : enumerate(Graph.Inclusions))
+    Users[I] = !File.IsSystem && !isRuntimeFile(File.RealPath);
+  return Users;
 }
 
 std::vector<IncludeDirective> LoweredSource::forcedByUser() const {
@@ -55,6 +65,8 @@ Expected<LoweredSource> lowerSource(StringRef File,
                                     const CompilerProfile &Compiler,
                                     const LoweringOptions &Options,
                                     bool OnlyIfAsync) {
+  if (Error E = readFile(File).takeError())
+    return E;
   ParseRequest Request{
       File.str(), {"-include", featuresHeader()}, Compiler, OnlyIfAsync};
   for (const Argument &Arg : Command.Args) {

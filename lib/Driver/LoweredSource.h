@@ -26,8 +26,17 @@ struct LoweredSource {
 
   /// The inclusions that cannot be read from the user's files any more: those
   /// in `Seed`, those with edits, whatever includes one of them, and whatever
-  /// one of them finds only by standing where it does.
-  llvm::BitVector displaced(llvm::BitVector Seed = {}) const;
+  /// one of them includes by a directive for which `MovesAlong` holds.
+  llvm::BitVector displaced(llvm::BitVector Seed,
+                            llvm::function_ref<bool(const IncludeDirective &)>
+                                MovesAlong = dependsOnPlace) const;
+
+  static bool dependsOnPlace(const IncludeDirective &Include) {
+    return Include.IsSibling || Include.IsNext;
+  }
+
+  /// The user's own files: all but system headers and our own.
+  llvm::BitVector usersFiles() const;
 
   /// The files of `-include`, without our own.
   std::vector<IncludeDirective> forcedByUser() const;

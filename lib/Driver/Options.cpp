@@ -70,10 +70,11 @@ int fail(const Twine &Message, ExitStatus Status) {
 }
 
 int fail(Error Error) {
+  ExitStatus Status = Error.isA<WrongUsage>() ? UsageError : InputError;
   handleAllErrors(
       std::move(Error), [](const AlreadyReported &) {},
       [](const ErrorInfoBase &Info) { fail(Info.message()); });
-  return InputError;
+  return Status;
 }
 
 } // namespace movenext

@@ -8,12 +8,17 @@
 #include "Errors.h"
 #include "Files.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
+#include <atomic>
+#include <csignal>
 #include <unistd.h>
 
 using namespace llvm;
 
 namespace movenext {
 namespace {
+
+std::atomic<pid_t> Running;
 
 Expected<int> execute(ArrayRef<std::string> Line,
                       std::optional<ArrayRef<StringRef>> Environment,
@@ -23,9 +28,18 @@ Expected<int> execute(ArrayRef<std::string> Line,
     return Program.takeError();
   std::vector<StringRef> Args(Line.begin(), Line.end());
   std::string Cause;
-  int Status =
-      sys::ExecuteAndWait(*Program, Args, Environment, Streams,
-                          /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Cause);
+  sys::ProcessInfo Process = sys::ExecuteNoWait(
+      *Program, Args, Environment, Streams, /*MemoryLimit=*/0, &Cause);
+  if (Process.Pid == sys::ProcessInfo::InvalidPid)
+    return cannot("run", Line.front(), Cause);
+
+  // If we are told to stop, stop the program, and clean up on the way out.
+  Running = Process.Pid;
+  sys::SetInterruptFunction([] { kill(Running.exchange(0), SIGTERM); });
+  int Status = sys::Wait(Process, std::nullopt, &Cause).ReturnCode;
+  sys::SetInterruptFunction(nullptr);
+  if (!Running)
+    return createStringError("interrupted");
   if (Status == -2)
     return createStringError("'" + Line.front() + "' was stopped: " + Cause);
   if (Status < 0)
@@ -43,7 +57,27 @@ Expected<std::string> findProgram(StringRef Name) {
   return cannot("run", Name, "no such program");
 }
 
-Expected<int> run(ArrayRef<std::string> Line) {
+Expected<int> run(const CompileCommand &Command) {
+  Words Line = Command.line();
+  if (sys::commandLineFitsWithinSystemLimits(
+          Line.front(), std::vector<StringRef>(Line.begin(), Line.end())))
+    return execute(Line, std::nullopt, {});
+
+  size_t Programs = Command.Wrappers.size() + 1;
+  std::string Text;
+  raw_string_ostream OS(Text);
+  for (const std::string &Word : drop_begin(Line, Programs)) {
+    sys::printArg(OS, Word, /*Quote=*/true);
+    OS << '\n';
+  }
+  Expected<ScratchDir> Dir = ScratchDir::create();
+  if (!Dir)
+    return Dir.takeError();
+  std::string ResponseFile = Dir->file("arguments");
+  if (Error E = writeFile(ResponseFile, Text))
+    return E;
+  Line.resize(Programs);
+  Line.push_back("@" + ResponseFile);
   return execute(Line, std::nullopt, {});
 }
 

@@ -12,8 +12,8 @@
 
 namespace movenext {
 
-/// Runs a program on our own standard streams, and returns its exit status.
-llvm::Expected<int> run(llvm::ArrayRef<std::string> Line);
+/// Runs a compiler on our own standard streams, and returns its exit status.
+llvm::Expected<int> run(const CompileCommand &Command);
 
 struct Transcript {
   int Status = 0;

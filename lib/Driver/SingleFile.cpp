@@ -23,16 +23,8 @@ class Inliner {
 public:
   Inliner(const LoweredSource &Source, bool LineDirectives)
       : Source(Source), Files(Source.Graph.Inclusions),
-        LineDirectives(LineDirectives) {
-    BitVector Users(Files.size());
-    for (auto [I, File] : enumerate(Files))
-      Users[I] = !File.IsSystem;
-    for (const IncludeDirective &Include : Source.Graph.Forced)
-      Users.reset(Include.Target);
-    for (const IncludeDirective &Include : Source.forcedByUser())
-      Users.set(Include.Target);
-    Inlined = Source.displaced(std::move(Users));
-  }
+        LineDirectives(LineDirectives),
+        Inlined(Source.displaced(Source.usersFiles())) {}
 
   std::string mainFile() const {
     Splice Main = splice(0);

@@ -58,8 +58,7 @@ StringRef Splice::mark() const {
   return StringRef(File.Text).starts_with(ByteOrderMark) ? ByteOrderMark : "";
 }
 
-StringRef Splice::lineEnd() const {
-  StringRef Text = File.Text;
+StringRef lineEndOf(StringRef Text) {
   StringRef First = Text.substr(Text.find_first_of("\r\n"));
   return First.starts_with("\r\n") ? "\r\n"
          : First.starts_with("\r") ? "\r"

@@ -15,6 +15,9 @@ namespace movenext {
 
 inline constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 
+/// How the first line of `Text` ends.
+llvm::StringRef lineEndOf(llvm::StringRef Text);
+
 /// The text of one inclusion, as it is being changed.
 class Splice {
 public:
@@ -32,7 +35,7 @@ public:
   std::string text() const;
   /// The file's byte-order mark, if it has one.
   llvm::StringRef mark() const;
-  llvm::StringRef lineEnd() const;
+  llvm::StringRef lineEnd() const { return lineEndOf(File.Text); }
   /// `#line`, without a line end.
   static std::string lineDirective(unsigned Line, llvm::StringRef Path);
 

@@ -1,6 +1,10 @@
 movenext_add_library(movenextFrontend
   AsyncFunctions.cpp
   ClangArguments.cpp
+  Consumer.cpp
+  CrashReport.cpp
+  Diagnostics.cpp
+  Identifiers.cpp
   Identity.cpp
   IncludeRecorder.cpp
   MacroRecorder.cpp

@@ -8,6 +8,7 @@
 #include "ClangArguments.h"
 #include "movenext/Frontend/CompilerProfile.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/MacroArgs.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -18,6 +19,13 @@ namespace {
 
 /// The user's compiler's macros are first defined under names with this prefix.
 constexpr llvm::StringLiteral Prefix = "__movenext_users";
+
+/// Operators whose answers differ between compilers. In the user's code each is
+/// a macro that expands to `Answer`, which we define anew for every call.
+constexpr llvm::StringLiteral AskedOperators[] = {
+    "__has_attribute", "__has_builtin", "__has_cpp_attribute",
+    "__has_extension", "__has_feature"};
+constexpr llvm::StringLiteral Answer = "__movenext_answer";
 
 /// Whether macros of Clang's headers, which user code may call, expand to it.
 bool servesClangHeaders(StringRef Name) {
@@ -41,6 +49,8 @@ Identity::Identity(Preprocessor &PP, const CompilerProfile &Compiler)
   for (const auto &Macro : Compiler.Macros)
     Definitions +=
         ("#define " + Prefix + Macro.first() + Macro.second + "\n").str();
+  for (StringRef Name : AskedOperators)
+    Definitions += ("#define " + Prefix + Name + "(x) " + Answer + "\n").str();
   PP.setPredefines(Predefines.insert(Builtin.size(), Definitions));
 }
 
@@ -78,8 +88,16 @@ void Identity::findDifferences() {
     if (!Users || !Clangs || !Users->isIdenticalTo(*Clangs, PP, true))
       Hidden.push_back({Id, Users});
   };
+  auto UsersMacro = [&](StringRef Name) {
+    return PP.getMacroInfo(PP.getIdentifierInfo((Prefix + Name).str()));
+  };
   for (StringRef Name : Compiler.Macros.keys())
-    Hide(Name, PP.getMacroInfo(PP.getIdentifierInfo((Prefix + Name).str())));
+    Hide(Name, UsersMacro(Name));
+  for (StringRef Name : AskedOperators)
+    if (!llvm::is_contained(Compiler.MissingOperators, Name)) {
+      FeatureTests.insert(UsersMacro(Name));
+      Hide(Name, UsersMacro(Name));
+    }
   for (StringRef Name : ClangMacros)
     if (!Compiler.defines(Name) && !servesClangHeaders(Name))
       Hide(Name, nullptr);
@@ -115,6 +133,27 @@ void Identity::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
     ToolchainFiles.insert(File);
   if (PosingAsUsers == ToolchainFiles.contains(File))
     exchangeMacros();
+}
+
+void Identity::MacroExpands(const Token &Name,
+                            const MacroDefinition &Definition, SourceRange,
+                            const MacroArgs *Args) {
+  if (!FeatureTests.contains(Definition.getMacroInfo()))
+    return;
+  std::string Test = PP.getSpelling(Name) + '(';
+  for (const Token *Tok = Args->getUnexpArgument(0); Tok->isNot(tok::eof);
+       ++Tok)
+    Test += PP.getSpelling(*Tok);
+
+  Token Value;
+  Value.startToken();
+  Value.setKind(tok::numeric_constant);
+  PP.CreateString(Compiler.Evaluate(Test + ')').value_or("0"), Value);
+  MacroInfo *Macro =
+      PP.AllocateMacroInfo(Definition.getMacroInfo()->getDefinitionLoc());
+  Macro->setTokens(Value, PP.getPreprocessorAllocator());
+  Macro->setDefinitionEndLoc(Value.getLocation());
+  PP.appendDefMacroDirective(PP.getIdentifierInfo(Answer), Macro);
 }
 
 } // namespace movenext

@@ -38,6 +38,10 @@ public:
                         clang::SrcMgr::CharacteristicKind Kind,
                         clang::FileID Previous,
                         clang::SourceLocation Loc) override;
+  void MacroExpands(const clang::Token &Name,
+                    const clang::MacroDefinition &Definition,
+                    clang::SourceRange Range,
+                    const clang::MacroArgs *Args) override;
 
 private:
   struct HiddenMacro {
@@ -55,6 +59,8 @@ private:
   /// Clang's own, without those of the command line.
   std::vector<std::string> ClangMacros;
   std::vector<HiddenMacro> Hidden;
+  /// What stands for `__has_builtin` and its kin in the user's code.
+  llvm::DenseSet<const clang::MacroInfo *> FeatureTests;
   llvm::DenseSet<clang::FileID> ToolchainFiles;
   bool PosingAsUsers = false;
 };

@@ -38,6 +38,7 @@ public:
       return;
     IncludeDirective Directive;
     Directive.Name = Name.str();
+    Directive.Path = File->getName();
     Directive.Target = Latest.lookup(&File->getFileEntry());
     Inclusion *Includer = inclusionAt(Hash);
     if (!Includer) {
@@ -51,12 +52,11 @@ public:
     Directive.PresumedFile = End.getFilename();
     Directive.PresumedLine = End.getLine();
     if (!IsAngled && isSibling(*Includer, Name, *File)) {
-      Directive.DependsOnPlace = true;
+      Directive.IsSibling = true;
       if (!ForClang)
         PendingPath = siblingPath(Includer->Path, Name);
     }
-    if (Keyword.getIdentifierInfo()->isStr("include_next"))
-      Directive.DependsOnPlace = true;
+    Directive.IsNext = Keyword.getIdentifierInfo()->isStr("include_next");
     Pending = &Includer->Includes.emplace_back(std::move(Directive));
   }
 

@@ -31,7 +31,8 @@ public:
       return;
     else if (Name.getIdentifierInfo()->isStr("MN_ASYNC"))
       Unit.Markers.push_back(Loc);
-    else if (isCalledByUser(Loc) && isToolchains(Macro))
+    else if (isCalledByUser(Loc) && isToolchains(Macro) &&
+             !Name.getIdentifierInfo()->getName().starts_with("__movenext"))
       Unit.ToolchainMacroCalls[Loc] = spellCall(Name, Macro, Args);
   }
 

@@ -8,13 +8,16 @@
 // costs no second pass, and lets us respell with all the tokens in view.
 
 #include "movenext/Frontend/Parse.h"
-#include "AsyncFunctions.h"
 #include "ClangArguments.h"
+#include "Consumer.h"
+#include "CrashReport.h"
+#include "Diagnostics.h"
 #include "Identity.h"
 #include "Recorders.h"
 #include "Respell.h"
 #include "SemaHooks.h"
 #include "movenext/Frontend/CompilerProfile.h"
+#include "movenext/Frontend/IncludeGraph.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -37,10 +40,36 @@ std::vector<Token> preprocess(Preprocessor &PP) {
   return Tokens;
 }
 
-bool hasCoroutineKeyword(ArrayRef<Token> Tokens) {
-  return llvm::any_of(Tokens, [](const Token &Tok) {
-    return Tok.isOneOf(tok::kw_co_await, tok::kw_co_yield, tok::kw_co_return);
-  });
+/// Whether the file has a coroutine, or an `await(` that lacks its marker.
+bool looksAsync(ArrayRef<Token> Tokens, const ParsedUnit &Unit,
+                const Identity &Files) {
+  bool KnowsMarker = Unit.Preprocessor.isMacroDefined("MN_ASYNC");
+  for (size_t I = 1; I + 1 < Tokens.size(); ++I) {
+    const Token &Tok = Tokens[I];
+    if (Tok.isOneOf(tok::kw_co_await, tok::kw_co_yield, tok::kw_co_return))
+      return true;
+    if (KnowsMarker && Tok.is(tok::identifier) &&
+        Tokens[I + 1].is(tok::l_paren) &&
+        llvm::is_contained({"await", "yield"},
+                           Tok.getIdentifierInfo()->getName()) &&
+        !Tokens[I - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon) &&
+        !Files.isInToolchain(Tok.getLocation()))
+      return true;
+  }
+  return !Unit.Markers.empty();
+}
+
+/// Clang names UTF-16 only by its byte-order mark, and skips null characters.
+bool checkEncodings(const IncludeGraph &Includes, DiagnosticsEngine &Diags) {
+  for (const Inclusion &File : Includes.Inclusions)
+    if (StringRef(File.Text).take_front(2).contains('\0')) {
+      Diags.Report(Diags.getCustomDiagID(
+          DiagnosticsEngine::Fatal,
+          "'%0' looks like UTF-16 or UTF-32; save it as UTF-8"))
+          << File.Path;
+      return false;
+    }
+  return true;
 }
 
 void parseTokens(Parser &P, std::vector<Token> &Tokens) {
@@ -65,47 +94,73 @@ public:
       : Request(Request), Includes(Includes), Consume(Consume) {}
 
 protected:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+  bool BeginInvocation(CompilerInstance &Clang) override {
+    // Taking the AST apart costs a twentieth of the run. A build ends soon.
+    Clang.getFrontendOpts().DisableFree = Request.OnlyIfAsync;
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
                                                  StringRef) override {
-    return std::make_unique<ASTConsumer>();
+    Preprocessor &PP = Clang.getPreprocessor();
+    auto Callbacks = std::make_unique<Identity>(PP, Request.Compiler);
+    Files = Callbacks.get();
+    PP.addPPCallbacks(std::move(Callbacks));
+    return createConsumer(*Files);
   }
 
   void ExecuteAction() override {
     CompilerInstance &Clang = getCompilerInstance();
     Preprocessor &PP = Clang.getPreprocessor();
+    DiagnosticsEngine &Diags = Clang.getDiagnostics();
+    HeldDiagnostics Held(PP);
     ParsedUnit Unit(Clang.getASTContext(), PP);
-    auto Files = std::make_unique<Identity>(PP, Request.Compiler);
     recordMacros(*Files, Unit);
     recordIncludes(PP, Request.Compiler.isClang(), Includes);
-    PP.addPPCallbacks(std::move(Files));
 
     Clang.createSema(TU_Complete, nullptr);
     installHooks(Clang.getSema());
     // The parser comes first, because it handles pragmas.
-    Parser P(PP, Clang.getSema(), /*SkipFunctionBodies=*/false);
+    Parser P(PP, Clang.getSema(), /*SkipFunctionBodies=*/true);
     std::vector<Token> Tokens = preprocess(PP);
-    if (Request.OnlyIfAsync && Unit.Markers.empty() &&
-        !hasCoroutineKeyword(Tokens))
+    if (!checkEncodings(Includes, Diags))
       return;
+    if (!looksAsync(Tokens, Unit, *Files)) {
+      // The user's compiler has the last word on a file that we do not change.
+      // But a header that we could not read may hold a coroutine.
+      if (Request.OnlyIfAsync && !Diags.hasFatalErrorOccurred())
+        Held.discard();
+      if (Request.OnlyIfAsync)
+        return;
+    } else if (!Clang.getLangOpts().CPlusPlus14) {
+      Diags.Report(Diags.getCustomDiagID(
+          DiagnosticsEngine::Error,
+          "lowered code needs C++14 or later; compile with -std=c++14"));
+    }
 
     Tokens = respell(std::move(Tokens), Unit);
-    if (Clang.getDiagnostics().hasErrorOccurred())
+    if (Diags.hasErrorOccurred())
       return;
     parseTokens(P, Tokens);
-    if (!Clang.getDiagnostics().hasErrorOccurred())
-      Consume(Unit);
+    if (Diags.hasErrorOccurred())
+      return;
+    CrashReport Report("the lowering", Request.File);
+    Consume(Unit);
   }
 
 private:
   const ParseRequest &Request;
   IncludeGraph &Includes;
   llvm::function_ref<void(const ParsedUnit &)> Consume;
+  /// Owned by the preprocessor.
+  const Identity *Files = nullptr;
 };
 
 } // namespace
 
 bool parse(const ParseRequest &Request, IncludeGraph &Includes,
            llvm::function_ref<void(const ParsedUnit &)> Consume) {
+  CrashReport Report("Clang", Request.File);
   auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
   return tooling::ToolInvocation(
              clangArguments(Request),

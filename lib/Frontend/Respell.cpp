@@ -13,6 +13,7 @@
 #include "AsyncFunctions.h"
 #include "SemaHooks.h"
 #include "TokenSyntax.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
@@ -230,6 +231,21 @@ std::vector<size_t> takeMarkers(std::vector<Token> &Tokens,
   return Positions;
 }
 
+/// The parser has the same limit, but we recurse before it does.
+bool checkNesting(ArrayRef<Token> Tokens, Preprocessor &PP) {
+  int Limit = static_cast<int>(PP.getLangOpts().BracketDepth);
+  int Depth = 0;
+  for (const Token &Tok : Tokens) {
+    Depth += Tok.isOneOf(tok::l_paren, tok::l_square, tok::l_brace);
+    Depth -= Tok.isOneOf(tok::r_paren, tok::r_square, tok::r_brace);
+    if (Depth > Limit) {
+      PP.Diag(Tok, diag::err_bracket_depth_exceeded) << Limit;
+      return false;
+    }
+  }
+  return true;
+}
+
 } // namespace
 
 std::vector<Token> respell(std::vector<Token> Tokens, ParsedUnit &Unit) {
@@ -239,7 +255,7 @@ std::vector<Token> respell(std::vector<Token> Tokens, ParsedUnit &Unit) {
   Unit.Tokens.reserve(Tokens.size());
   llvm::copy_if(Tokens, std::back_inserter(Unit.Tokens),
                 [](const Token &Tok) { return !Tok.isAnnotation(); });
-  if (Markers.empty())
+  if (Markers.empty() || !checkNesting(Tokens, PP))
     return Tokens;
 
   TokenSyntax Syntax(Tokens);

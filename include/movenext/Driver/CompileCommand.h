@@ -57,6 +57,7 @@ struct CompileCommand {
   const Argument *find(llvm::StringRef Name) const;
   bool has(Argument::Role Kind) const;
   bool links() const;
+  bool hasDebugInfo() const;
   bool optimizes() const;
 
   /// The arguments that have one of these roles.
@@ -69,6 +70,11 @@ struct CompileCommand {
   /// Adds flags before the user's.
   void prepend(llvm::ArrayRef<std::string> Flags);
   void remove(llvm::StringRef Name);
+
+  /// Removes the definitions that movenext_lower() adds, which are not meant
+  /// for the compiler: MN_EDITOR, and an `MN_OPTION_...=--flag` for each of its
+  /// options. Returns those options.
+  Words takeOwnOptions();
 };
 
 } // namespace movenext

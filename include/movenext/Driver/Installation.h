@@ -17,6 +17,15 @@ const std::string &programPath();
 /// A path in the runtime's directory, which has include/, compat/ and src/.
 std::string runtimePath(llvm::StringRef Relative);
 
+/// Whether a path without links leads into the runtime's directory.
+bool isRuntimeFile(llvm::StringRef RealPath);
+
+/// The runtime's source files, sorted.
+Words runtimeSources();
+
+/// The runtime, as it was built along with the programs.
+std::string prebuiltRuntime();
+
 /// The header that must come first in every file.
 std::string featuresHeader();
 

@@ -13,7 +13,7 @@
 namespace movenext {
 
 /// Lowers the command's sources, runs it on the result, and returns its status.
-llvm::Expected<int> launch(CompileCommand Command,
+llvm::Expected<int> launch(const CompileCommand &Command,
                            const LoweringOptions &Options, bool LinkRuntime);
 
 } // namespace movenext

@@ -20,10 +20,19 @@ struct Input {
   std::string Directory;
 };
 
+/// Looks each file up in the compile_commands.json of `BuildDir`. One that is
+/// not there, such as a header, gets the command of the most similar one.
+llvm::Expected<std::vector<Input>>
+inputsFromDatabase(llvm::StringRef BuildDir, llvm::ArrayRef<std::string> Files);
+
 /// Writes each input as a file that compiles alone. "-" is the standard output.
 llvm::Error rewriteToFile(llvm::ArrayRef<Input> Inputs,
                           const LoweringOptions &Options,
                           llvm::StringRef Output);
+
+/// Writes the inputs and their headers as a tree that builds without movenext.
+llvm::Error rewriteToTree(llvm::ArrayRef<Input> Inputs,
+                          const LoweringOptions &Options, llvm::StringRef Dir);
 
 } // namespace movenext
 

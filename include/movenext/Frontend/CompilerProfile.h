@@ -8,6 +8,8 @@
 #define MOVENEXT_FRONTEND_COMPILERPROFILE_H
 
 #include "llvm/ADT/StringMap.h"
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +25,9 @@ struct CompilerProfile {
   llvm::StringMap<std::string> Macros;
   /// Those of `FeatureOperators` that it lacks.
   std::vector<std::string> MissingOperators;
+  /// Its value for a test such as `__has_builtin(__builtin_trap)`, or nothing
+  /// if it rejects the test.
+  std::function<std::optional<std::string>(llvm::StringRef)> Evaluate;
 
   bool defines(llvm::StringRef Name) const { return Macros.contains(Name); }
   bool isClang() const { return defines("__clang__"); }

@@ -30,8 +30,12 @@ struct IncludeDirective {
   /// out, the latest inclusion of that file.
   unsigned Target = 0;
   bool Entered = false;
-  /// Whether it would find another file, or none, if the includer moved.
-  bool DependsOnPlace = false;
+  /// Whether it found the file beside the includer, or is `#include_next`.
+  /// Either would find another file, or none, if the includer moved.
+  bool IsSibling = false;
+  bool IsNext = false;
+  /// The path that it found. A link may make it differ from the target's.
+  std::string Path;
   /// Where the directive ends, as `__FILE__` and `__LINE__` would say.
   std::string PresumedFile;
   unsigned PresumedLine = 0;

@@ -1,0 +1,175 @@
+//===- Runtime.cpp - The runtime, built for one compiler ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Runtime.h"
+#include "Errors.h"
+#include "Process.h"
+#include "movenext/Driver/Installation.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/Archive.h"
+#include "llvm/Object/ArchiveWriter.h"
+
+using namespace llvm;
+
+namespace movenext {
+namespace {
+
+/// Looks for mangled names in namespace mn. That works on any kind of object,
+/// those of LTO too, and a false alarm only adds an archive that goes unused.
+bool namesRuntime(StringRef Bytes) {
+  for (StringRef Prefix : {"_ZN2mn", "_ZNK2mn"})
+    for (StringRef Rest : drop_begin(split(Bytes, Prefix)))
+      if (!Rest.starts_with("4bare"))
+        return true;
+  return false;
+}
+
+bool fileNamesRuntime(const Twine &Path) {
+  auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                    /*RequiresNullTerminator=*/false);
+  if (!File)
+    return false;
+  if (!(*File)->getBuffer().starts_with(object::ThinArchiveMagic))
+    return namesRuntime((*File)->getBuffer());
+
+  bool Found = false;
+  Error Failure = Error::success();
+  object::Archive Thin(**File, Failure);
+  if (!Failure)
+    for (const object::Archive::Child &Member : Thin.children(Failure))
+      Found |=
+          namesRuntime(expectedToOptional(Member.getBuffer()).value_or(""));
+  return errorToBool(std::move(Failure)) || Found;
+}
+
+/// The flags on which the runtime and the program must agree.
+Words abiFlags(const CompileCommand &Command) {
+  constexpr StringLiteral Prefixes[] = {
+      "-m",          "-fsanitize", "-fno-sanitize", "-fabi-",
+      "-fshort-",    "-fpack-",    "-stdlib",       "-nostdinc",
+      "-target",     "--target",   "--sysroot",     "-isysroot",
+      "--gcc-",      "-B",         "-specs",        "--specs",
+      "-D_GLIBCXX_", "-D_LIBCPP_", "-DMN_",         "-D_FILE_OFFSET_BITS",
+      "-D_TIME_BITS"};
+  bool HasOwnLibrary = Command.find("-nostdinc") || Command.find("-nostdinc++");
+  Words Flags;
+  for (const Argument &Arg : Command.Args) {
+    std::string Flag = Arg.Name + Arg.Value;
+    if (Arg.Name.empty())
+      continue;
+    if ((HasOwnLibrary && Arg.Name == "-isystem") ||
+        any_of(Prefixes,
+               [&](StringRef P) { return StringRef(Flag).starts_with(P); }))
+      append_range(Flags, Arg.Spelling);
+  }
+  return Flags;
+}
+
+/// Changes with the compiler, the flags and the runtime's text.
+Expected<std::string> cacheKey(const Words &Compile) {
+  Expected<Transcript> Version = capture({Compile.front(), "-v"}, "");
+  if (!Version)
+    return Version.takeError();
+  Words Parts = Compile;
+  Parts.push_back(Version->Errors);
+  for (const std::string &Path : filesUnder(runtimePath("")))
+    if (Error E = readFile(Path).moveInto(Parts.emplace_back()))
+      return E;
+  return fingerprint(Parts);
+}
+
+Error build(const Words &Compile, StringRef Archive) {
+  Expected<ScratchDir> Dir = ScratchDir::create();
+  if (!Dir)
+    return Dir.takeError();
+  // As one file, the sources compile in a third of the time.
+  std::string Object = Dir->file("runtime.o");
+  auto Command = CompileCommand::parse(Compile);
+  Command.append(supportSearchFlags());
+  for (const std::string &Source : runtimeSources())
+    Command.append({"-include", Source});
+  Command.append({"-c", "-x", "c++", "/dev/null", "-o", Object});
+  Expected<int> Status = run(Command);
+  if (!Status)
+    return Status.takeError();
+  if (*Status != 0)
+    return createStringError("cannot compile the runtime, which needs C++17, "
+                             "threads and exceptions; --no-runtime omits it");
+
+  auto Member = NewArchiveMember::getFile(Object, /*Deterministic=*/true);
+  if (!Member)
+    return Member.takeError();
+  Member->MemberName = "runtime.o";
+  auto Bytes = writeArchiveToBuffer(*Member, SymtabWritingMode::NormalSymtab,
+                                    object::Archive::K_GNU,
+                                    /*Deterministic=*/true, /*Thin=*/false);
+  return Bytes ? writeFile(Archive, (*Bytes)->getBuffer()) : Bytes.takeError();
+}
+
+/// Parallel links wait here for the first to finish.
+Error buildOnce(const Words &Compile, const std::string &Archive) {
+  std::error_code Failure;
+  raw_fd_ostream LockFile(Archive + ".lock", Failure);
+  if (Failure)
+    return cannot("write", Archive + ".lock", Failure.message());
+  Expected<sys::fs::FileLocker> Lock = LockFile.lock();
+  if (!Lock)
+    return Lock.takeError();
+  return sys::fs::exists(Archive) ? Error::success() : build(Compile, Archive);
+}
+
+} // namespace
+
+bool needsRuntime(StringRef RealPath) {
+  return RealPath.consume_front(runtimePath("include/mn/")) &&
+         !RealPath.contains('/') &&
+         !is_contained({"bare.h", "keywords.h", "lowered.h"}, RealPath);
+}
+
+bool linksRuntimeUser(const CompileCommand &Link) {
+  auto InLibrary = [&](StringRef Name) {
+    std::string File =
+        Name.consume_front(":") ? Name.str() : ("lib" + Name + ".a").str();
+    return any_of(Link.Args, [&](const Argument &Dir) {
+      return Dir.Name == "-L" && fileNamesRuntime(Dir.Value + "/" + File);
+    });
+  };
+  return any_of(Link.Args, [&](const Argument &Arg) {
+    if (Arg.Name == "-Wl,")
+      return any_of(split(Arg.Value, ','), [](StringRef Word) {
+        return Word.ends_with(".a") && fileNamesRuntime(Word);
+      });
+    return Arg.Name == "-l" ? InLibrary(Arg.Value)
+                            : Arg.Kind == Argument::OtherInput &&
+                                  fileNamesRuntime(Arg.Value);
+  });
+}
+
+Expected<RuntimeArchive> runtimeFor(const CompileCommand &Command) {
+  Words Compile = {Command.Compiler, "-std=c++17", "-O2", "-w",
+                   "-fPIC",          "-pthread"};
+  if (Command.hasDebugInfo())
+    Compile.emplace_back("-g");
+  append_range(Compile, abiFlags(Command));
+  Expected<std::string> Key = cacheKey(Compile);
+  if (!Key)
+    return Key.takeError();
+
+  RuntimeArchive Runtime;
+  if (std::optional<std::string> Cache = cacheDir("runtime")) {
+    Runtime.Path = *Cache + "/" + *Key + ".a";
+  } else {
+    if (Error E = ScratchDir::create().moveInto(Runtime.Owner))
+      return E;
+    Runtime.Path = Runtime.Owner->file("runtime.a");
+  }
+  if (!sys::fs::exists(Runtime.Path))
+    if (Error E = buildOnce(Compile, Runtime.Path))
+      return E;
+  return Runtime;
+}
+
+} // namespace movenext

@@ -1,0 +1,26 @@
+//===- Consumer.h - Steering Sema as it reads declarations ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_FRONTEND_CONSUMER_H
+#define MOVENEXT_LIB_FRONTEND_CONSUMER_H
+
+#include <memory>
+
+namespace clang {
+class ASTConsumer;
+} // namespace clang
+
+namespace movenext {
+
+class Identity;
+
+/// Spares Sema the function bodies that cannot matter, and keeps it from the
+/// declarations that would crash it.
+std::unique_ptr<clang::ASTConsumer> createConsumer(const Identity &Files);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_FRONTEND_CONSUMER_H
