@@ -1,23 +1,27 @@
-cmake_minimum_required(VERSION 3.21)
-project(movenext VERSION 0.1.0 LANGUAGES C CXX
+cmake_minimum_required(VERSION 3.25)
+project(movenext VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Lowers C++ coroutines to explicit state machines")
 
 option(MOVENEXT_BUILD_TESTS "Build movenext's tests" ${PROJECT_IS_TOP_LEVEL})
 option(MOVENEXT_WERROR "Treat warnings in movenext's own code as errors" OFF)
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
-include(MovenextBuild)
-
-# The programs look for the runtime in ../share/movenext, here as when installed.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime" "${PROJECT_BINARY_DIR}/share/movenext" SYMBOLIC)
+include(cmake/MovenextBuild.cmake)
+include(cmake/MovenextLower.cmake)
+set_property(GLOBAL PROPERTY MOVENEXT_CC "${PROJECT_BINARY_DIR}/bin/movenext-cc")
 
 add_subdirectory(lib)
 add_subdirectory(tools)
-if(EXISTS "${PROJECT_SOURCE_DIR}/runtime/CMakeLists.txt")
-  add_subdirectory(runtime)
-endif()
+add_subdirectory(runtime)
 
+# The programs find the runtime here as they do when installed.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime" "${PROJECT_BINARY_DIR}/share/movenext" SYMBOLIC)
+set_property(TARGET movenext_runtime
+  PROPERTY ARCHIVE_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/movenext>")
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/MovenextInstall.cmake)
+endif()
 if(MOVENEXT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(user CXX)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(MOVENEXT_URL)
+  include(FetchContent)
+  FetchContent_Declare(movenext GIT_REPOSITORY "${MOVENEXT_URL}" GIT_TAG main)
+  FetchContent_MakeAvailable(movenext)
+else()
+  find_package(movenext REQUIRED)
+endif()
+add_compile_options(-Wall -Wextra -Werror)
+
+add_library(net net/net.cpp net/plain.cpp)
+target_include_directories(net PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/net/include>" $<INSTALL_INTERFACE:include>)
+target_compile_definitions(net PRIVATE $<$<COMPILE_LANGUAGE:CXX>:STEP=1>)
+target_link_libraries(net PUBLIC movenext::runtime)
+target_precompile_headers(net PRIVATE <cstdio>)
+movenext_lower(net PUBLIC OPTIONS --optimize)
+install(TARGETS net EXPORT net)
+install(EXPORT net DESTINATION lib/cmake/net)
+
+add_subdirectory(app)
+add_library(unrelated OBJECT net/plain.cpp)
