@@ -82,6 +82,9 @@ void addDialect(const CompilerProfile &Compiler,
   Follow("__cpp_aligned_new", "-faligned-new", "-fno-aligned-new");
   Follow("__cpp_sized_deallocation", "-fsized-deallocation",
          "-fno-sized-deallocation");
+  // Before C++20 Clang does not say so itself, and <coroutine> asks.
+  if (Compiler.defines("__cpp_impl_coroutine"))
+    Args.emplace_back("-D__cpp_impl_coroutine=201902L");
   if (Compiler.Macros.lookup("__STDC_HOSTED__") == " 0")
     Args.emplace_back("-ffreestanding");
 }
