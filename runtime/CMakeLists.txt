@@ -1,12 +1,15 @@
 # The installed package adds this directory to the user's build, so that the runtime is compiled by
 # the user's compiler with the user's flags. It must not depend on the rest of the project.
 
-add_library(movenext_core INTERFACE)
-add_library(movenext::core ALIAS movenext_core)
-target_include_directories(movenext_core INTERFACE
-  "${CMAKE_CURRENT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/compat")
+# The public targets are imported ones, so that a library which links them can be exported.
+set(include_dirs "${CMAKE_CURRENT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/compat")
+add_library(movenext::core INTERFACE IMPORTED GLOBAL)
+target_include_directories(movenext::core INTERFACE ${include_dirs})
 
-find_package(Threads REQUIRED)
+find_package(Threads QUIET)
+if(NOT Threads_FOUND)
+  return()  # Firmware needs only movenext::core.
+endif()
 
 add_library(movenext_runtime STATIC
   src/cancellation.cpp
@@ -18,8 +21,11 @@ add_library(movenext_runtime STATIC
   src/pool.cpp
   src/task.cpp
   src/timers.cpp)
-add_library(movenext::runtime ALIAS movenext_runtime)
 target_compile_features(movenext_runtime PUBLIC cxx_std_17)
 target_compile_options(movenext_runtime PRIVATE -fexceptions)
-target_link_libraries(movenext_runtime PUBLIC movenext_core Threads::Threads)
+target_include_directories(movenext_runtime PRIVATE ${include_dirs})
+target_link_libraries(movenext_runtime PUBLIC Threads::Threads)
 set_target_properties(movenext_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+add_library(movenext::runtime INTERFACE IMPORTED GLOBAL)
+target_link_libraries(movenext::runtime INTERFACE movenext::core movenext_runtime)

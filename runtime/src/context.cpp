@@ -3,6 +3,7 @@
 #include <mn/context.h>
 #include <mn/event_loop.h>
 
+#include <array>
 #include <condition_variable>
 
 #include "internal.h"
@@ -10,13 +11,6 @@
 namespace mn {
 namespace detail {
 namespace {
-
-/// Lets go of the context when the thread ends, yet stays usable for destructors that run later.
-union ThreadContext {
-  ThreadContext() noexcept : context() {}
-  ~ThreadContext() { ContextPtr().swap(context); }
-  ContextPtr context;
-};
 
 class Call final : public Work {
  public:
@@ -91,8 +85,15 @@ class LoopContext final : public SynchronizationContext {
 }  // namespace
 
 ContextPtr& thread_context() noexcept {
-  thread_local ThreadContext current;
-  return current.context;
+  // The pointer is reset when the thread ends, but never destroyed: later destructors may use it.
+  struct Reset {
+    ~Reset() { ContextPtr().swap(context); }
+    ContextPtr& context;
+  };
+  alignas(ContextPtr) thread_local std::array<char, sizeof(ContextPtr)> storage;
+  thread_local ContextPtr& context = *new (storage.data()) ContextPtr;
+  thread_local const Reset reset{context};
+  return context;
 }
 
 void drop_work(Work& work) noexcept {
@@ -116,7 +117,7 @@ void schedule(SynchronizationContext* context, std::function<void()> work) {
   schedule(context, *new Call(std::move(work)));
 }
 
-void rethrow_on(const ContextPtr& context) noexcept {
+void rethrow_on(const ContextPtr& context) {
   if (!context) std::terminate();
   schedule(context.get(), *new Rethrow);
 }

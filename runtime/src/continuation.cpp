@@ -38,8 +38,8 @@ class Resume final : public Continuation {
   }
 
   void drop() noexcept override {
-    if (dependent()) {
-      dependent()->end_wait();
+    if (dependent) {
+      dependent->end_wait();
       abandon_(handle_);
     }
     delete this;
@@ -75,14 +75,14 @@ void Continuation::run() {
 }
 
 bool Continuation::wait_for(TaskState& awaited) noexcept {
-  if (dependent()) dependent()->begin_wait(&awaited, context_.get());
+  if (dependent) dependent->begin_wait(&awaited, context_.get());
   if (awaited.add_waiter(*this)) return true;
-  if (dependent()) dependent()->end_wait();
+  if (dependent) dependent->end_wait();
   return false;
 }
 
 void Continuation::post() noexcept {
-  if (dependent()) dependent()->begin_wait(nullptr, context_.get());
+  if (dependent) dependent->begin_wait(nullptr, context_.get());
   Continuation::notify(Dispatch::post);
 }
 
@@ -106,7 +106,7 @@ void Step::continue_after(TaskState* trigger) noexcept {
 }
 
 void Step::start_on(ContextPtr context) noexcept {
-  if (!context) return post_to_pool(*this, dependent());
+  if (!context) return post_to_pool(*this, dependent);
   set_context(std::move(context));
   post();
 }
@@ -120,14 +120,14 @@ void Step::resume() {
 }
 
 void Step::drop() noexcept {
-  TaskState* result = dependent();
+  TaskState* result = dependent;
   result->end_wait();
   delete this;
   result->break_promise("the context that was to run a callback is gone");
 }
 
 TaskState* Step::advance() noexcept {
-  TaskState* result = dependent();
+  TaskState* result = dependent;
   std::exception_ptr error;
   if (!std::exchange(called_, true)) {
     TaskState* inner = nullptr;

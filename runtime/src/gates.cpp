@@ -40,7 +40,7 @@ class AnyGate final : public TaskState {
         : Waiter(&gate), task(&awaited), index(position) {}
 
     TaskState* notify(Dispatch) noexcept override {
-      auto& gate = static_cast<AnyGate&>(*dependent());
+      auto& gate = static_cast<AnyGate&>(*dependent);
       std::size_t expected = nobody;
       const bool last = gate.winner_.compare_exchange_strong(expected, index) && gate.arrive();
       gate.release();
@@ -89,7 +89,7 @@ void AllGate::close() noexcept {
 }
 
 TaskState* AllGate::Edge::notify(Dispatch) noexcept {
-  auto& gate = static_cast<AllGate&>(*dependent());
+  auto& gate = static_cast<AllGate&>(*dependent);
   if (gate.observer_) gate.observer_(*task.get());
   std::list<Edge> self;  // Destroyed after the lock is released: it may hold the user's result.
   const std::lock_guard lock(mutex_of(gate));

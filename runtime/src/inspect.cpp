@@ -80,8 +80,8 @@ class Inspector {
   static Ref<TaskState> step_up(const TaskState& task, std::vector<AsyncFrame>& frames) {
     const std::lock_guard lock(mutex_of(task));  // While it is held, no waiter can resume.
     TaskState* oldest = nullptr;
-    for (const Waiter* waiter = task.waiters_; waiter; waiter = waiter->next_waiter_)
-      if (waiter->dependent_) oldest = waiter->dependent_;
+    for (const WaitLink* waiter = task.waiters_; waiter; waiter = waiter->next)
+      if (waiter->dependent) oldest = waiter->dependent;
     if (oldest && oldest->site_.file) frames.push_back(oldest->site_);
     return Ref(oldest);
   }

@@ -61,27 +61,27 @@ void TaskState::release() noexcept {
   delete this;
 }
 
-Waiter* TaskState::publish(Waiter* rest) noexcept {
+WaitLink* TaskState::publish(WaitLink* rest) noexcept {
   Stripe& stripe = stripe_of(*this);
   std::unique_lock lock(stripe.mutex);
   finished_.store(true, std::memory_order_release);
-  Waiter* newest = std::exchange(waiters_, nullptr);
+  WaitLink* newest = std::exchange(waiters_, nullptr);
   const bool wake = blocks_a_thread_;
   lock.unlock();
   release();
   if (wake) stripe.finished.notify_all();
 
   while (newest) {
-    Waiter* waiter = std::exchange(newest, newest->next_waiter_);
-    waiter->next_waiter_ = std::exchange(rest, waiter);
+    WaitLink* waiter = std::exchange(newest, newest->next);
+    waiter->next = std::exchange(rest, waiter);
   }
   return rest;
 }
 
 void TaskState::finish(Dispatch dispatch) noexcept {
-  Waiter* waiters = publish(nullptr);
+  WaitLink* waiters = publish(nullptr);
   while (waiters) {
-    Waiter* waiter = std::exchange(waiters, waiters->next_waiter_);
+    auto* waiter = static_cast<Waiter*>(std::exchange(waiters, waiters->next));
     // One continuation that blocks must not hold up the others.
     if (waiters) dispatch = Dispatch::post;
     if (TaskState* next = waiter->notify(dispatch)) waiters = next->publish(waiters);
@@ -117,16 +117,16 @@ void TaskState::leave() noexcept {
 bool TaskState::add_waiter(Waiter& waiter) noexcept {
   const std::lock_guard lock(mutex_of(*this));
   if (finished()) return false;
-  waiter.next_waiter_ = std::exchange(waiters_, &waiter);
+  waiter.next = std::exchange(waiters_, &waiter);
   return true;
 }
 
 bool TaskState::remove_waiter(Waiter& waiter) noexcept {
   const std::lock_guard lock(mutex_of(*this));
-  Waiter** link = &waiters_;
-  while (*link && *link != &waiter) link = &(*link)->next_waiter_;
+  WaitLink** link = &waiters_;
+  while (*link && *link != &waiter) link = &(*link)->next;
   if (!*link) return false;
-  *link = waiter.next_waiter_;
+  *link = waiter.next;
   return true;
 }
 

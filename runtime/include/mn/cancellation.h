@@ -20,7 +20,7 @@ using Duration = std::chrono::duration<double>;
 
 namespace detail {
 class CancellationState;
-}
+}  // namespace detail
 
 /// Keeps a callback registered. Once it has been destroyed or reset, the callback will not start,
 /// and is not running on any other thread.

@@ -35,8 +35,8 @@ class SynchronizationContext {
   /// Arranges for `work` to be called once, later. Any thread may call this.
   virtual void post(std::function<void()> work) = 0;
 
-  /// True if nothing posted can run while code on this context blocks. Such a context gets a
-  /// `DeadlockError` instead of a hang.
+  /// True if nothing posted can run while a thread on which this is current blocks. Such a context
+  /// gets a `DeadlockError` instead of a hang.
   virtual bool is_single_threaded() const noexcept { return false; }
 
   /// This thread's context, or null.

@@ -221,7 +221,7 @@ class TaskPromise<void> : public EagerPromise<void> {
 };
 
 /// Throws the current exception again on `context`, or ends the program if that is null.
-void rethrow_on(const ContextPtr& context) noexcept;
+void rethrow_on(const ContextPtr& context);
 
 /// What an `MN_ASYNC void` function is lowered to return.
 struct AsyncVoid {

@@ -34,6 +34,10 @@ class TaskGroup {
   void add(Task<T>& task) {
     add(std::move(task));
   }
+  template <class T>
+  void add(const SharedTask<T>& task) {
+    add(Task<T>(task));
+  }
 
   /// Canceled as soon as anything in the group fails.
   CancellationToken token() const noexcept { return source_.token(); }

@@ -44,6 +44,7 @@ SharedTask<T> claim(const SharedTask<T>& task) {
 template <class Range>
 auto claim_all(Range& range) {
   std::vector<std::decay_t<decltype(*std::begin(range))>> tasks;
+  // NOLINTNEXTLINE(performance-inefficient-vector-operation): a generator has no size.
   for (auto&& task : range) tasks.push_back(detail::claim(task));
   return tasks;
 }

@@ -60,7 +60,6 @@ class Step : public Continuation {
 
  protected:
   explicit Step(TaskState* result) noexcept : Continuation(result) {}
-  using Continuation::dependent;
 
  private:
   /// Calls the callback. Returns null if that gave the result, or else the task that will.

@@ -24,8 +24,15 @@ class TaskState;
 /// Whether a continuation may run inside the call that finishes a task.
 enum class Dispatch : bool { post, may_inline };
 
+/// A waiter's place in a task's list. It has no virtual function, so that a debugger knows its
+/// layout even if the runtime was built without debug information.
+struct WaitLink {
+  TaskState* dependent = nullptr;  // The task on whose behalf it waits, if there is one.
+  WaitLink* next = nullptr;
+};
+
 /// Hears, once, that a task has finished.
-class Waiter {
+class Waiter : public WaitLink {
  public:
   Waiter(const Waiter&) = delete;
   Waiter& operator=(const Waiter&) = delete;
@@ -35,17 +42,8 @@ class Waiter {
   virtual TaskState* notify(Dispatch dispatch) noexcept = 0;
 
  protected:
-  explicit Waiter(TaskState* dependent) noexcept : dependent_(dependent) {}
+  explicit Waiter(TaskState* on_behalf_of) noexcept : WaitLink{on_behalf_of} {}
   ~Waiter() = default;
-
-  /// The task on whose behalf this waits, if there is one.
-  TaskState* dependent() const noexcept { return dependent_; }
-
- private:
-  friend class TaskState;
-  friend class Inspector;
-  TaskState* dependent_;
-  Waiter* next_waiter_ = nullptr;
 };
 
 /// A counted reference to a state.
@@ -133,7 +131,7 @@ class TaskState {
 
   /// Marks the task finished, gives up the producer's reference, and returns the waiters in the
   /// order in which they came, followed by `rest`.
-  Waiter* publish(Waiter* rest) noexcept;
+  WaitLink* publish(WaitLink* rest) noexcept;
 
   std::atomic<unsigned> references_{1};
   std::atomic<bool> finished_{false};
@@ -141,7 +139,7 @@ class TaskState {
 
   // Guarded by the state's lock.
   bool blocks_a_thread_ = false;
-  Waiter* waiters_ = nullptr;
+  WaitLink* waiters_ = nullptr;
   TaskState* awaited_ = nullptr;
   const SynchronizationContext* resumes_on_ = nullptr;
 

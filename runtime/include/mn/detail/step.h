@@ -97,7 +97,7 @@ class StepOf final : public Step {
     static_cast<void>(state.release());  // Only now, since moving `f` may throw.
   }
 
-  TaskResult<T>& result() const noexcept { return static_cast<TaskResult<T>&>(*dependent()); }
+  TaskResult<T>& result() const noexcept { return static_cast<TaskResult<T>&>(*dependent); }
 
   TaskState* call() override {
     if constexpr (returns_task<F>) {
