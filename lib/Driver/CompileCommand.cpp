@@ -94,8 +94,13 @@ Argument takeFlag(ArrayRef<std::string> &Line) {
   return {Argument::Other, Word.str(), "", {Word.str()}};
 }
 
-/// `-Xclang -include -Xclang FILE` is how CMake names a precompiled header.
-std::optional<Argument> takeClangInclude(ArrayRef<std::string> &Line) {
+/// The flags with which CMake has Clang make and use a precompiled header.
+std::optional<Argument> takeClangPCHFlag(ArrayRef<std::string> &Line) {
+  if (Line.size() >= 2 && Line[0] == "-Xclang" && Line[1] == "-emit-pch") {
+    Argument Flag{Argument::Action, Line[1], "", Line.take_front(2)};
+    Line = Line.drop_front(2);
+    return Flag;
+  }
   if (Line.size() < 4 || Line[0] != "-Xclang" || Line[2] != "-Xclang" ||
       (Line[1] != "-include" && Line[1] != "-include-pch"))
     return std::nullopt;
@@ -136,8 +141,8 @@ std::vector<Argument> parseArguments(ArrayRef<std::string> Line,
                       Word,
                       {Word}});
       Line = Line.drop_front();
-    } else if (std::optional<Argument> Include = takeClangInclude(Line)) {
-      Args.push_back(std::move(*Include));
+    } else if (std::optional<Argument> Flag = takeClangPCHFlag(Line)) {
+      Args.push_back(std::move(*Flag));
     } else {
       Args.push_back(takeFlag(Line));
       if (Args.back().Name == "-x")

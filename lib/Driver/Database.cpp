@@ -30,8 +30,25 @@ load(const std::string &Path) {
       Path, Cause, tooling::JSONCommandLineSyntax::Gnu);
   if (!Database)
     return cannot("read", Path, Cause);
-  return tooling::inferMissingCompileCommands(tooling::expandResponseFiles(
-      std::move(Database), vfs::createPhysicalFileSystem().release()));
+  return tooling::expandResponseFiles(
+      std::move(Database), vfs::createPhysicalFileSystem().release());
+}
+
+/// The commands of `File`, or else of the file whose path is most like it.
+static std::vector<tooling::CompileCommand>
+commandsFor(const tooling::CompilationDatabase &Database, StringRef File) {
+  std::vector<tooling::CompileCommand> Own = Database.getCompileCommands(File);
+  Words Known = Database.getAllFiles();
+  if (!Own.empty() || Known.empty())
+    return Own;
+  auto Likeness = [&](StringRef Path) {
+    auto End =
+        std::mismatch(Path.begin(), Path.end(), File.begin(), File.end());
+    return std::pair(End.first - Path.begin(), Path);
+  };
+  return Database.getCompileCommands(*std::max_element(
+      Known.begin(), Known.end(),
+      [&](StringRef A, StringRef B) { return Likeness(A) < Likeness(B); }));
 }
 
 Expected<std::vector<Input>> inputsFromDatabase(StringRef BuildDir,
@@ -46,13 +63,10 @@ Expected<std::vector<Input>> inputsFromDatabase(StringRef BuildDir,
   std::vector<Input> Inputs;
   for (const std::string &File : Files) {
     std::vector<tooling::CompileCommand> Entries =
-        (*Database)->getCompileCommands(absolutePath(File));
+        commandsFor(**Database, absolutePath(File));
     if (Entries.empty() || Entries.front().CommandLine.empty())
       return cannot("lower", File, "'" + Path + "' has no command for it");
     auto Command = CompileCommand::parse(Entries.front().CommandLine);
-    // Clang adds these to a command that it has borrowed.
-    Command.remove("--");
-    Command.remove("--driver-mode=g++");
     Inputs.push_back(
         {absolutePath(File), std::move(Command), Entries.front().Directory});
   }

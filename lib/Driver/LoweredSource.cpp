@@ -48,7 +48,7 @@ BitVector LoweredSource::displaced(
 BitVector LoweredSource::usersFiles() const {
   BitVector Users(Graph.Inclusions.size());
   for (auto [I, File] : enumerate(Graph.Inclusions))
-    Users[I] = !File.IsSystem && !isRuntimeFile(File.RealPath);
+    Users[I] = !File.InSystemDir && !isRuntimeFile(File.RealPath);
   return Users;
 }
 

@@ -81,7 +81,7 @@ std::optional<Tree::FileMap> Tree::layOut(const LoweredSource &Source) const {
       SmallString<128> Path;
       if (Include.IsSibling)
         Path = sys::path::parent_path(Paths[Index]);
-      if (Include.IsSibling || Inclusions[Include.Target].IsSystem)
+      if (Include.IsSibling || Inclusions[Include.Target].InSystemDir)
         sys::path::append(Path, Include.Name);
       else
         Path = absolutePath(Include.Path);
@@ -95,7 +95,7 @@ std::optional<Tree::FileMap> Tree::layOut(const LoweredSource &Source) const {
 
     Splice Body(Includer, Source.editsOf(Index));
     std::string Text = Body.mark().str();
-    if (Includer.IsSystem)
+    if (Includer.InSystemDir)
       Text += ("#pragma GCC system_header" + Body.lineEnd()).str();
     if (LineDirectives)
       Text += Splice::lineDirective(1, Includer.Path) + Body.lineEnd().str();

@@ -8,6 +8,7 @@
 #include "movenext/Frontend/IncludeGraph.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/Path.h"
 
@@ -80,6 +81,8 @@ public:
     New.Path = Entry->getName();
     New.RealPath = realPath(*Entry);
     New.Text = SM.getBufferData(File);
+    New.InSystemDir =
+        SrcMgr::isSystem(PP.getHeaderSearchInfo().getFileDirFlavor(*Entry));
     New.IsSystem = SrcMgr::isSystem(Kind);
     // Where Clang says "./a.h", GCC says "a.h".
     if (!PendingPath.empty() && PendingPath != New.Path) {

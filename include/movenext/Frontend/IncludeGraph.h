@@ -54,7 +54,8 @@ struct Inclusion {
   std::string Path;
   std::string RealPath;
   std::string Text;
-  /// Whether it was found in a system directory, or by a system header.
+  bool InSystemDir = false;
+  /// Whether its warnings are off, as they also are if its includer's are.
   bool IsSystem = false;
   std::vector<IncludeDirective> Includes;
   std::vector<SiblingProbe> Probes;
