@@ -39,8 +39,8 @@ void Splice::replaceInLine(Span Directive, std::string Text) {
 }
 
 void Splice::pinProbes() {
-  for (const SiblingProbe &Probe : File.Probes)
-    replace(Probe.Text, '"' + Probe.RealPath + '"');
+  for (Span Probe : File.Probes)
+    replace(Probe, "<stddef.h>");
 }
 
 std::string Splice::text() const {

@@ -28,7 +28,8 @@ public:
   void replace(Span Directive, std::string Text);
   /// Likewise, and keeps the lines that follow where they were.
   void replaceInLine(Span Directive, std::string Text);
-  /// Makes `__has_include("sibling.h")` hold wherever the text is put.
+  /// Makes `__has_include("users.h")` hold wherever the text is put, by asking
+  /// for a header that every compiler has.
   void pinProbes();
 
   /// The changed text, without a byte-order mark.

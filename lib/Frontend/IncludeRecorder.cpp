@@ -81,8 +81,7 @@ public:
     New.Path = Entry->getName();
     New.RealPath = realPath(*Entry);
     New.Text = SM.getBufferData(File);
-    New.InSystemDir =
-        SrcMgr::isSystem(PP.getHeaderSearchInfo().getFileDirFlavor(*Entry));
+    New.InSystemDir = isInSystemDir(*Entry);
     New.IsSystem = SrcMgr::isSystem(Kind);
     // Where Clang says "./a.h", GCC says "a.h".
     if (!PendingPath.empty() && PendingPath != New.Path) {
@@ -97,11 +96,15 @@ public:
                   OptionalFileEntryRef File,
                   SrcMgr::CharacteristicKind) override {
     Inclusion *Includer = inclusionAt(Loc);
-    if (Includer && File && !IsAngled && isSibling(*Includer, Name, *File))
+    if (!Includer || !File ||
+        (isInSystemDir(*File) &&
+         (IsAngled || !isSibling(*Includer, Name, *File))))
+      return;
+    unsigned Offset = SM.getFileOffset(Loc);
+    // A macro may have written the name.
+    if (StringRef(Includer->Text).substr(Offset + 1).starts_with(Name))
       Includer->Probes.push_back(
-          {{SM.getFileOffset(Loc),
-            Lexer::MeasureTokenLength(Loc, SM, PP.getLangOpts())},
-           realPath(*File)});
+          {Offset, static_cast<unsigned>(Name.size()) + 2});
   }
 
   void PragmaDirective(SourceLocation Hash,
@@ -124,6 +127,10 @@ private:
     StringRef Known = File.getFileEntry().tryGetRealPathName();
     return (Known.empty() ? PP.getFileManager().getCanonicalName(File) : Known)
         .str();
+  }
+
+  bool isInSystemDir(FileEntryRef File) {
+    return SrcMgr::isSystem(PP.getHeaderSearchInfo().getFileDirFlavor(File));
   }
 
   bool isSibling(const Inclusion &Includer, StringRef Name, FileEntryRef File) {

@@ -41,12 +41,6 @@ struct IncludeDirective {
   unsigned PresumedLine = 0;
 };
 
-/// The operand of a `__has_include` that found a file beside the includer.
-struct SiblingProbe {
-  Span Text;
-  std::string RealPath;
-};
-
 /// One reading of a file. A file with no guard may have many.
 struct Inclusion {
   clang::FileID File;
@@ -58,7 +52,8 @@ struct Inclusion {
   /// Whether its warnings are off, as they also are if its includer's are.
   bool IsSystem = false;
   std::vector<IncludeDirective> Includes;
-  std::vector<SiblingProbe> Probes;
+  /// The operands of each `__has_include` that found one of the user's files.
+  std::vector<Span> Probes;
   /// `#pragma once` and `#pragma GCC system_header`.
   std::vector<Span> HeaderPragmas;
 };
