@@ -4,6 +4,7 @@ movenext_add_library(movenextFrontend
   Consumer.cpp
   CrashReport.cpp
   Diagnostics.cpp
+  ForeignCode.cpp
   Identifiers.cpp
   Identity.cpp
   IncludeRecorder.cpp

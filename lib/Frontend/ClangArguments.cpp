@@ -117,6 +117,7 @@ std::vector<std::string> clangArguments(const ParseRequest &Request) {
                                    MOVENEXT_RESOURCE_DIR,
                                    "-nostdinc",
                                    "-Wno-everything",
+                                   "-ferror-limit=1000",
                                    "-fconstexpr-steps=33554432",
                                    "-Xclang",
                                    "-fcoroutines",

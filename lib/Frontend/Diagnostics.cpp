@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Diagnostics.h"
+#include "ForeignCode.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
@@ -14,6 +15,8 @@ using namespace clang;
 
 namespace movenext {
 namespace {
+
+constexpr unsigned ErrorsShown = 20;
 
 /// In the order of the choices of err_coroutine_invalid_func_context.
 constexpr const char *CannotBeAsync[] = {
@@ -141,16 +144,31 @@ private:
 
 } // namespace
 
-HeldDiagnostics::HeldDiagnostics(Preprocessor &PP)
-    : PP(PP), Printer(PP.getDiagnostics().takeClient()) {
+HeldDiagnostics::HeldDiagnostics(Preprocessor &PP, const ForeignCode &Foreign)
+    : PP(PP), Printer(PP.getDiagnostics().takeClient()), Foreign(Foreign) {
   PP.getDiagnostics().setClient(this, /*ShouldOwnClient=*/false);
 }
 
 HeldDiagnostics::~HeldDiagnostics() {
   DiagnosticsEngine &Diags = PP.getDiagnostics();
   Diags.setClient(Printer.release());
-  for (const StoredDiagnostic &Diagnostic : Held)
-    Diags.Report(Diagnostic);
+  unsigned Errors = 0;
+  for (const Entry &E : Held) {
+    Errors += E.Diagnostic.getLevel() >= DiagnosticsEngine::Error;
+    if (Errors > ErrorsShown)
+      break;
+    Diags.Report(E.Diagnostic);
+  }
+}
+
+void HeldDiagnostics::forgiveForeignCode() {
+  if (Held.empty() || PP.getDiagnostics().hasFatalErrorOccurred())
+    return;
+  llvm::erase_if(Held, [&](const Entry &E) {
+    return E.Confined && !Foreign.hasCoroutine(*E.Confined);
+  });
+  if (Held.empty())
+    PP.getDiagnostics().Reset(/*soft=*/true);
 }
 
 void HeldDiagnostics::HandleDiagnostic(DiagnosticsEngine::Level Level,
@@ -165,11 +183,15 @@ void HeldDiagnostics::HandleDiagnostic(DiagnosticsEngine::Level Level,
   DropNotes = Ours && Info.getNumFixItHints() > 0;
   // Every await in a constructor would say the same.
   if (Ours && Info.getID() == diag::err_coroutine_invalid_func_context &&
-      !Held.empty() && Held.back().getMessage() == *Ours)
+      !Held.empty() && Held.back().Diagnostic.getMessage() == *Ours)
     return;
-  Held.emplace_back(Level, Info.getID(), Ours ? *Ours : Words.respelled(),
-                    Original.getLocation(), Original.getRanges(),
-                    Ours ? ArrayRef<FixItHint>() : Original.getFixIts());
+  const FunctionDecl *Confined =
+      Level == DiagnosticsEngine::Note && !Held.empty() ? Held.back().Confined
+                                                        : Foreign.confine(Info);
+  Held.push_back({{Level, Info.getID(), Ours ? *Ours : Words.respelled(),
+                   Original.getLocation(), Original.getRanges(),
+                   Ours ? ArrayRef<FixItHint>() : Original.getFixIts()},
+                  Confined});
 }
 
 } // namespace movenext

@@ -10,20 +10,25 @@
 #include "clang/Basic/Diagnostic.h"
 
 namespace clang {
+class FunctionDecl;
 class Preprocessor;
 } // namespace clang
 
 namespace movenext {
 
+class ForeignCode;
+
 /// While it lives, holds back all diagnostics, and rewords those that speak of
 /// coroutines to say what the user wrote and what to write instead.
 class HeldDiagnostics : public clang::DiagnosticConsumer {
 public:
-  explicit HeldDiagnostics(clang::Preprocessor &PP);
+  HeldDiagnostics(clang::Preprocessor &PP, const ForeignCode &Foreign);
   /// Prints them.
   ~HeldDiagnostics() override;
 
   void discard() { Held.clear(); }
+  /// After the parse, forgets the errors if all of them are harmless.
+  void forgiveForeignCode();
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
@@ -31,7 +36,13 @@ public:
 private:
   clang::Preprocessor &PP;
   std::unique_ptr<clang::DiagnosticConsumer> Printer;
-  std::vector<clang::StoredDiagnostic> Held;
+  const ForeignCode &Foreign;
+  struct Entry {
+    clang::StoredDiagnostic Diagnostic;
+    /// The function that confines this error, or that of this note.
+    const clang::FunctionDecl *Confined;
+  };
+  std::vector<Entry> Held;
   /// Whether the notes that come next belong to an error that we replaced.
   bool DropNotes = false;
 };

@@ -12,6 +12,7 @@
 #include "Consumer.h"
 #include "CrashReport.h"
 #include "Diagnostics.h"
+#include "ForeignCode.h"
 #include "Identity.h"
 #include "Recorders.h"
 #include "Respell.h"
@@ -113,13 +114,15 @@ protected:
     CompilerInstance &Clang = getCompilerInstance();
     Preprocessor &PP = Clang.getPreprocessor();
     DiagnosticsEngine &Diags = Clang.getDiagnostics();
-    HeldDiagnostics Held(PP);
+
     ParsedUnit Unit(Clang.getASTContext(), PP);
     recordMacros(*Files, Unit);
     recordIncludes(PP, Request.Compiler.isClang(), Includes);
 
     Clang.createSema(TU_Complete, nullptr);
     installHooks(Clang.getSema());
+    ForeignCode Foreign(Clang.getSema());
+    HeldDiagnostics Held(PP, Foreign);
     // The parser comes first, because it handles pragmas.
     Parser P(PP, Clang.getSema(), /*SkipFunctionBodies=*/true);
     std::vector<Token> Tokens = preprocess(PP);
@@ -141,7 +144,9 @@ protected:
     Tokens = respell(std::move(Tokens), Unit);
     if (Diags.hasErrorOccurred())
       return;
+    Foreign.findCoroutines(Tokens);
     parseTokens(P, Tokens);
+    Held.forgiveForeignCode();
     if (Diags.hasErrorOccurred())
       return;
     CrashReport Report("the lowering", Request.File);

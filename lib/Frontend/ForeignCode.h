@@ -1,0 +1,44 @@
+//===- ForeignCode.h - Errors that need not stop lowering -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_FRONTEND_FOREIGNCODE_H
+#define MOVENEXT_LIB_FRONTEND_FOREIGNCODE_H
+
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <vector>
+
+namespace clang {
+class Diagnostic;
+class FunctionDecl;
+class Sema;
+class Token;
+} // namespace clang
+
+namespace movenext {
+
+/// A library that believes it faces GCC may use what Clang lacks, as Eigen does
+/// with `__builtin_ia32_sqrtsd`. That does no harm inside a function which has
+/// no coroutine, and whose body cannot affect a type or a constant.
+class ForeignCode {
+public:
+  explicit ForeignCode(clang::Sema &S) : S(S) {}
+
+  /// The function that confines an error which Sema is reporting, or null.
+  const clang::FunctionDecl *confine(const clang::Diagnostic &Error) const;
+
+  /// Notes where the coroutines are. `Tokens` have been respelled.
+  void findCoroutines(llvm::ArrayRef<clang::Token> Tokens);
+  bool hasCoroutine(const clang::FunctionDecl &Function) const;
+
+private:
+  clang::Sema &S;
+  std::vector<clang::SourceLocation> Keywords;
+};
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_FRONTEND_FOREIGNCODE_H
