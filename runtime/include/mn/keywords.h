@@ -12,10 +12,7 @@
 #else
 // A missing dependency is the one error that a macro can raise and that stops GCC and Clang at
 // once. After any other, each `await` would be reported too.
-#define MN_ASYNC                                                             \
-  _Pragma(                                                                   \
-      "GCC dependency \"MN_ASYNC needs lowering: build with movenext-cc or " \
-      "movenext_lower()\"")
+#define MN_ASYNC _Pragma("GCC dependency \"MN_ASYNC needs lowering: compile with movenext-cc\"")
 #endif
 
 #endif  // MN_KEYWORDS_H
