@@ -20,7 +20,7 @@ public:
       : Tokens(Tokens), Begin(Marker), End(Body) {
     // The marker may stand anywhere in the head, so look to both sides.
     for (size_t I = Marker; I < End; I = Tokens.skip(I))
-      if (endsCaptures(Tokens.skip(I) - 1)) {
+      if (Tokens.mayEndCaptures(Tokens.skip(I) - 1)) {
         Begin = I;
         IsLambda = true;
         return;
@@ -28,7 +28,7 @@ public:
     while (Begin > 0 && !IsLambda &&
            !Tokens[Begin - 1].isOneOf(tok::semi, tok::l_brace, tok::r_brace,
                                       tok::l_paren, tok::colon)) {
-      IsLambda = endsCaptures(Begin - 1);
+      IsLambda = Tokens.mayEndCaptures(Begin - 1);
       Begin = std::min(Begin - 1, Tokens.partner(Begin - 1));
     }
   }
@@ -37,6 +37,9 @@ public:
   bool lacksReturnType() const { return IsLambda && !find(tok::arrow); }
 
   bool returnsVoid() const {
+    // Without a wrapper, Clang reports these.
+    if (find(tok::kw_constexpr) || find(tok::kw_consteval))
+      return false;
     for (size_t I = Begin; I < End; I = Tokens.skip(I)) {
       if (Tokens[I].isNot(tok::kw_void))
         continue;
@@ -64,13 +67,6 @@ public:
   }
 
 private:
-  bool endsCaptures(size_t I) const {
-    size_t Open = Tokens.partner(I);
-    return Tokens[I].is(tok::r_square) && !Tokens.isAttribute(Open) &&
-           !Tokens[Open - 1].isOneOf(tok::kw_operator, tok::identifier,
-                                     tok::kw_new, tok::kw_delete);
-  }
-
   std::optional<size_t> find(tok::TokenKind Kind) const {
     for (size_t I = Begin; I < End; I = Tokens.skip(I))
       if (Tokens[I].is(Kind) && Tokens[I - 1].isNot(tok::kw___attribute))

@@ -113,8 +113,8 @@ private:
     case tok::kw_catch:
       return respellHandler(I, F);
     case tok::r_square:
-      if (!In.isAttribute(In.partner(I)))
-        OrdinaryBody = In.lambdaBody(I);
+
+      OrdinaryBody = In.lambdaBody(I);
       break;
     case tok::kw_class:
     case tok::kw_struct:

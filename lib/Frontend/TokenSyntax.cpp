@@ -141,21 +141,28 @@ size_t TokenSyntax::endOfBody(size_t Body) const {
   return std::min(End, size() - 1);
 }
 
-// Nothing but a lambda has a block after `]` in the same expression. What is
-// like it (`new int[2]{...}`, `a[i]->x = T{...}`) has a list.
-std::optional<size_t> TokenSyntax::lambdaBody(size_t I) const {
+bool TokenSyntax::mayEndCaptures(size_t I) const {
+  if ((*this)[I].isNot(tok::r_square) || isAttribute(partner(I)) ||
+      (*this)[partner(I) - 1].isOneOf(tok::kw_operator, tok::kw_new,
+                                      tok::kw_delete, tok::identifier))
+    return false;
   const Token &Next = (*this)[I + 1];
-  bool IsKeyword = !Next.isAnnotation() && Next.getIdentifierInfo();
-  if (!IsKeyword && !isAttribute(I + 1) &&
-      !Next.isOneOf(tok::l_paren, tok::l_brace, tok::less, tok::arrow))
+  bool IsWord = !Next.isAnnotation() && Next.getIdentifierInfo();
+  return IsWord || isAttribute(I + 1) ||
+         Next.isOneOf(tok::l_paren, tok::l_brace, tok::less, tok::arrow);
+}
+
+// Nothing but a lambda has a block after `]` in the same expression. What is
+// like it (`new int[2]{...}`, `f()[i]->x = T{...}`) has a list.
+std::optional<size_t> TokenSyntax::lambdaBody(size_t I) const {
+  if (!mayEndCaptures(I))
     return std::nullopt;
   std::optional<size_t> Body = functionBody(I + 1);
   if (!Body || Tokens[*Body].isNot(tok::l_brace) || !holdsStatements(*Body))
     return std::nullopt;
-  // In `a[i]->x + [] {...}()` and `case a[i](): {...}` the block is not ours.
+  // In `f()[i]->x + [] {...}()` the block is not ours.
   for (size_t J = I + 1; J < *Body; J = skip(J))
-    if (Tokens[J].is(tok::colon) ||
-        (Tokens[J].is(tok::l_square) && !isAttribute(J)))
+    if (mayEndCaptures(skip(J) - 1))
       return std::nullopt;
   return Body;
 }

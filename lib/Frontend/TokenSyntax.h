@@ -43,6 +43,8 @@ public:
   /// The last `}` of a body, which for `try` is that of the last handler.
   size_t endOfBody(size_t Body) const;
 
+  /// Whether the tokens around `I` allow it to be the `]` of a lambda.
+  bool mayEndCaptures(size_t I) const;
   /// If the `]` at `I` ends the captures of a lambda that has statements, the
   /// `{` of its body.
   std::optional<size_t> lambdaBody(size_t I) const;

@@ -49,6 +49,9 @@ struct Special {
 // CHECK: :[[#@LINE+1]]:{{[0-9]+}}: error: a constexpr function cannot be async; remove 'constexpr'
 template <class T> MN_ASYNC constexpr T constant() { return 1; }
 
+// CHECK: :[[#@LINE+1]]:{{[0-9]+}}: error: a constexpr function cannot be async
+MN_ASYNC constexpr void constant_void() {}
+
 // CHECK: :[[#@LINE+1]]:{{[0-9]+}}: error: an async function cannot deduce its return type
 MN_ASYNC auto deduced() { await(number()); }
 

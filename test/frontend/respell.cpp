@@ -47,6 +47,21 @@ MN_ASYNC std::enable_if_t<std::is_integral<T>{}, Task<T>> only_throws(T) {
 }
 Task<int> instantiated() { return only_throws(1); }
 
+template <class T>
+struct Box {};
+MN_ASYNC Task<Box<char[]>> array_types() {
+  auto make = []() -> Box<char[]> { return {}; };
+  return make();
+}
+
+// The parser reads this twice, first as a declaration.
+struct Holder {
+  template <class F>
+  Holder(int, F);
+};
+int outer;
+Holder tentative(int(outer), [](int x) MN_ASYNC -> Task<int> { return await(declared()) + x; });
+
 struct Late {
   MN_ASYNC Task<int> operator[](int) try {
     return await(next());
