@@ -181,10 +181,6 @@ void HeldDiagnostics::HandleDiagnostic(DiagnosticsEngine::Level Level,
   // Such a note would point at the name that Clang took `await` to be a typo
   // of.
   DropNotes = Ours && Info.getNumFixItHints() > 0;
-  // Every await in a constructor would say the same.
-  if (Ours && Info.getID() == diag::err_coroutine_invalid_func_context &&
-      !Held.empty() && Held.back().Diagnostic.getMessage() == *Ours)
-    return;
   const FunctionDecl *Confined =
       Level == DiagnosticsEngine::Note && !Held.empty() ? Held.back().Confined
                                                         : Foreign.confine(Info);

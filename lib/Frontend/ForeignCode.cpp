@@ -19,7 +19,9 @@ const FunctionDecl *ForeignCode::confine(const Diagnostic &Error) const {
   for (const DeclContext *In = S.CurContext; In; In = In->getLexicalParent())
     if (const auto *Function = dyn_cast<FunctionDecl>(In))
       Outermost = Function;
-  if (Loc.isInvalid() || !Outermost || Outermost->isConstexpr() ||
+  // A lambda has no type until its parameters have been read.
+  if (Loc.isInvalid() || !Outermost || Outermost->getType().isNull() ||
+      Outermost->isConstexpr() ||
       Outermost->getDeclaredReturnType()->getContainedDeducedType())
     return nullptr;
 

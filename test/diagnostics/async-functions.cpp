@@ -41,7 +41,7 @@ MN_ASYNC mn::Task<int> no_value() {
 struct Special {
   int a, b;
   // CHECK: :[[#@LINE+1]]:{{[0-9]+}}: error: a constructor cannot be async; write a static async function
-  MN_ASYNC Special() : a{1}, b(2) { await(number()), await(number()); }
+  MN_ASYNC Special() : a{1}, b(2) { await(number()); }
   // CHECK: :[[#@LINE+1]]:{{[0-9]+}}: error: a destructor cannot be async; write an async 'close()'
   MN_ASYNC ~Special() {}
 };

@@ -57,7 +57,7 @@ MN_ASYNC Task<Box<char[]>> array_types() {
 // The parser reads this twice, first as a declaration.
 struct Holder {
   template <class F>
-  Holder(int, F);
+  Holder(int, F) {}
 };
 int outer;
 Holder tentative(int(outer), [](int x) MN_ASYNC -> Task<int> { return await(declared()) + x; });
