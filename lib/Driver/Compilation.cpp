@@ -95,7 +95,7 @@ Error Compilation::replaceSource(StringRef Source, const BuildCopies &Copies) {
 void Compilation::addSupportHeaders() {
   if (!Command.has(Argument::CxxSource))
     return;
-  Command.append(supportSearchFlags());
+  Command.prepend(supportSearchFlags());
   // GCC uses a precompiled header only if it comes first. If we compiled it, it
   // began with the features.
   bool UsesPrecompiled =

@@ -69,13 +69,13 @@ Expected<LoweredSource> lowerSource(StringRef File,
     return E;
   ParseRequest Request{
       File.str(), {"-include", featuresHeader()}, Compiler, OnlyIfAsync};
+  append_range(Request.Flags, supportSearchFlags());
   for (const Argument &Arg : Command.Args) {
     if (Arg.Kind == Argument::Preprocessor)
       append_range(Request.Flags, Words{Arg.Name, Arg.Value});
     else if (Arg.Kind == Argument::Other)
       Request.Flags.push_back(Arg.Name);
   }
-  append_range(Request.Flags, supportSearchFlags());
 
   LoweredSource Source;
   if (!parse(Request, Source.Graph, [&](const ParsedUnit &Unit) {

@@ -88,7 +88,7 @@ Error build(const Words &Compile, StringRef Archive) {
   // As one file, the sources compile in a third of the time.
   std::string Object = Dir->file("runtime.o");
   auto Command = CompileCommand::parse(Compile);
-  Command.append(supportSearchFlags());
+  Command.prepend(supportSearchFlags());
   for (const std::string &Source : runtimeSources())
     Command.append({"-include", Source});
   Command.append({"-c", "-x", "c++", "/dev/null", "-o", Object});

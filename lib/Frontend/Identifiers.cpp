@@ -19,7 +19,7 @@ static void writeEscaped(llvm::raw_ostream &OS, StringRef Name) {
   std::wstring Characters;
   if (!llvm::ConvertUTF8toWide(Name, Characters))
     OS << Name;
-  for (unsigned C : Characters) {
+  for (wchar_t C : Characters) {
     if (C < 0x80)
       OS << static_cast<char>(C);
     else

@@ -65,7 +65,7 @@ bool Identity::belongsToToolchain(FileID File, FileID Includer) const {
   if (!Entry)
     return false;
   StringRef Path = Entry->getName();
-  if (Path.starts_with(clangHeaderDir()))
+  if (Path.starts_with(clangHeaderDir()) || Path.contains("/include/c++/"))
     return true;
   // The C library shares its directory with every other library.
   return llvm::any_of(Compiler.IncludeDirs, [&](StringRef Dir) {

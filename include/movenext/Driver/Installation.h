@@ -29,7 +29,8 @@ std::string prebuiltRuntime();
 /// The header that must come first in every file.
 std::string featuresHeader();
 
-/// The flags that find <mn/...> and <coroutine>.
+/// The flags that find <mn/...> and <coroutine>. They go before the user's,
+/// which may name a standard library.
 Words supportSearchFlags();
 
 } // namespace movenext
