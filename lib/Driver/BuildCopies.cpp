@@ -86,6 +86,9 @@ private:
         Body.replaceInLine(Include.Text, includeOf(Include.Path));
     }
 
+    for (const SkippedSibling &Include : File.Skipped)
+      Body.replace(Include.Text, includeOf(Include.RealPath));
+
     std::string Text = File.IsSystem ? "#pragma GCC system_header\n" : "";
     if (LineDirectives)
       Text += Splice::lineDirective(1, File.Path) + "\n";

@@ -6,10 +6,10 @@
 
 #include "LoweredSource.h"
 #include "Errors.h"
-#include "Files.h"
 #include "Lower.h"
 #include "movenext/Driver/Installation.h"
 #include "movenext/Frontend/Parse.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -65,8 +65,9 @@ Expected<LoweredSource> lowerSource(StringRef File,
                                     const CompilerProfile &Compiler,
                                     const LoweringOptions &Options,
                                     bool OnlyIfAsync) {
-  if (Error E = readFile(File).takeError())
-    return E;
+  if (std::error_code Failure =
+          sys::fs::access(File, sys::fs::AccessMode::Exist))
+    return cannot("read", File, Failure.message());
   ParseRequest Request{
       File.str(), {"-include", featuresHeader()}, Compiler, OnlyIfAsync};
   append_range(Request.Flags, supportSearchFlags());

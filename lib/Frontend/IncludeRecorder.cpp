@@ -10,7 +10,9 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -105,6 +107,29 @@ public:
     if (StringRef(Includer->Text).substr(Offset + 1).starts_with(Name))
       Includer->Probes.push_back(
           {Offset, static_cast<unsigned>(Name.size()) + 2});
+  }
+
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    Inclusion *File = inclusionAt(Range.getBegin());
+    if (!File || File->InSystemDir)
+      return;
+    static const llvm::Regex Include(
+        "^[ \t]*(#[ \t]*include[ \t]*\"([^\"]+)\")");
+    StringRef Text = File->Text;
+    for (StringRef Line :
+         llvm::split(Text.slice(SM.getFileOffset(Range.getBegin()),
+                                SM.getFileOffset(Range.getEnd())),
+                     '\n')) {
+      SmallVector<StringRef, 3> Parts;
+      if (!Include.match(Line, &Parts))
+        continue;
+      if (auto Sibling = PP.getFileManager().getOptionalFileRef(
+              siblingPath(File->Path, Parts[2])))
+        File->Skipped.push_back(
+            {{static_cast<unsigned>(Parts[1].begin() - Text.begin()),
+              static_cast<unsigned>(Parts[1].size())},
+             realPath(*Sibling)});
+    }
   }
 
   void PragmaDirective(SourceLocation Hash,

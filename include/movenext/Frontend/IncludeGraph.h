@@ -41,6 +41,13 @@ struct IncludeDirective {
   unsigned PresumedLine = 0;
 };
 
+/// An `#include` of a file beside the includer, in a branch that the parse
+/// skipped. The user's compiler may yet take it.
+struct SkippedSibling {
+  Span Text;
+  std::string RealPath;
+};
+
 /// One reading of a file. A file with no guard may have many.
 struct Inclusion {
   clang::FileID File;
@@ -52,6 +59,7 @@ struct Inclusion {
   /// Whether its warnings are off, as they also are if its includer's are.
   bool IsSystem = false;
   std::vector<IncludeDirective> Includes;
+  std::vector<SkippedSibling> Skipped;
   /// The operands of each `__has_include` that found one of the user's files.
   std::vector<Span> Probes;
   /// `#pragma once` and `#pragma GCC system_header`.
