@@ -28,7 +28,9 @@ function(_movenext_configure target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/include")
   target_include_directories(${target} SYSTEM PRIVATE "${MOVENEXT_LLVM_INCLUDEDIR}")
   # GCC reports null and uninitialised values in code that it inlines from Clang's headers.
+  # Clang reports the deprecated function that libstdc++ 12's own stable_sort calls.
   target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -Wall -Wextra
+    "$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>"
     "$<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull;-Wno-maybe-uninitialized>"
     "$<$<BOOL:${MOVENEXT_WERROR}>:-Werror>")
 endfunction()

@@ -1,2 +1,5 @@
 add_subdirectory(Frontend)
+add_subdirectory(Analysis)
+add_subdirectory(Layout)
+add_subdirectory(Emit)
 add_subdirectory(Driver)

@@ -18,7 +18,7 @@ movenext_add_library(movenextDriver NO_PCH
   SingleFile.cpp
   Splice.cpp
   Tree.cpp
-  DEPENDS movenextFrontend
+  DEPENDS movenextEmit movenextFrontend
   )
 set_source_files_properties(Options.cpp PROPERTIES
   COMPILE_DEFINITIONS "MOVENEXT_VERSION=\"${PROJECT_VERSION}\"")

@@ -5,10 +5,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower.h"
+#include "movenext/Analysis/Analyze.h"
 #include "movenext/Driver/Options.h"
 
 namespace movenext {
 
-Edits lower(const ParsedUnit &, const LoweringOptions &) { return {}; }
+Edits lower(const ParsedUnit &Unit, const LoweringOptions &Options) {
+  std::optional<Program> Coroutines = analyze(Unit);
+  if (!Coroutines)
+    return {};
+  return emitMachines(Unit, *Coroutines,
+                      {Options.LineDirectives, Options.Optimize});
+}
 
 } // namespace movenext

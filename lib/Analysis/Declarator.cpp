@@ -1,0 +1,194 @@
+//===- Declarator.cpp - The parts of a variable's declaration -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Declarator.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/Stmt.h"
+#include "clang/AST/TypeLoc.h"
+#include "clang/Lex/Token.h"
+
+using namespace clang;
+
+namespace movenext {
+namespace {
+
+/// The attribute that begins at `Token`, or nothing.
+TokenRange attributeAt(unsigned Token, const Tokens &Stream) {
+  if (Stream[Token].isOneOf(tok::kw_alignas, tok::kw___attribute))
+    return {Token, Stream.brackets(Token + 1).End};
+  if (Stream.is(Token, tok::l_square) && Stream.is(Token + 1, tok::l_square))
+    return Stream.brackets(Token);
+  return {};
+}
+
+bool isQualifier(const Token &T) {
+  return T.isOneOf(tok::kw_const, tok::kw_volatile);
+}
+
+bool isNoPartOfType(const Token &T) {
+  return T.isOneOf(tok::kw_static, tok::kw_thread_local, tok::kw_register,
+                   tok::kw_constinit, tok::kw___extension__, tok::kw___thread);
+}
+
+/// The first token after the specifiers: the name, or a `*`, `&` or `(`.
+unsigned declaratorBegin(const VarDecl &Variable, unsigned Name,
+                         const Tokens &Stream) {
+  unsigned Begin = Name;
+  for (TypeLoc Part = Variable.getTypeSourceInfo()->getTypeLoc(); Part;
+       Part = Part.getNextTypeLoc())
+    if (isa<PointerType, ReferenceType, MemberPointerType, ParenType>(
+            Part.getTypePtr()) &&
+        !Part.getAs<QualifiedTypeLoc>())
+      Begin = std::min(Begin, Stream.at(Part.getLocalSourceRange().getBegin()));
+  return Begin;
+}
+
+/// Fills in all but the specifiers and the beginning of the range.
+Declarator fromName(const VarDecl &Variable, const Tokens &Stream) {
+  Declarator D{&Variable, {}, {}, {}, {}};
+  unsigned Name = Stream.at(Variable.getLocation());
+  unsigned TypeEnd =
+      Stream.at(Variable.getTypeSourceInfo()->getTypeLoc().getEndLoc()) + 1;
+  if (isa<DecompositionDecl>(Variable))
+    D.Name = Stream.brackets(Name);
+  else
+    D.Name = {Name, Variable.getIdentifier() ? Name + 1 : Name};
+  unsigned End = std::max(D.Name.End, TypeEnd);
+  while (!attributeAt(End, Stream).empty() || isQualifier(Stream[End]))
+    End = std::max(End + 1, attributeAt(End, Stream).End);
+  D.Range = {declaratorBegin(Variable, Name, Stream), End};
+
+  if (Stream[End].isOneOf(tok::l_paren, tok::l_brace)) {
+    D.Initializer = Stream.brackets(End);
+    D.Initializes = Stream.is(End, tok::l_paren) ? Declarator::Style::Parens
+                                                 : Declarator::Style::Braces;
+  } else if (Stream.is(End, tok::equal) && !isa<ParmVarDecl>(Variable)) {
+    D.Initializes = Declarator::Style::Equals;
+    D.Initializer =
+        Stream.is(End + 1, tok::l_brace)
+            ? Stream.brackets(End + 1)
+            : TokenRange{End + 1, Stream.at(Variable.getEndLoc()) + 1};
+    // Clang's range for an initialiser can stop short of an implicit call's.
+    while (
+        !Stream[D.Initializer.End].isOneOf(tok::comma, tok::semi, tok::r_paren))
+      ++D.Initializer.End;
+  }
+  return D;
+}
+
+} // namespace
+
+Declarator declarator(const VarDecl &Variable, unsigned Begin,
+                      const Tokens &Stream) {
+  Declarator D = fromName(Variable, Stream);
+  D.Specifiers = {Begin, D.Range.Begin};
+  return D;
+}
+
+std::vector<Declarator> declarators(const DeclStmt &Declaration,
+                                    const Tokens &Stream) {
+  std::vector<Declarator> Result;
+  for (const Decl *Each : Declaration.decls()) {
+    const auto *Variable = dyn_cast<VarDecl>(Each);
+    if (!Variable || Variable->isImplicit())
+      continue;
+    if (Result.empty()) {
+      Result.push_back(declarator(
+          *Variable, Stream.ofStatement(&Declaration).Begin, Stream));
+    } else {
+      Result.push_back(fromName(*Variable, Stream));
+      Result.back().Specifiers = Result.front().Specifiers;
+    }
+  }
+  return Result;
+}
+
+Code Declarator::declaration(const Code &NewInitializer) const {
+  std::vector<std::pair<TokenRange, Code>> Parts;
+  if (!Tag.empty())
+    Parts.emplace_back(Tag, TagName);
+  Code Head = Specifiers.End == Range.Begin
+                  ? splice({Specifiers.Begin, Range.End}, Parts)
+                  : splice(Specifiers, Parts) + " " + Range;
+  return Head + (Initializes == Style::Equals ? " = " : "") + NewInitializer;
+}
+
+Code Declarator::type(const Tokens &Stream, const Code &Bound) const {
+  TokenRange Dropped = Name;
+  while (!Dropped.empty() && Dropped.Begin > Range.Begin &&
+         Stream.is(Dropped.Begin - 1, tok::l_paren) &&
+         Stream.is(Dropped.End, tok::r_paren))
+    Dropped = {Dropped.Begin - 1, Dropped.End + 1};
+
+  Code Result;
+  bool BoundIsDue = !Bound.empty();
+  auto Keep = [&](TokenRange Kept) {
+    if (!Kept.empty())
+      Result += Result.empty() ? Code(Kept) : Code::gap(Kept.Begin) + Kept;
+  };
+  // One run of tokens is copied at a time, so that its macros survive.
+  auto Scan = [&](TokenRange Part, unsigned &From) {
+    for (unsigned Token = Part.Begin; Token < Part.End;) {
+      TokenRange Skipped = attributeAt(Token, Stream);
+      Code Instead;
+      if (Token == Tag.Begin && !Tag.empty()) {
+        Skipped = Tag;
+        Instead = " " + TagName;
+      } else if (Token == Dropped.Begin && !Dropped.empty()) {
+        Skipped = Dropped;
+      } else if (isNoPartOfType(Stream[Token]) ||
+                 (Stream.is(Token, tok::ellipsis) && Token + 1 == Name.Begin)) {
+        Skipped = TokenRange::at(Token);
+      } else if (Stream.is(Token, tok::kw_constexpr)) {
+        Skipped = TokenRange::at(Token);
+        Instead = "const";
+      } else if (BoundIsDue && Token > Name.Begin &&
+                 Stream.is(Token - 1, tok::l_square) &&
+                 Stream.is(Token, tok::r_square)) {
+        Skipped = TokenRange::at(Token);
+        Instead = Bound + "]";
+        BoundIsDue = false;
+      }
+      if (Skipped.empty()) {
+        ++Token;
+        continue;
+      }
+      Keep({From, Token});
+      Result += Instead;
+      From = Token = Skipped.End;
+    }
+  };
+  unsigned From = Specifiers.Begin;
+  Scan(Specifiers, From);
+  if (Specifiers.End != Range.Begin) {
+    Keep({From, Specifiers.End});
+    From = Range.Begin;
+  }
+  Scan(Range, From);
+  Keep({From, Range.End});
+  return Result;
+}
+
+Code Declarator::alignment(const Tokens &Stream) const {
+  Code Result;
+  if (!Variable->hasAttr<AlignedAttr>())
+    return Result;
+  for (TokenRange Part : {Specifiers, Range})
+    for (unsigned Token = Part.Begin; Token < Part.End; ++Token) {
+      TokenRange Attribute = attributeAt(Token, Stream);
+      if (!Tag.contains(Token) &&
+          llvm::any_of(Variable->specific_attrs<AlignedAttr>(),
+                       [&](const AlignedAttr *Aligned) {
+                         return Attribute.contains(
+                             Stream.at(Aligned->getLocation()));
+                       }))
+        Result += Code(Attribute) + " ";
+    }
+  return Result;
+}
+
+} // namespace movenext

@@ -1,0 +1,180 @@
+//===- Facts.cpp - What the instantiations show ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Facts.h"
+#include "Discover.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+
+using namespace clang;
+
+namespace movenext {
+namespace {
+
+/// The implicit nodes around `N`, innermost first, without elided copies.
+SmallVector<const Expr *> wrappers(const Node &N) {
+  SmallVector<const Expr *> Chain;
+  bool Eliding = false;
+  for (const Expr *E = N.Used; E != N.Written; E = unwrap(E)) {
+    const auto *Construct = dyn_cast<CXXConstructExpr>(E);
+    if (Construct && Construct->isElidable())
+      Eliding = true;
+    else if (Eliding && isa<MaterializeTemporaryExpr>(E))
+      Eliding = false;
+    else if (isa<CXXStdInitializerListExpr>(E))
+      break; // The array below is the list's own business.
+    else
+      Chain.push_back(E);
+  }
+  std::reverse(Chain.begin(), Chain.end());
+  return Chain;
+}
+
+bool changesValue(const ImplicitCastExpr &Cast) {
+  return Cast.isPRValue() &&
+         !llvm::is_contained(
+             {CK_NoOp, CK_ConstructorConversion, CK_UserDefinedConversion},
+             Cast.getCastKind());
+}
+
+Use describe(const Node &N, unsigned Instance) {
+  Use U{&N, Instance};
+  bool Original = true; // No new value has been made from it yet.
+  for (const Expr *E : wrappers(N)) {
+    if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E)) {
+      bool Extended = Temporary->getStorageDuration() == SD_Automatic;
+      if (U.Arrows) {
+        U.ArrowTemporary = true;
+      } else if (Original) {
+        U.Temporary = true;
+        U.Extended = Extended;
+      } else {
+        U.Conversions.push_back({E->getType(), Extended});
+      }
+      U.ConvertedTo = {};
+    } else if (const auto *Cast = dyn_cast<ImplicitCastExpr>(E)) {
+      U.Copied |= Original && Cast->getCastKind() == CK_LValueToRValue;
+      Original &= !changesValue(*Cast);
+    } else if (isa<CXXOperatorCallExpr>(E)) {
+      ++U.Arrows;
+      Original = false;
+    } else if (isa<CXXConstructExpr, CXXMemberCallExpr>(E)) {
+      const auto *Construct = dyn_cast<CXXConstructExpr>(E);
+      if (Original && Construct &&
+          Construct->getConstructor()->isCopyOrMoveConstructor() &&
+          Construct->getType()->getAsCXXRecordDecl() ==
+              N.Written->getType()->getAsCXXRecordDecl())
+        U.Copied = true;
+      else if (E->isPRValue())
+        U.ConvertedTo = E->getType();
+      Original = false;
+    }
+  }
+  return U;
+}
+
+template <class Map, class Key>
+ArrayRef<typename Map::mapped_type::value_type> lookup(const Map &M, Key K) {
+  auto Found = M.find(K);
+  if (Found == M.end())
+    return {};
+  return Found->second;
+}
+
+} // namespace
+
+const Expr *returnedValue(const Stmt *S) {
+  const auto *Return = cast<CoreturnStmt>(S);
+  const auto *Call = dyn_cast_or_null<CallExpr>(
+      Return->getPromiseCall() ? Return->getPromiseCall()->IgnoreImplicit()
+                               : nullptr);
+  if (Return->getOperand() && Call && Call->getNumArgs() > 0 &&
+      !Call->getArg(0)->isDefaultArgument())
+    return Call->getArg(0);
+  return Return->getOperand();
+}
+
+Facts::Facts(ArrayRef<const FunctionDecl *> Instances, const Tokens &Stream)
+    : Stream(Stream) {
+  for (auto [Number, Function] : llvm::enumerate(Instances)) {
+    InPattern = Function->isDependentContext();
+    addStatement(writtenBody(*Function), Number);
+  }
+}
+
+void Facts::addStatement(const Stmt *S, unsigned Instance) {
+  if (!S)
+    return;
+  if (const auto *E = dyn_cast<Expr>(S))
+    return addExpression(E, Instance);
+  if (!InPattern)
+    Statements[Stream.at(S->getBeginLoc())].push_back({S, Instance});
+
+  auto AddVariable = [&](const VarDecl *Variable) {
+    if (!Variable->getType()->isDependentType() &&
+        !Variable->getType()->isUndeducedType())
+      Variables[Stream.at(Variable->getLocation())].push_back(
+          {Variable, Instance});
+  };
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Declarations->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+        AddVariable(Variable);
+        addStatement(Variable->getInit(), Instance);
+      }
+  } else if (isa<CoreturnStmt>(S)) {
+    addStatement(returnedValue(S), Instance);
+  } else if (const auto *For = dyn_cast<CXXForRangeStmt>(S)) {
+    AddVariable(For->getLoopVariable());
+    addStatement(For->getInit(), Instance);
+    addStatement(For->getRangeInit(), Instance);
+    addStatement(For->getBody(), Instance);
+  } else {
+    for (const Stmt *Child : S->children())
+      addStatement(Child, Instance);
+  }
+}
+
+void Facts::addExpression(const Expr *E, unsigned Instance) {
+  addNode(Trees.emplace_back(parse(E, Stream)), Instance, !InPattern);
+}
+
+void Facts::addNode(const Node &N, unsigned Instance, bool ConsumerIsKnown) {
+  bool Known = !isDependent(N);
+  // The operators that a fold turns into stand at its ellipsis.
+  unsigned Operator = Stream.at(N.Written->getExprLoc());
+  if (isa<BinaryOperator, CXXOperatorCallExpr>(N.Written) &&
+      Stream.is(Operator, tok::ellipsis))
+    OverloadedFolds[Operator] |= isa<CXXOperatorCallExpr>(N.Written);
+  else if (Known && (ConsumerIsKnown || N.Used != N.Written))
+    Uses[N.Range].push_back(describe(N, Instance));
+
+  for (const Node &Operand : N.Operands)
+    addNode(Operand, Instance,
+            Known && (ConsumerIsKnown || N.Is != Node::Kind::Paren));
+  if (const auto *Block = dyn_cast<StmtExpr>(N.Written))
+    addStatement(Block->getSubStmt(), Instance);
+}
+
+ArrayRef<Use> Facts::usesOf(const Node &N) const {
+  return lookup(Uses, N.Range);
+}
+
+ArrayRef<Facts::InInstance<VarDecl>> Facts::variablesAt(unsigned Token) const {
+  return lookup(Variables, Token);
+}
+
+ArrayRef<Facts::InInstance<Stmt>> Facts::statementsAt(unsigned Token) const {
+  return lookup(Statements, Token);
+}
+
+bool Facts::isOverloadedAt(unsigned Ellipsis) const {
+  auto Found = OverloadedFolds.find(Ellipsis);
+  return Found != OverloadedFolds.end() && Found->second;
+}
+
+} // namespace movenext

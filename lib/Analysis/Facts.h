@@ -1,0 +1,91 @@
+//===- Facts.h - What the instantiations show -------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// How each written expression is consumed, in every function that is made from
+/// the text. A function that is not a template is its own only instance.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_ANALYSIS_FACTS_H
+#define MOVENEXT_LIB_ANALYSIS_FACTS_H
+
+#include "Syntax.h"
+#include "clang/AST/Type.h"
+#include <deque>
+#include <map>
+
+namespace clang {
+class FunctionDecl;
+class VarDecl;
+} // namespace clang
+
+namespace movenext {
+
+/// One evaluation of a written expression, and what is then done to its result.
+struct Use {
+  /// A hidden temporary that holds the result of a conversion.
+  struct Conversion {
+    clang::QualType Type;
+    bool Extended;
+  };
+
+  const Node *Of;
+  unsigned Instance;
+
+  /// The result is itself a temporary; a local reference extends its life.
+  bool Temporary = false;
+  bool Extended = false;
+  /// The result is a glvalue whose value is read, or whose object is copied.
+  bool Copied = false;
+  /// User code converts it to a value of this type, which is no temporary.
+  clang::QualType ConvertedTo = {};
+  llvm::SmallVector<Conversion, 0> Conversions = {};
+  /// The calls of operator-> that follow, and whether one gives a temporary.
+  unsigned Arrows = 0;
+  bool ArrowTemporary = false;
+};
+
+class Facts {
+public:
+  template <class T> struct InInstance {
+    const T *Found;
+    unsigned Instance;
+  };
+
+  /// For a template with no instance, pass the pattern: the parts of it that
+  /// are not dependent still tell something.
+  Facts(llvm::ArrayRef<const clang::FunctionDecl *> Instances,
+        const Tokens &Stream);
+
+  llvm::ArrayRef<Use> usesOf(const Node &N) const;
+  /// The instances of the variable whose name is at `Token`.
+  llvm::ArrayRef<InInstance<clang::VarDecl>> variablesAt(unsigned Token) const;
+  /// The instances of the statement that begins at `Token`.
+  llvm::ArrayRef<InInstance<clang::Stmt>> statementsAt(unsigned Token) const;
+  /// Whether the fold with this ellipsis calls an overloaded operator.
+  bool isOverloadedAt(unsigned Ellipsis) const;
+
+private:
+  void addStatement(const clang::Stmt *S, unsigned Instance);
+  void addExpression(const clang::Expr *E, unsigned Instance);
+  void addNode(const Node &N, unsigned Instance, bool ConsumerIsKnown);
+
+  const Tokens &Stream;
+  bool InPattern = false;
+  std::deque<Node> Trees;
+  std::map<TokenRange, std::vector<Use>> Uses;
+  std::map<unsigned, std::vector<InInstance<clang::VarDecl>>> Variables;
+  std::map<unsigned, std::vector<InInstance<clang::Stmt>>> Statements;
+  std::map<unsigned, bool> OverloadedFolds;
+};
+
+/// The operand of a co_return, as return_value takes it. Null if there is none.
+const clang::Expr *returnedValue(const clang::Stmt *Return);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_ANALYSIS_FACTS_H

@@ -1,0 +1,139 @@
+//===- PlanRewrites.cpp - Changes to text that is otherwise copied --------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The body now stands in a lambda, and its variables are references. These are
+/// the places where that would show.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Planner.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace movenext {
+
+void Planner::rewrite(TokenRange Range, Code Text) {
+  Result.Rewrites.push_back({Range, std::move(Text)});
+}
+
+void Planner::rewriteMentions(const Slot &Variable) {
+  const auto *Declaration = dyn_cast<VarDecl>(Variable.Declaration);
+  if (!Declaration || Variable.Variable.empty())
+    return;
+  QualType T = Declaration->getType();
+  bool InLambdaList = Variable.Is == Slot::Role::Parameter && Result.HasPack;
+  bool KeepsType =
+      T->isLValueReferenceType() || (InLambdaList && T->isReferenceType());
+
+  for (const Mention &Each : Found.mentionsOf(Declaration)) {
+    TokenRange Name = TokenRange::at(Each.Token);
+    bool InDecltype = Stream.is(Each.Token - 2, tok::kw_decltype) &&
+                      Stream.is(Each.Token + 1, tok::r_paren);
+    auto Type = [&] {
+      return Variable.IsPack ? "typename mnx::type<" + Variable.Type + ">::is"
+                             : typeOf(Variable);
+    };
+    if (InDecltype && !KeepsType)
+      rewrite({Each.Token - 2, Each.Token + 2}, Type());
+    else if (Each.DeducesResult && !KeepsType)
+      rewrite(Name, "static_cast<" + Type() + ">(" + Name + ")");
+    else if (Each.InConstant && !InDecltype && !T->isReferenceType() &&
+             Declaration->hasLocalStorage() &&
+             !Stream.is(Each.Token - 2, tok::ellipsis))
+      rewrite(Name, "mnx::unread<" + Type() + ">()");
+  }
+}
+
+// static const auto& function_name = __func__;
+// #define __func__ function_name
+//
+// The macro leaves `assert` as it is, but would reach into nested functions
+// too.
+void Planner::rewriteFunctionNames() {
+  llvm::MapVector<StringRef, SmallVector<Survey::FunctionName>> ByName;
+  for (Survey::FunctionName Each : Found.FunctionNames)
+    ByName[Stream.word(Each.Token)].push_back(Each);
+  for (const auto &[Word, Places] : ByName) {
+    size_t Nested =
+        llvm::count_if(Places, [](auto Each) { return Each.Nested; });
+    if (Nested == Places.size())
+      continue;
+    std::string Name = Result.Identifiers.fresh("function_name");
+    Result.Preamble.push_back(Code(Word == "__PRETTY_FUNCTION__"
+                                       ? "static const"
+                                       : "static constexpr") +
+                              " auto& " + Name + " = " + Word + ";");
+    if (Nested == 0)
+      Result.Macros.emplace_back(Word, Name);
+    else
+      for (Survey::FunctionName Each : Places)
+        if (!Each.Nested)
+          rewrite(TokenRange::at(Each.Token), Name);
+  }
+}
+
+void Planner::findConstCaptures() {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Result.Function);
+  if (!Method || !Method->isConst() || !Method->getParent()->isLambda() ||
+      Method->getParent()->getLambdaCaptureDefault() != LCD_ByCopy)
+    return;
+  for (const auto &[Named, Places] : Found.Mentions) {
+    const auto *Variable = dyn_cast<VarDecl>(Named);
+    if (!Variable || !Variable->hasLocalStorage() ||
+        Variable->getType().isConstQualified() ||
+        Method->Encloses(Variable->getDeclContext()) ||
+        llvm::any_of(Method->getParent()->captures(),
+                     [&](const LambdaCapture &Each) {
+                       return Each.isExplicit() && Each.capturesVariable() &&
+                              Each.getCapturedVar() == Variable;
+                     }))
+      continue;
+    for (const Mention &Each : Places)
+      if (!Each.Nested && !Each.InConstant &&
+          Each.Is != Mention::Access::Capture &&
+          !Stream[Each.Token - 2].isOneOf(tok::kw_decltype, tok::ellipsis))
+        Result.ConstCaptures.push_back(Each.Token);
+  }
+  llvm::sort(Result.ConstCaptures);
+}
+
+void Planner::rewriteCopiedCode() {
+  for (const CoreturnStmt *Return : Found.Returns) {
+    TokenRange Range = Stream.ofStatement(Return);
+    Range.Begin = Stream.at(Return->getBeginLoc());
+    if (!Found.suspendsIn(Range))
+      rewrite(Range, returnStatement(*Return, Range.inner()));
+  }
+  for (const CXXThrowExpr *Throw : Found.Throws) {
+    if (!Throw->getSubExpr() || !Throw->isThrownVariableInScope())
+      continue;
+    const Node &N = tree(Throw->getSubExpr());
+    const auto *Reference = dyn_cast<DeclRefExpr>(N.withoutParens().Written);
+    if (Reference && Variables.contains(Reference->getDecl()))
+      rewrite(N.Range, movedIfLocal(Throw->getSubExpr(), N.Range));
+  }
+  // decltype(auto) x = y; where x stays on the stack, and y does not.
+  for (const VarDecl *Copy : Found.ExactCopies) {
+    const Node &N = tree(Copy->getInit());
+    const auto *Reference = dyn_cast<DeclRefExpr>(N.Written);
+    const Slot *Source =
+        Reference ? Variables.lookup(Reference->getDecl()) : nullptr;
+    if (Source && !Source->IsPack) {
+      unsigned Keyword = Stream.at(Copy->getTypeSpecStartLoc());
+      rewrite({Keyword, Keyword + 4}, typeOf(*Source));
+    }
+  }
+  for (size_t I = 0, Count = Result.Slots.size(); I < Count; ++I)
+    if (const Slot &Each = Result.Slots[I];
+        Each.Declaration && Variables.lookup(Each.Declaration) == &Each)
+      rewriteMentions(Each);
+  rewriteFunctionNames();
+  findConstCaptures();
+}
+
+} // namespace movenext

@@ -1,0 +1,291 @@
+//===- Survey.cpp - What one walk over a body finds -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Survey.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/RecursiveASTVisitor.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using llvm::SaveAndRestore;
+
+namespace movenext {
+namespace {
+
+// The visitor's hooks have the names that RecursiveASTVisitor gives them.
+// NOLINTBEGIN(readability-identifier-naming, *-derived-method-shadowing-*)
+class Surveyor : public RecursiveASTVisitor<Surveyor> {
+  using Base = RecursiveASTVisitor<Surveyor>;
+
+public:
+  Surveyor(Survey &Found, const Tokens &Stream)
+      : Found(Found), Stream(Stream) {}
+
+  bool TraverseStmt(Stmt *S) {
+    if (!S)
+      return true;
+    bool IsLoop = isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
+    SaveAndRestore Loop(InnermostLoop, IsLoop ? S : InnermostLoop);
+    SaveAndRestore Constant(InConstant, InConstant || Constants.contains(S));
+    SaveAndRestore Packs(Expansion,
+                         isa<PackExpansionExpr, CXXFoldExpr, SizeOfPackExpr>(S)
+                             ? Stream.of(S)
+                             : Expansion);
+    if (IsLoop && !Nested)
+      Found.Loops.push_back(Stream.ofStatement(S));
+    if (!isa<Expr>(S))
+      noteDiscardedChildren(S);
+    return Base::TraverseStmt(S);
+  }
+
+  bool TraverseLambdaExpr(LambdaExpr *Lambda) {
+    if (!Nested)
+      Found.Lambdas.push_back(Lambda);
+    for (const LambdaCapture &Capture : Lambda->explicit_captures()) {
+      if (!Capture.capturesVariable())
+        continue;
+      if (Lambda->isInitCapture(&Capture))
+        TraverseStmt(cast<VarDecl>(Capture.getCapturedVar())->getInit());
+      else
+        mention(Capture.getCapturedVar(), Capture.getLocation()).Is =
+            Mention::Access::Capture;
+    }
+    return TraverseDecl(
+        Lambda->getCallOperator()->getDescribedTemplate()
+            ? static_cast<Decl *>(
+                  Lambda->getCallOperator()->getDescribedTemplate())
+            : Lambda->getCallOperator());
+  }
+
+  bool TraverseDecl(Decl *D) {
+    if (!D)
+      return true;
+    auto *Function = dyn_cast<FunctionDecl>(D);
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    bool Opens = Function || isa<RecordDecl>(D);
+    SaveAndRestore Inside(Nested, Nested || Opens);
+    SaveAndRestore Result(Current, Function ? Function : Current);
+    SaveAndRestore Constant(InConstant,
+                            isa<StaticAssertDecl, EnumConstantDecl>(D) ||
+                                (Variable && isConstant(*Variable)) ||
+                                (InConstant && !Opens));
+    if (!Base::TraverseDecl(D))
+      return false;
+    // The base class leaves a lambda's body to TraverseLambdaExpr.
+    return !Function || !isLambdaCallOperator(Function) ||
+           TraverseStmt(Function->getBody());
+  }
+
+  bool TraverseTemplateArgumentLoc(const TemplateArgumentLoc &Argument) {
+    SaveAndRestore Constant(InConstant, true);
+    return Base::TraverseTemplateArgumentLoc(Argument);
+  }
+
+  bool VisitArrayTypeLoc(ArrayTypeLoc Array) {
+    Constants.insert(Array.getSizeExpr());
+    return true;
+  }
+
+  bool VisitPackExpansionTypeLoc(PackExpansionTypeLoc Pack) {
+    TypeExpansions.push_back(Stream.of(Pack.getSourceRange()));
+    return true;
+  }
+
+  bool VisitTemplateTypeParmTypeLoc(TemplateTypeParmTypeLoc Parameter) {
+    if (Parameter.getDecl() && Parameter.getDecl()->isParameterPack())
+      notePack(Parameter.getDecl(), Stream.at(Parameter.getNameLoc()));
+    return true;
+  }
+
+  bool VisitSizeOfPackExpr(SizeOfPackExpr *Size) {
+    if (const auto *Variable = dyn_cast<VarDecl>(Size->getPack()))
+      mention(Variable, Size->getPackLoc());
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr *Reference) {
+    const ValueDecl *Named = Reference->getDecl();
+    if (Named->isParameterPack())
+      notePack(Named, Stream.at(Reference->getLocation()));
+    if (!isa<VarDecl, BindingDecl>(Named) || Reference->hasQualifier())
+      return true;
+    Mention &Made = mention(Named, Reference->getLocation());
+    if (auto Known = Accesses.find(Reference);
+        Known != Accesses.end() && !Nested)
+      Made.Is = Known->second;
+    Made.InConstant =
+        InConstant && Reference->isNonOdrUse() != NOUR_Unevaluated;
+    Made.DeducesResult = Results.contains(Reference);
+    return true;
+  }
+
+  bool VisitImplicitCastExpr(ImplicitCastExpr *Cast) {
+    if (Cast->getCastKind() == CK_LValueToRValue)
+      noteAccess(Cast->getSubExpr(), Mention::Access::Read);
+    return true;
+  }
+
+  bool VisitUnaryOperator(UnaryOperator *Operator) {
+    if (Operator->isPostfix() && !Operator->isTypeDependent())
+      noteAccess(Operator->getSubExpr(), Mention::Access::Write);
+    return true;
+  }
+
+  bool VisitReturnStmt(ReturnStmt *Return) {
+    const AutoType *Deduced =
+        Current ? Current->getDeclaredReturnType()->getContainedAutoType()
+                : nullptr;
+    if (Deduced && Deduced->isDecltypeAuto() && Return->getRetValue())
+      if (const Expr *Value = Return->getRetValue()->IgnoreImplicit())
+        Results.insert(Value);
+    return true;
+  }
+
+  bool VisitVarDecl(VarDecl *Variable) {
+    const TypeSourceInfo *Written = Variable->getTypeSourceInfo();
+    const auto *Auto =
+        Written ? dyn_cast<AutoType>(Written->getType()) : nullptr;
+    if (Auto && Auto->isDecltypeAuto() && Variable->getInit() &&
+        !Variable->isImplicit())
+      Found.ExactCopies.push_back(Variable);
+    return true;
+  }
+
+  bool VisitIfStmt(IfStmt *If) {
+    if (If->isConstexpr())
+      Constants.insert(If->getCond());
+    return true;
+  }
+
+  bool VisitPredefinedExpr(PredefinedExpr *Name) {
+    Found.FunctionNames.push_back({Stream.at(Name->getLocation()), Nested});
+    return true;
+  }
+
+  bool VisitStmt(Stmt *S) {
+    if (const auto *Case = dyn_cast<CaseStmt>(S))
+      Constants.insert(Case->getLHS());
+    if (Nested)
+      return true;
+    auto Start = [&](const Stmt *Of) { return Stream.at(Of->getBeginLoc()); };
+    if (isa<CoroutineSuspendExpr, DependentCoawaitExpr>(S)) {
+      Found.Suspensions.push_back(Start(S));
+      Found.OperandEnds[Start(S)] = Stream.of(S).End;
+      return true;
+    }
+    if (isa<LabelStmt, SwitchCase>(S))
+      Found.Labels.push_back(Start(S));
+    else if (const auto *Goto = dyn_cast<GotoStmt>(S))
+      Found.Jumps.push_back({Start(S), Start(Goto->getLabel()->getStmt())});
+    else if (const auto *Switch = dyn_cast<SwitchStmt>(S))
+      for (const SwitchCase *Case = Switch->getSwitchCaseList(); Case;
+           Case = Case->getNextSwitchCase())
+        Found.Jumps.push_back({Stream.at(Switch->getRParenLoc()), Start(Case)});
+    else if (isa<ContinueStmt>(S))
+      Found.Continues.emplace_back(Start(S), InnermostLoop);
+    else if (const auto *Return = dyn_cast<CoreturnStmt>(S))
+      Found.Returns.push_back(Return);
+    else if (const auto *Throw = dyn_cast<CXXThrowExpr>(S))
+      Found.Throws.push_back(Throw);
+    return true;
+  }
+
+private:
+  static bool isConstant(const VarDecl &Variable) {
+    const Expr *Init = Variable.getInit();
+    return Variable.isConstexpr() ||
+           (Init && !Init->isValueDependent() && !isa<ParmVarDecl>(Variable) &&
+            !Variable.getType()->isReferenceType() &&
+            Variable.isUsableInConstantExpressions(Variable.getASTContext()));
+  }
+
+  Mention &mention(const ValueDecl *Variable, SourceLocation Loc) {
+    Mention &Made = Found.Mentions[Variable].emplace_back();
+    Made.Token = Stream.at(Loc);
+    Made.Nested = Nested;
+    return Made;
+  }
+
+  void notePack(const NamedDecl *Pack, unsigned Token) {
+    TokenRange Innermost = Expansion;
+    for (TokenRange Range : TypeExpansions)
+      if (Range.contains(Token) && Innermost.contains(Range))
+        Innermost = Range;
+    Found.Packs.push_back({Token, Pack, Innermost});
+  }
+
+  /// Notes that nothing keeps the address of the object that `E` denotes.
+  void noteAccess(const Expr *E, Mention::Access Is) {
+    E = E->IgnoreImplicit()->IgnoreParens();
+    const auto *Binary = dyn_cast<BinaryOperator>(E);
+    const auto *Unary = dyn_cast<UnaryOperator>(E);
+    if (E->isTypeDependent())
+      return;
+    if (Binary && Binary->isAssignmentOp())
+      noteAccess(Binary->getLHS(), Mention::Access::Write);
+    else if (Unary && Unary->isPrefix())
+      noteAccess(Unary->getSubExpr(), Mention::Access::Write);
+    else if (isa<DeclRefExpr>(E))
+      Accesses.try_emplace(E, Is);
+  }
+
+  void noteDiscardedChildren(const Stmt *S) {
+    if (isa<DeclStmt, CoreturnStmt, CXXForRangeStmt, CoroutineBodyStmt,
+            AsmStmt>(S))
+      return;
+    for (const Stmt *Child : S->children())
+      if (const auto *E = dyn_cast_or_null<Expr>(Child);
+          E && E->getType()->isScalarType() &&
+          !isa<DeclRefExpr>(E->IgnoreParenImpCasts()))
+        noteAccess(E, Mention::Access::Read);
+  }
+
+  Survey &Found;
+  const Tokens &Stream;
+  bool Nested = false;
+  bool InConstant = false;
+  const FunctionDecl *Current = nullptr;
+  Stmt *InnermostLoop = nullptr;
+  TokenRange Expansion;
+  std::vector<TokenRange> TypeExpansions;
+  llvm::DenseSet<const Stmt *> Constants, Results;
+  llvm::DenseMap<const Expr *, Mention::Access> Accesses;
+};
+// NOLINTEND(readability-identifier-naming, *-derived-method-shadowing-*)
+
+bool anyIn(const std::vector<unsigned> &Sorted, TokenRange Range) {
+  auto First = llvm::lower_bound(Sorted, Range.Begin);
+  return First != Sorted.end() && *First < Range.End;
+}
+
+} // namespace
+
+bool Survey::suspendsIn(TokenRange Range) const {
+  return anyIn(Suspensions, Range);
+}
+
+bool Survey::hasLabelIn(TokenRange Range) const { return anyIn(Labels, Range); }
+
+ArrayRef<Mention> Survey::mentionsOf(const ValueDecl *Variable) const {
+  auto Found = Mentions.find(Variable);
+  if (Found == Mentions.end())
+    return {};
+  return Found->second;
+}
+
+Survey survey(const Stmt *Body, const Tokens &Stream) {
+  Survey Found;
+  Surveyor(Found, Stream).TraverseStmt(const_cast<Stmt *>(Body));
+  llvm::sort(Found.Suspensions);
+  llvm::sort(Found.Labels);
+  for (auto &[Variable, Places] : Found.Mentions)
+    llvm::sort(Places, [](const Mention &A, const Mention &B) {
+      return A.Token < B.Token;
+    });
+  return Found;
+}
+
+} // namespace movenext

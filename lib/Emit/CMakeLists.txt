@@ -1,0 +1,13 @@
+movenext_add_library(movenextEmit
+  Body.cpp
+  Emit.cpp
+  FileEdits.cpp
+  Hoisting.cpp
+  Machine.cpp
+  Prologue.cpp
+  Renderer.cpp
+  Routes.cpp
+  SourceText.cpp
+  Text.cpp
+  DEPENDS movenextAnalysis movenextLayout
+  )

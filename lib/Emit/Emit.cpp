@@ -1,0 +1,87 @@
+//===- Emit.cpp - Every coroutine of a unit, as a machine -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "movenext/Emit/Emit.h"
+#include "FileEdits.h"
+#include "Machine.h"
+#include "movenext/Frontend/ParsedUnit.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace movenext {
+
+/// The same as MN_LOWERED_VERSION in <mn/lowered.h>.
+static constexpr int SupportVersion = 1;
+
+/// `operator co_await` is not C++17, so it gets a name that the support header
+/// chooses. Gives its uses, and adds to `Ranges` those that a macro put
+/// together.
+static std::vector<unsigned> respellOperators(const ParsedUnit &Unit,
+                                              const Tokens &Stream,
+                                              Edits &Respellings,
+                                              std::vector<TokenRange> &Ranges) {
+  const SourceManager &SM = Unit.Context.getSourceManager();
+  std::vector<unsigned> Users;
+  for (unsigned Token = 1; Token < Stream.size(); ++Token) {
+    if (!Stream.is(Token, tok::kw_co_await) ||
+        !Stream.is(Token - 1, tok::kw_operator))
+      continue;
+    Users.push_back(Token);
+    auto [File, Begin] =
+        SM.getDecomposedSpellingLoc(Stream.location(Token - 1));
+    auto [Other, Name] = SM.getDecomposedSpellingLoc(Stream.location(Token));
+    unsigned End = Name + Stream[Token].getLength();
+    StringRef Between = SM.getBufferData(File).slice(
+        Begin + Stream[Token - 1].getLength(), Name);
+    if (File == Other && Begin < Name && Between.trim(" \t").empty())
+      Respellings[File].push_back({Begin, End - Begin, "MN_OPERATOR_CO_AWAIT"});
+    else
+      Ranges.push_back({Token - 1, Token + 1});
+  }
+  return Users;
+}
+
+Edits emitMachines(const ParsedUnit &Unit, const Program &Coroutines,
+                   const EmitOptions &Options) {
+  const Tokens &Stream = *Coroutines.Stream;
+  const SourceManager &SM = Unit.Context.getSourceManager();
+  Edits Respellings = removeMarkers(Unit);
+  std::vector<TokenRange> Ranges;
+  std::vector<unsigned> Users =
+      respellOperators(Unit, Stream, Respellings, Ranges);
+
+  Rewrites Rewritten;
+  for (const auto &Planned : Coroutines.Coroutines) {
+    Rewritten.add({Planned->Body, nullptr, Planned.get()});
+    Ranges.push_back(Planned->Body);
+    Users.push_back(Planned->Body.Begin);
+    for (const Rewrite &Each : Planned->Rewrites) {
+      Rewritten.add({Each.Range, &Each.Text});
+      if (!Planned->Body.contains(Each.Range))
+        Ranges.push_back(Each.Range);
+    }
+  }
+
+  Edits Result = rewriteRanges(
+      Unit, Stream, std::move(Ranges), Rewritten, std::move(Respellings),
+      Options, [&](const Coroutine &Planned, Renderer &Render) {
+        return writeMachine(Planned, Render, Options,
+                            /*Shared=*/Render.source().file() !=
+                                SM.getMainFileID());
+      });
+  llvm::sort(Users);
+  insertSupport(
+      Result, Unit, Stream, Users,
+      {"#include <mn/lowered.h>",
+       "static_assert(MN_LOWERED_VERSION == " + std::to_string(SupportVersion) +
+           ", \"lowered by another version of movenext\");"},
+      Options);
+  return Result;
+}
+
+} // namespace movenext

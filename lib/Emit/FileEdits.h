@@ -1,0 +1,37 @@
+//===- FileEdits.h - Turns rewrites into edits of files ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_EMIT_FILEEDITS_H
+#define MOVENEXT_LIB_EMIT_FILEEDITS_H
+
+#include "Renderer.h"
+
+namespace movenext {
+
+/// The edits that remove each MN_ASYNC where it is spelled, in a macro too.
+Edits removeMarkers(const ParsedUnit &Unit);
+
+/// The line end of the line at `Offset`, or else of the file's first line.
+llvm::StringRef lineEndAt(const ParsedUnit &Unit, clang::FileID File,
+                          unsigned Offset);
+
+/// Writes the text of `Ranges` anew. `Respellings` are the edits made so far:
+/// one that falls in a range becomes part of its text.
+Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,
+                    std::vector<TokenRange> Ranges, const Rewrites &Rewritten,
+                    Edits Respellings, const EmitOptions &Options,
+                    const Renderer::BodyWriter &WriteBody);
+
+/// Inserts `Lines` before the top-level declaration that holds the first of
+/// `Users` in each file: as late as can be, after the user's own macros.
+void insertSupport(Edits &Into, const ParsedUnit &Unit, const Tokens &Stream,
+                   llvm::ArrayRef<unsigned> Users,
+                   llvm::ArrayRef<std::string> Lines,
+                   const EmitOptions &Options);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_EMIT_FILEEDITS_H

@@ -1,0 +1,203 @@
+//===- Machine.cpp - The new body of a coroutine --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Machine.h"
+#include "Body.h"
+#include "movenext/Layout/Layout.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace movenext {
+namespace {
+
+class MachineWriter {
+public:
+  MachineWriter(const Coroutine &Planned, Renderer &Render,
+                const EmitOptions &Options)
+      : Planned(Planned), Render(Render), Source(Render.source()),
+        Options(Options), Identifiers(Planned.Identifiers),
+        Unit(indentationUnit()), Types(Planned, Render, Identifiers, Unit),
+        Out(Unit) {}
+
+  std::string write(bool Shared) {
+    std::string Promise = promiseType();
+    std::vector<std::string> Before = Types.takeDeclarations();
+    // All types are demanded first, since that decides what the body leaves
+    // out.
+    for (const Slot &Each : Planned.Slots)
+      if (Each.hasRoom())
+        Types.type(Each);
+      else if (Each.Holds == Slot::Form::Static)
+        Types.access(Piece::Room, Each);
+    for (const Slot *Each : Planned.NamedTypes)
+      Types.typeName(*Each);
+    std::string Fields = block([&](text::Lines &To) { fields(To); });
+    std::string Steps = block([&](text::Lines &To) {
+      writeSteps(Planned, Render, Types, Identifiers, To);
+    });
+    std::vector<std::string> Declarations = Types.takeDeclarations();
+
+    // Instantiations can change a machine's shape, and then its mangled name
+    // must change too: the linker keeps one copy of each inline function.
+    std::string Machine = "machine";
+    if (Shared && Planned.Templated)
+      Machine += "_" + utohexstr(uint32_t(xxh3_64bits(text::withoutMarks(
+                                     join(Declarations, "") + Fields + Steps))),
+                                 /*LowerCase=*/true);
+    Machine = Identifiers.fresh(Machine);
+    std::string MoveNext = Identifiers.fresh("move_next");
+
+    unsigned Line = Source.line(Planned.Body.Begin);
+    auto Add = [&](const std::string &Text) {
+      Out.setOrigin(Line);
+      Out.add(Text);
+    };
+    Out.setOrigin(Line);
+    Out.open("");
+    Add("MN_MACHINE_BEGIN");
+    for (const Code &Each : Planned.Preamble)
+      Add(Types.ahead(Each));
+    for (const auto &[Name, Value] : Planned.Macros)
+      Out.addDirectives("#define " + Name + " " + Value);
+    for_each(Before, Add);
+    Add(Promise);
+    for (const Code &Each : Planned.Assertions)
+      Add(Types.ahead(Each));
+    for_each(Declarations, Add);
+    Add(text::origin(Line) + "struct " + Machine + " " + Fields + ";");
+    Add(text::origin(Line) + "auto " + MoveNext + " = " + lambdaHead(Machine) +
+        " " + Steps + ";");
+    for (const auto &[Name, Value] : Planned.Macros)
+      Out.addDirectives("#undef " + Name);
+    Add(start(Machine, MoveNext));
+    Out.setOrigin(Source.line(Planned.Body.End - 1));
+    Out.add("MN_MACHINE_END");
+    Out.close();
+    return Out.str();
+  }
+
+private:
+  /// One level of the user's indentation.
+  std::string indentationUnit() const {
+    unsigned First = Planned.Body.Begin + 1, Last = Planned.Body.End - 1;
+    StringRef Inner = Source.indentation(First);
+    bool Shows = Source.beginsLine(First) && Source.beginsLine(Last) &&
+                 Inner.consume_front(Source.indentation(Last)) &&
+                 !Inner.empty();
+    return Shows ? Inner.str() : "  ";
+  }
+
+  std::string block(function_ref<void(text::Lines &)> Fill) {
+    text::Lines Block(Unit);
+    Block.setOrigin(Source.line(Planned.Body.Begin));
+    Block.open("");
+    Fill(Block);
+    Block.setOrigin(Source.line(Planned.Body.End - 1));
+    Block.close();
+    return Block.str();
+  }
+
+  std::string parameterTypes() {
+    std::vector<std::string> List;
+    for (const Slot *Each : Planned.Parameters)
+      List.push_back(Each->IsPack ? "decltype(" + Each->Variable + ")..."
+                                  : Types.type(*Each));
+    return join(List, ", ");
+  }
+
+  std::string promiseType() {
+    std::string Arguments = Types.ahead(Planned.Result);
+    if (!Planned.ObjectType.empty())
+      Arguments += ", " + Types.ahead(Planned.ObjectType);
+    if (!Planned.Parameters.empty())
+      Arguments += ", " + parameterTypes();
+    return "using " + Planned.PromiseType + " = mnx::promise_for<" + Arguments +
+           ">;";
+  }
+
+  void parameters(text::Lines &To) {
+    if (Planned.Parameters.empty())
+      return;
+    if (Planned.HasPack)
+      return To.add("mnx::pack<" + parameterTypes() + "> arguments;");
+    To.open("struct");
+    std::vector<std::string> Members;
+    for (const Slot *Each : Planned.Parameters) {
+      To.add(Types.roomDeclaration(*Each));
+      Members.push_back(Each->Name);
+    }
+    if (Planned.PromiseMayTakeParameters)
+      To.add("auto all() { return mnx::tie(" + join(Members, ", ") + "); }");
+    To.close(" arguments;");
+  }
+
+  void fields(text::Lines &To) {
+    parameters(To);
+    Layout Laid = layOut(Planned);
+    for (const Room &Each : Laid.Rooms) {
+      if (Each.Slots.size() > 1) {
+        To.open("union");
+        To.trail("  // Never alive together.");
+      }
+      for (const Slot *Field : Each.Slots)
+        To.add(Types.roomDeclaration(*Field));
+      if (Each.Slots.size() > 1)
+        To.close(";");
+    }
+    for (const Suspension &Each : Planned.Suspensions)
+      To.comment("// " + std::to_string(Each.State) + ": " +
+                 Source.summary(Each.Range));
+    To.add(Laid.StateType.str() + " state;");
+  }
+
+  std::string lambdaHead(const std::string &Machine) {
+    std::string Head = "[&";
+    for (StringRef Each : Types.factoriesCalled())
+      Head += ", " + Each.str();
+    Head += "](" + Machine + "& " + Planned.Machine + ", " +
+            Planned.PromiseType + "& " + Planned.Promise->Name +
+            ", mnx::step& " + Planned.Run;
+    if (Planned.HasPack)
+      for (const Slot *Each : Planned.Parameters)
+        Head += ", decltype(" + Each->Variable + ")&&" +
+                (Each->IsPack ? "... " : " ") + Each->Variable;
+    return Head + ")";
+  }
+
+  std::string start(const std::string &Machine, const std::string &MoveNext) {
+    std::string Name;
+    raw_string_ostream(Name).write_escaped(Planned.QualifiedName);
+    std::vector<Code> Arguments = {"\"" + Name + "\"", MoveNext};
+    if (!Planned.Object.empty())
+      Arguments.push_back(Planned.Object);
+    append_range(Arguments, Planned.Arguments);
+    return Types.ahead(
+        Planned.BeforeStart +
+        (Planned.Object.empty() ? "mnx::start<" : "mnx::start_member<") +
+        Planned.Result + ", " + Planned.PromiseType + ", " + Machine + ">(" +
+        commaSeparated(Arguments) + ")" + Planned.AfterStart + ";");
+  }
+
+  const Coroutine &Planned;
+  Renderer &Render;
+  const SourceText &Source;
+  [[maybe_unused]] const EmitOptions &Options;
+  Names Identifiers;
+  std::string Unit;
+  Prologue Types;
+  text::Lines Out;
+};
+
+} // namespace
+
+std::string writeMachine(const Coroutine &Planned, Renderer &Render,
+                         const EmitOptions &Options, bool Shared) {
+  return MachineWriter(Planned, Render, Options).write(Shared);
+}
+
+} // namespace movenext

@@ -1,0 +1,21 @@
+//===- Machine.h - The new body of a coroutine ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_EMIT_MACHINE_H
+#define MOVENEXT_LIB_EMIT_MACHINE_H
+
+#include "Renderer.h"
+
+namespace movenext {
+
+/// The struct, move_next and the call that starts them, in braces. `Shared`
+/// says that other units may lower the same text.
+std::string writeMachine(const Coroutine &Planned, Renderer &Render,
+                         const EmitOptions &Options, bool Shared);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_EMIT_MACHINE_H

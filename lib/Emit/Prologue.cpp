@@ -1,0 +1,254 @@
+//===- Prologue.cpp - Types, written ahead of the body --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Prologue.h"
+#include "Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace movenext {
+
+Prologue::Prologue(const Coroutine &Planned, Renderer &Render,
+                   Names &Identifiers, std::string Unit)
+    : Planned(Planned), Render(Render), Identifiers(Identifiers),
+      Unit(std::move(Unit)) {
+  Render.enter(Planned, *this);
+  Hiding.insert("state");
+  Hiding.insert("arguments");
+  for (const Slot &Each : Planned.Slots) {
+    Hiding.insert(Each.Name);
+    Hiding.insert(Each.Variable);
+  }
+  for (const LocalDeclaration &Local : Planned.Locals)
+    for (const std::string &Name : Local.Names) {
+      LocalsByName[Name].push_back(&Local);
+      if (!Local.Movable)
+        Hiding.insert(Name);
+    }
+  for (const LocalDeclaration &Local : Planned.Locals)
+    if (Local.Is == LocalDeclaration::Kind::Lookup && Local.Movable)
+      need(Local);
+}
+
+Prologue::~Prologue() { Render.leave(Planned); }
+
+std::string Prologue::renderIn(Item &In, const Code &Text, Fidelity Keep) {
+  SaveAndRestore Rendering(Current, &In);
+  return Render.renderAfresh(Text, Keep);
+}
+
+std::string Prologue::ahead(const Code &Text) {
+  Item In{Item::Kind::Type};
+  return renderIn(In, Text, Fidelity::Flat);
+}
+
+const Expansion *Prologue::elementAt(unsigned Token) const {
+  for (const Expansion &Each : Planned.Expansions)
+    if (Each.Element.contains(Token))
+      return &Each;
+  return nullptr;
+}
+
+bool Prologue::isDiscardable(unsigned Token) const {
+  return any_of(Planned.Discardables, [&](const Discardable &Each) {
+    return Each.Arm.contains(Token);
+  });
+}
+
+/// Whether `Type` can be written as it is, in the struct and all over the body.
+bool Prologue::isPlain(StringRef Type) const {
+  if (Type.find_first_of("()[]{}\n\"'") != StringRef::npos)
+    return false;
+  auto InWord = [](char C) { return isAlnum(C) || C == '_' || !isASCII(C); };
+  for (StringRef Rest = Type; !Rest.empty();) {
+    StringRef Before = Rest.take_until(InWord);
+    StringRef Word = Rest.drop_front(Before.size()).take_while(InWord);
+    Rest = Rest.drop_front(Before.size() + Word.size());
+    if (!Word.empty() && !Before.ends_with("::") && Hiding.contains(Word))
+      return false;
+  }
+  return true;
+}
+
+std::string Prologue::lambda(StringRef Head, StringRef Statements) const {
+  if (!Statements.contains('\n'))
+    return (Head + " { " + Statements + " }").str();
+  return Head.str() + " {" + text::indent("\n" + Statements.str(), Unit) +
+         "\n}";
+}
+
+/// `Text` after the declarations, and under the conditions, that hold at
+/// `Token`.
+std::string Prologue::inContext(Item &For, unsigned Token, std::string Text,
+                                StringRef Otherwise) {
+  std::map<unsigned, std::string> Conditions;
+  for (const Discardable &Each : Planned.Discardables)
+    if (Each.Arm.contains(Token)) {
+      needLookupsAt(Each.Arm.Begin, For);
+      SaveAndRestore AsType(For.Is, Item::Kind::Type);
+      Conditions[Each.Arm.Begin] =
+          renderIn(For, Each.Condition, Fidelity::Flat);
+    }
+
+  StringSet<> Declared;
+  while (!Conditions.empty() || !For.Repeated.empty()) {
+    if (For.Repeated.empty() ||
+        (!Conditions.empty() &&
+         Conditions.rbegin()->first > For.Repeated.rbegin()->first)) {
+      auto Last = Conditions.extract(std::prev(Conditions.end()));
+      Text = lambda("if constexpr (" + Last.mapped() + ")", Text);
+      if (!Otherwise.empty())
+        Text += "\nelse " + Otherwise.str();
+      continue;
+    }
+    auto [Local, Declaration] =
+        For.Repeated.extract(std::prev(For.Repeated.end())).mapped();
+    bool Again = false;
+    for (const std::string &Name : Local->Names)
+      Again |= !Declared.insert(Name).second;
+    Text = Declaration + "\n" +
+           (Again ? StringRef(lambda("", Text)).ltrim().str() : Text);
+  }
+  return Text;
+}
+
+std::string Prologue::defineAlias(const Slot &S, StringRef Type) {
+  std::string Name =
+      Identifiers.fresh(StringRef(S.Name).rtrim('_').str() + "_type");
+  Declarations.push_back(text::origin(Render.source().line(S.Token)) +
+                         "using " + Name + " = " + Type.str() + ";");
+  return Name;
+}
+
+const std::string &Prologue::type(const Slot &S) {
+  if (auto Known = Types.find(&S); Known != Types.end())
+    return Known->second;
+
+  Item In{Item::Kind::Type};
+  std::string Probe = renderIn(In, S.Probe, Fidelity::Flat);
+  std::string Type = renderIn(In, S.Type, Fidelity::Flat);
+  bool IsGenerated = all_of(S.Type + S.Probe,
+                            [](const Piece &P) { return P.Is == Piece::Text; });
+  if (!IsGenerated)
+    needLookupsAt(S.Token, In);
+  const Expansion *Element = elementAt(S.Token);
+  SmallVector<const Expansion *> Packs =
+      (S.Type + S.Probe).expansionsOutside(Element);
+
+  if (Probe.empty() && In.Repeated.empty() && !Element && Packs.empty() &&
+      (IsGenerated || !isDiscardable(S.Token)))
+    return Types[&S] = S.IsPack || isPlain(Type) ? Type : defineAlias(S, Type);
+
+  std::string Text =
+      (Probe.empty() ? "" : Probe + "\n") + "return mnx::type<" + Type + ">();";
+  for (const Expansion *Pack : Packs)
+    Text = "return mnx::with_indices<" + ahead(Pack->Size) + ">(" +
+           lambda("[&](auto... " + Pack->Index + ")", Text) + ");";
+  Text = inContext(In, S.Token, Text, "return mnx::type<mnx::nothing>();");
+  std::string Name = Probes[&S] =
+      Identifiers.fresh(StringRef(S.Name).rtrim('_').str() + "_probe");
+  Declarations.push_back(
+      text::origin(Render.source().line(S.Token)) + "auto " + Name + " = " +
+      lambda(Element ? "[&](auto " + Element->Index + ")" : "[&]", Text) + ";");
+  if (Element)
+    return Types[&S] = "mnx::probed<decltype(" + Name + "), decltype(" +
+                       Element->Index + ")>";
+  return Types[&S] = defineAlias(S, "mnx::probed<decltype(" + Name + ")>");
+}
+
+std::string Prologue::typeName(const Slot &S) {
+  const std::string &Type = type(S);
+  if (!StringRef(Type).ends_with("&"))
+    return Type;
+  std::string &Alias = Aliases[&S];
+  if (Alias.empty())
+    Alias = defineAlias(S, Type);
+  return Alias;
+}
+
+std::string Prologue::roomDeclaration(const Slot &S) {
+  std::string Type = type(S);
+  if (S.Element)
+    Type = "mnx::slots<decltype(" + Probes[&S] + "), " +
+           ahead(S.Element->Size) + ">";
+  else if (S.Holds == Slot::Form::Part)
+    Type = "mnx::part<" + Type + ">";
+  else if (S.Holds != Slot::Form::Plain)
+    Type = S.Conditional ? "mnx::maybe<mnx::slot<" + Type + ">>"
+                         : "mnx::slot<" + Type + ">";
+  else if (S.IsConst && S.Is != Slot::Role::Parameter)
+    Type =
+        StringRef(Type).starts_with("const ") && !StringRef(Type).contains('*')
+            ? Type.substr(strlen("const "))
+            : "std::remove_const_t<" + Type + ">";
+  return ahead(S.Specifiers) + Type + " " + S.Name + ";";
+}
+
+std::string Prologue::room(const Slot &S) const {
+  if (S.Is == Slot::Role::Parameter)
+    return Planned.Machine + ".arguments." + S.Name;
+  return S.inFrame() ? Planned.Machine + "." + S.Name : S.Name;
+}
+
+std::string Prologue::access(Piece::Kind Is, const Slot &S) {
+  if (Is == Piece::Type)
+    return typeName(S);
+  std::string Dot = Is == Piece::Member ? "." : "";
+  if (S.Holds != Slot::Form::Static && Current->Is == Item::Kind::Factory) {
+    Current->Parameters.insert(&S);
+    const std::string &Name = S.Variable.empty() ? S.Name : S.Variable;
+    return Is == Piece::Taken
+               ? "static_cast<" + typeName(S) + "&&>(" + Name + ")"
+               : Name + Dot;
+  }
+  if (S.Holds != Slot::Form::Static && Current->Is != Item::Kind::Body)
+    return (Is == Piece::Taken ? "mnx::value<" : "mnx::ref<") + type(S) +
+           ">()" + Dot;
+
+  if (S.Holds == Slot::Form::Static &&
+      Aliases.try_emplace(&S, type(S)).second) {
+    std::string Declaration = roomDeclaration(S);
+    Declarations.push_back(Declaration);
+  }
+  std::string Room =
+      room(S) +
+      (S.Element && Is != Piece::Rooms ? "[" + S.Element->Index + "]" : "");
+  if (Is == Piece::Room || Is == Piece::Rooms)
+    return Room;
+  if (!S.Variable.empty() && S.Holds != Slot::Form::Static)
+    return S.Variable + Dot;
+  if (S.Holds == Slot::Form::Plain)
+    return Room + Dot;
+  return Room + (Is == Piece::Member  ? "->"
+                 : Is == Piece::Taken ? ".take()"
+                                      : ".get()");
+}
+
+std::optional<std::string> Prologue::mention(unsigned Token) {
+  if (Current == &Body)
+    return std::nullopt;
+  auto Named = Planned.Mentions.find(Token);
+  if (Named == Planned.Mentions.end()) {
+    noteWord(Render.stream().word(Token), Token);
+    if (Current->Is == Item::Kind::Type &&
+        binary_search(Planned.ConstCaptures, Token))
+      return "mnx::as_const(" + Render.stream().word(Token).str() + ")";
+    return std::nullopt;
+  }
+  const Slot &S = *Named->second;
+  if (Current->Is == Item::Kind::Factory) {
+    Current->Parameters.insert(&S);
+    return std::nullopt;
+  }
+  // The parameters themselves are in scope ahead of the body.
+  if (S.Is == Slot::Role::Parameter)
+    return std::nullopt;
+  return access(Piece::Value, S);
+}
+
+} // namespace movenext

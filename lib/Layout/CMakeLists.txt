@@ -1,0 +1,3 @@
+movenext_add_library(movenextLayout NO_PCH
+  Layout.cpp
+  )

@@ -1,0 +1,21 @@
+// The support that lowered code needs. Only the output of movenext uses namespace mnx, and both may
+// change with any version.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#ifndef MN_LOWERED_H
+#define MN_LOWERED_H
+
+// Each lowered file asserts that this is the version that it was written for.
+#define MN_LOWERED_VERSION 1
+
+#include <mn/lowered/awaiter.h>
+#include <mn/lowered/expressions.h>
+#include <mn/lowered/features.h>
+#include <mn/lowered/frame.h>
+#include <mn/lowered/guard.h>
+#include <mn/lowered/packs.h>
+#include <mn/lowered/slot.h>
+#include <mn/lowered/statements.h>
+#include <mn/lowered/step.h>
+#include <mn/lowered/warnings.h>
+
+#endif  // MN_LOWERED_H

@@ -1,0 +1,92 @@
+// Small tools that the rest of the support shares.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#ifndef MN_LOWERED_BASICS_H
+#define MN_LOWERED_BASICS_H
+#pragma GCC system_header
+
+#include <cstddef>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+// For the one-line functions that a machine is made of: a compiler that gives up on inlining them
+// in a long move_next has to keep the step and the guards in memory.
+#ifdef __OPTIMIZE__
+#define MN_INLINE inline __attribute__((__always_inline__))
+#else
+#define MN_INLINE inline
+#endif
+
+#define MN_FORWARD(name) static_cast<decltype(name)&&>(name)
+
+namespace mnx {
+
+template <bool Value>
+using flag = std::integral_constant<bool, Value>;
+
+// Orders overloads: the highest rank that is viable wins.
+template <int N>
+struct rank : rank<N - 1> {};
+template <>
+struct rank<0> {};
+
+// Stands for a type in a discarded branch, and for the result of a void expression.
+struct nothing {};
+
+// A probe is a lambda that is never called, and returns type<T> to tell what T is there.
+template <class T>
+struct type {
+  using is = T;
+};
+template <class Probe, class... Indices>
+using probed = typename decltype(std::declval<Probe&>()(std::declval<Indices>()...))::is;
+
+// Stand for a variable or a saved operand in code that is never run.
+template <class T>
+T& ref() noexcept {
+  __builtin_unreachable();
+}
+template <class T>
+std::add_rvalue_reference_t<T> value() noexcept {
+  __builtin_unreachable();
+}
+
+// Stands for a variable in a constant expression, such as `array.size()`, which cannot read it.
+template <class T>
+struct never_defined {
+  static T object;
+};
+template <class T>
+constexpr T& unread() noexcept {
+  return never_defined<T>::object;
+}
+
+template <class T>
+constexpr const T& as_const(T& object) noexcept {
+  return object;
+}
+
+template <class T>
+MN_INLINE void* address(T& object) noexcept {
+  return const_cast<void*>(static_cast<const volatile void*>(__builtin_addressof(object)));
+}
+
+// The I-th of the types that a class template was given.
+template <std::size_t I, class T>
+struct indexed_type : type<T> {};
+template <class Indices, class... Ts>
+struct indexed_types;
+template <std::size_t... I, class... Ts>
+struct indexed_types<std::index_sequence<I...>, Ts...> : indexed_type<I, Ts>... {};
+template <std::size_t I, class T>
+type<T> type_at(const indexed_type<I, T>*);
+template <std::size_t I, class... Ts>
+using nth_type = typename decltype(mnx::type_at<I>(
+    static_cast<indexed_types<std::index_sequence_for<Ts...>, Ts...>*>(nullptr)))::is;
+
+template <class T>
+using bare = std::remove_cv_t<std::remove_reference_t<T>>;
+
+}  // namespace mnx
+
+#endif  // MN_LOWERED_BASICS_H
