@@ -74,15 +74,21 @@ void Continuation::run() {
   resume();
 }
 
+void Continuation::suspend_dependent(TaskState* awaited) noexcept {
+  if (!dependent) return;
+  dependent->leave();
+  dependent->begin_wait(awaited, context_.get());
+}
+
 bool Continuation::wait_for(TaskState& awaited) noexcept {
-  if (dependent) dependent->begin_wait(&awaited, context_.get());
+  suspend_dependent(&awaited);
   if (awaited.add_waiter(*this)) return true;
   if (dependent) dependent->end_wait();
   return false;
 }
 
 void Continuation::post() noexcept {
-  if (dependent) dependent->begin_wait(nullptr, context_.get());
+  suspend_dependent(nullptr);
   Continuation::notify(Dispatch::post);
 }
 

@@ -12,6 +12,11 @@
 
 #include "internal.h"
 
+#ifdef __linux__
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
+
 namespace mn {
 namespace detail {
 
@@ -240,9 +245,27 @@ bool BlockingScope::interrupted() const noexcept {
   return counted_ && immortal<ThreadPool>().stopping();
 }
 
+namespace {
+
+void shut_down_for_exit() { immortal<ThreadPool>().shut_down(true); }
+
+#ifdef __linux__
+// `atexit` alone would let running work see the end of statics made after the pool started. The
+// main thread's thread-locals are destroyed before any static is.
+[[maybe_unused]] const bool watching_main_thread = [] {
+  struct Guard {
+    ~Guard() { shut_down_for_exit(); }
+  };
+  if (syscall(SYS_gettid) != getpid()) return false;  // Another thread has called `dlopen`.
+  thread_local const Guard guard;
+  return true;
+}();
+#endif
+
+}  // namespace
+
 void shut_down_at_exit() {
-  [[maybe_unused]] static const int once =
-      std::atexit([] { immortal<ThreadPool>().shut_down(true); });
+  [[maybe_unused]] static const int once = std::atexit(shut_down_for_exit);
 }
 
 }  // namespace detail

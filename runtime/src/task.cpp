@@ -27,6 +27,23 @@ Stripe& stripe_of(const TaskState& state) noexcept {
   return stripes[reinterpret_cast<std::uintptr_t>(&state) % stripes.size()];
 }
 
+/// Shows to a search for deadlocks that the task which this thread is running is blocked on
+/// another.
+class DependencyScope {
+ public:
+  explicit DependencyScope(TaskState& awaited) noexcept {
+    if (blocked_) blocked_->begin_wait(&awaited, nullptr);
+  }
+  DependencyScope(const DependencyScope&) = delete;
+  DependencyScope& operator=(const DependencyScope&) = delete;
+  ~DependencyScope() {
+    if (blocked_) blocked_->end_wait();
+  }
+
+ private:
+  TaskState* blocked_ = running_task;
+};
+
 struct Unobserved {
   std::mutex mutex;
   UnobservedExceptionHandler handler;
@@ -95,7 +112,6 @@ void TaskState::break_promise(const char* message) noexcept {
 }
 
 void TaskState::begin_wait(TaskState* awaited, const SynchronizationContext* context) noexcept {
-  leave();
   const std::lock_guard lock(mutex_of(*this));
   awaited_ = awaited;
   resumes_on_ = context;
@@ -131,6 +147,7 @@ bool TaskState::remove_waiter(Waiter& waiter) noexcept {
 }
 
 void TaskState::block() {
+  const DependencyScope dependency(*this);
   const BlockingScope blocking(*this);
   run_deferred();
   const auto over = [&] { return finished() || blocking.interrupted(); };

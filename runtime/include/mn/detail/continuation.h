@@ -28,6 +28,7 @@ class Continuation : public Waiter, public Work {
 
  private:
   virtual void resume() = 0;
+  void suspend_dependent(TaskState* awaited) noexcept;
 
   ContextPtr context_;
 };
