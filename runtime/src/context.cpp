@@ -137,6 +137,7 @@ EventLoop::EventLoop() : context_(std::make_shared<detail::LoopContext>()) {}
 EventLoop::~EventLoop() { static_cast<detail::LoopContext&>(*context_).close(); }
 
 void EventLoop::run_until(detail::TaskState* pending) {
+  if (pending) detail::need_pool();
   // Shared, because an exception may end this call before the task has finished.
   const auto stop = std::make_shared<bool>(false);
   detail::call_after(pending, [task = detail::Ref(pending), context = context_, stop] {

@@ -43,6 +43,9 @@ void throw_if_needs(TaskState& task, const SynchronizationContext& context);
 /// Queues `work`. If it produces a task, a pool thread that blocks on that task may run it instead.
 void post_to_pool(Work& work, TaskState* produces = nullptr) noexcept;
 
+/// Called before a wait. At exit the pool starts no more work, unless a static destructor needs it.
+void need_pool() noexcept;
+
 /// Tells the pool that this thread is about to block on `task`, until the end of the scope.
 class BlockingScope {
  public:

@@ -1,6 +1,7 @@
 // The thread pool, and shutdown.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include <mn/scheduling.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <condition_variable>
@@ -14,7 +15,6 @@
 
 #ifdef __linux__
 #include <sys/syscall.h>
-#include <unistd.h>
 #endif
 
 namespace mn {
@@ -57,7 +57,6 @@ class ThreadPool {
     --blocked_;
   }
 
-  /// A static destructor that waits for a task needs the pool after all.
   void unpause() noexcept {
     if (!paused_) return;
     const std::lock_guard lock(mutex_);
@@ -227,10 +226,12 @@ void post_to_pool(Work& work, TaskState* produces) noexcept {
   immortal<ThreadPool>().post(work, produces);
 }
 
+void need_pool() noexcept { immortal<ThreadPool>().unpause(); }
+
 BlockingScope::BlockingScope(TaskState& task) {
-  auto& pool = immortal<ThreadPool>();
-  pool.unpause();
+  need_pool();
   if (!ThreadPool::is_this_thread()) return;
+  auto& pool = immortal<ThreadPool>();
   // Doing the work here keeps recursive `run(...).get()` from needing a thread for each call.
   if (Work* producer = pool.take_producer(task)) producer->run();
   counted_ = !task.finished();
@@ -247,7 +248,12 @@ bool BlockingScope::interrupted() const noexcept {
 
 namespace {
 
-void shut_down_for_exit() { immortal<ThreadPool>().shut_down(true); }
+/// The process that started the threads. A child of `fork` has none of them to join.
+std::atomic<pid_t> threads_owner{0};
+
+void shut_down_for_exit() {
+  if (threads_owner == 0 || threads_owner == getpid()) immortal<ThreadPool>().shut_down(true);
+}
 
 #ifdef __linux__
 // `atexit` alone would let running work see the end of statics made after the pool started. The
@@ -265,7 +271,8 @@ void shut_down_for_exit() { immortal<ThreadPool>().shut_down(true); }
 }  // namespace
 
 void shut_down_at_exit() {
-  [[maybe_unused]] static const int once = std::atexit(shut_down_for_exit);
+  pid_t none = 0;
+  if (threads_owner.compare_exchange_strong(none, getpid())) std::atexit(shut_down_for_exit);
 }
 
 }  // namespace detail
