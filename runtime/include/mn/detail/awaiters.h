@@ -52,7 +52,7 @@ class TaskAwaiter {
   bool await_ready() const noexcept { return !waiting_; }
 
   template <class Promise>
-  bool await_suspend(std::coroutine_handle<Promise> handle) {
+  [[gnu::noinline]] bool await_suspend(std::coroutine_handle<Promise> handle) {
     // The task's variable may be moved or assigned to meanwhile. A shared one is copied from.
     awaited_ = std::move(Access::state(task_));
     return resume_after(*awaited_.get(), suspension_of(handle, waiting_), on_this_context_);
@@ -97,7 +97,7 @@ class ForeignAwaiter {
 
   template <class Promise>
   auto await_suspend(std::coroutine_handle<Promise> handle) {
-    waiting_ = handle.promise().suspend_at(site_);
+    waiting_ = handle.promise().suspend_at(site_.function, site_.file, site_.line);
     waiting_->leave();
     return awaiter_.await_suspend(handle);
   }

@@ -43,12 +43,12 @@ class Promise {
     } else if constexpr (is_a<Plain, Configured>) {
       return await_task(operand.task, operand.on_this_context, site);
     } else if constexpr (std::is_same_v<Plain, Yield>) {
-      return YieldAwaiter{suspend_at(site)};
+      return YieldAwaiter{suspend_at(function, file, line)};
     } else if constexpr (is_awaiter<Operand>) {
       return ForeignAwaiter<std::remove_reference_t<Operand>>(operand, site);
     } else {
       // Only the compiler can find this operand's awaiter, so assume that it will suspend.
-      suspend_at(site)->leave();
+      suspend_at(function, file, line)->leave();
       return std::forward<Operand>(operand);
     }
   }
@@ -58,10 +58,10 @@ class Promise {
     state().set_error(std::current_exception());
   }
 
-  /// Prepares for a suspension, and returns the function's task.
-  TaskState* suspend_at(AsyncFrame site) {
-    if (function_) site.function = function_;
-    state().set_site(site);
+  /// Prepares for a suspension, and returns the function's task. Like the other steps of a
+  /// suspension, it is kept out of line so that the fast path stays small enough to be inlined.
+  [[gnu::noinline]] TaskState* suspend_at(const char* function, const char* file, int line) {
+    state().set_site({function_ ? function_ : function, file, line});
     return state_;
   }
 
@@ -78,7 +78,7 @@ class Promise {
     return std::exchange(state_, nullptr);
   }
 
-  void break_promise() noexcept {
+  [[gnu::noinline]] void break_promise() noexcept {
     release_state()->break_promise("an async function was destroyed while it was suspended");
   }
 
@@ -97,8 +97,9 @@ class Promise {
                   "awaiting a Task consumes it, so it can't be const: make the lambda mutable, or "
                   "use share()");
     using Awaited = std::conditional_t<is_a<AnyTask, Task>, AnyTask, const AnyTask>;
-    return TaskAwaiter<Awaited>(task, on_this_context,
-                                task.is_completed() ? nullptr : suspend_at(site));
+    return TaskAwaiter<Awaited>(
+        task, on_this_context,
+        task.is_completed() ? nullptr : suspend_at(site.function, site.file, site.line));
   }
 
   Task<T>* task_ = nullptr;
@@ -114,7 +115,7 @@ class EagerPromise : public Promise<T> {
 
     // The parameters end before anybody hears that the task has: they may borrow from the caller.
     template <class Derived>
-    void await_suspend(std::coroutine_handle<Derived> handle) const noexcept {
+    [[gnu::noinline]] void await_suspend(std::coroutine_handle<Derived> handle) const noexcept {
       TaskState* state = handle.promise().release_state();
       handle.destroy();
       state->finish(Dispatch::may_inline);
