@@ -201,13 +201,13 @@ class SlotPrinter:
     def __init__(self, slot: gdb.Value) -> None:
         self.slot = slot
 
-    def to_string(self) -> gdb.Value | str:
+    def to_string(self) -> str:
         held = self.slot.type.strip_typedefs().template_argument(0).strip_typedefs()
         if held.code == gdb.TYPE_CODE_VOID:
             return "void"
         if held.code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
             held = held.target().pointer()
-        return reinterpret(self.slot, held)
+        return str(reinterpret(self.slot, held))
 
 
 def printer_for(value: gdb.Value) -> TaskPrinter | SlotPrinter | None:
