@@ -1,0 +1,204 @@
+//! The six coroutine programs as Rust's `async fn`, with the same checksums. Stable Rust has no
+//! generators, so those are async functions that suspend after each value.
+
+mod measure;
+
+use measure::{mix, run};
+use std::cell::Cell;
+use std::future::{poll_fn, Future};
+use std::hint::black_box;
+use std::pin::{pin, Pin};
+use std::task::{Context, Poll, Waker};
+
+fn poll<T>(future: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Poll<T> {
+    future.poll(&mut Context::from_waker(Waker::noop()))
+}
+
+/// Suspends once.
+fn pause() -> impl Future<Output = ()> {
+    let mut paused = false;
+    poll_fn(move |_| {
+        if std::mem::replace(&mut paused, true) {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
+        }
+    })
+}
+
+/// Resumes the tasks in turn until all have ended. As in C++, the queue does not know their types.
+fn run_queue<const N: usize>(tasks: [Pin<&mut dyn Future<Output = u32>>; N]) -> [u32; N] {
+    let mut tasks = black_box(tasks);
+    let mut results = [None; N];
+    while results.contains(&None) {
+        for (task, result) in tasks.iter_mut().zip(&mut results) {
+            if result.is_none() {
+                if let Poll::Ready(value) = poll(task.as_mut()) {
+                    *result = Some(value);
+                }
+            }
+        }
+    }
+    results.map(Option::unwrap)
+}
+
+fn sync_wait(task: impl Future<Output = u32>) -> u32 {
+    run_queue([pin!(task)])[0]
+}
+
+/// Where a generator leaves each value.
+type Out = Cell<u32>;
+
+fn give(out: &Out, value: u32) -> impl Future<Output = ()> {
+    out.set(value);
+    pause()
+}
+
+fn next(generator: Pin<&mut impl Future<Output = ()>>, out: &Out) -> Option<u32> {
+    poll(generator).is_pending().then(|| out.get())
+}
+
+fn drain(mut hash: u32, generator: impl Future<Output = ()>, out: &Out) -> u32 {
+    let mut generator = pin!(generator);
+    while let Some(value) = next(generator.as_mut(), out) {
+        hash = mix(hash, value);
+    }
+    hash
+}
+
+async fn child(hash: u32, value: u32) -> u32 {
+    mix(hash, value)
+}
+
+async fn ready(mut hash: u32, count: u32) -> u32 {
+    for i in 0..count {
+        hash = child(hash, i).await;
+    }
+    hash
+}
+
+async fn level8(x: u32) -> u32 {
+    pause().await;
+    x + 8
+}
+
+macro_rules! level {
+    ($name:ident, $below:ident, $step:literal) => {
+        async fn $name(x: u32) -> u32 {
+            mix($below(x + $step).await, x)
+        }
+    };
+}
+level!(level7, level8, 7);
+level!(level6, level7, 6);
+level!(level5, level6, 5);
+level!(level4, level5, 4);
+level!(level3, level4, 3);
+level!(level2, level3, 2);
+level!(level1, level2, 1);
+
+async fn chain(mut hash: u32, count: u32) -> u32 {
+    for i in 0..count {
+        let value = level1(i).await;
+        hash = mix(hash, value);
+    }
+    hash
+}
+
+async fn count_from(out: &Out, first: u32, length: u32) {
+    for i in 0..length {
+        give(out, first + i).await;
+    }
+}
+
+async fn filter(out: &Out, source: impl Future<Output = ()>, keep: impl Fn(u32) -> bool) {
+    let mut source = pin!(source);
+    while let Some(value) = next(source.as_mut(), out) {
+        if keep(value) {
+            give(out, value).await;
+        }
+    }
+}
+
+async fn map(out: &Out, source: impl Future<Output = ()>, transform: impl Fn(u32) -> u32) {
+    let mut source = pin!(source);
+    while let Some(value) = next(source.as_mut(), out) {
+        give(out, transform(value)).await;
+    }
+}
+
+fn pipeline(count: u32, mask: u32, factor: u32) -> u32 {
+    let out = &Out::new(0);
+    let kept = filter(out, count_from(out, 0, count), |value| value & mask != 0);
+    drain(1, map(out, kept, |value| value * factor), out)
+}
+
+fn short_generators(count: u32, length: u32) -> u32 {
+    let out = &Out::new(0);
+    (0..count).fold(1, |hash, i| drain(hash, count_from(out, i, length), out))
+}
+
+/// Accumulates a sum, and records it in a shared log when dropped.
+struct Tally<'a> {
+    log: &'a Cell<u32>,
+    sum: u32,
+}
+
+impl Drop for Tally<'_> {
+    fn drop(&mut self) {
+        self.log.set(mix(self.log.get(), self.sum));
+    }
+}
+
+async fn player(ball: &Cell<u32>, seed: u32, rounds: u32) -> u32 {
+    let mut first = Tally { log: ball, sum: 0 };
+    let mut second = Tally { log: ball, sum: 0 };
+    let (mut a, mut b, mut c, mut d, mut e) = (seed, seed + 1, seed + 2, seed + 3, seed + 4);
+    for round in 0..rounds {
+        pause().await;
+        a = a.wrapping_add(ball.get());
+        b ^= a;
+        c = c.wrapping_add(b);
+        d ^= c;
+        e = e.wrapping_add(d);
+        first.sum = first.sum.wrapping_add(c);
+        second.sum = second.sum.wrapping_add(e);
+        ball.set(mix(ball.get(), seed + round));
+    }
+    [b, c, d, e].into_iter().fold(a, u32::wrapping_add)
+}
+
+fn pingpong(seed: u32, rounds: u32) -> u32 {
+    let ball = Cell::new(seed);
+    let [ping, pong] = run_queue([
+        pin!(player(&ball, seed, rounds)),
+        pin!(player(&ball, seed + 100, rounds)),
+    ]);
+    mix(mix(ball.get(), ping), pong)
+}
+
+async fn fib(n: u32) -> u32 {
+    if n < 2 {
+        return n;
+    }
+    Box::pin(fib(n - 1)).await + Box::pin(fib(n - 2)).await
+}
+
+fn main() {
+    run("ready", 10000, || {
+        sync_wait(ready(black_box(1), black_box(10000)))
+    });
+    run("chain", 1000, || {
+        sync_wait(chain(black_box(1), black_box(1000)))
+    });
+    run("pipeline", 10000, || {
+        pipeline(black_box(10000), black_box(3), black_box(7))
+    });
+    run("short_generators", 10000, || {
+        short_generators(black_box(10000), black_box(4))
+    });
+    run("pingpong", 10000, || {
+        pingpong(black_box(1), black_box(5000))
+    });
+    run("fib", 242785, || sync_wait(fib(black_box(25))));
+}
