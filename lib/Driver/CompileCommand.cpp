@@ -40,7 +40,7 @@ const KnownFlags Table[] = {
      {"-c", "-S", "-E", "-P", "-C", "-CC", "-H", "-v", "-###", "-dM", "-dD",
       "-fsyntax-only", "-fdirectives-only", "-frewrite-includes", "--coverage",
       "-ftest-coverage", "-fstack-usage", "-gsplit-dwarf"}},
-    {Argument::Action, Form::Joined, {"-save-temps", "-fdump-", "-ftime-"}},
+    {Argument::Action, Form::Joined, {"-save-temps", "-fdump-", "-ftime-", "-fdeps-", "-fmodule-mapper=", "-fopt-info", "-fcallgraph-info"}},
     {Argument::Action,
      Form::Separate,
      {"-dumpbase", "-dumpbase-ext", "-dumpdir", "-aux-info", "-include-pch",
@@ -189,7 +189,8 @@ bool CompileCommand::links() const {
   for (StringRef Name : {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"})
     if (find(Name))
       return false;
-  return has(Argument::CxxSource) || has(Argument::OtherInput);
+  return has(Argument::CxxSource) || has(Argument::OtherInput) || find("-l") ||
+         find("-Wl,");
 }
 
 bool CompileCommand::hasDebugInfo() const {
