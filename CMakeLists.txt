@@ -5,13 +5,17 @@ project(movenext VERSION 0.1.0 LANGUAGES CXX
 option(MOVENEXT_BUILD_TESTS "Build movenext's tests" ${PROJECT_IS_TOP_LEVEL})
 option(MOVENEXT_WERROR "Treat warnings in movenext's own code as errors" OFF)
 
-include(cmake/MovenextBuild.cmake)
 include(cmake/MovenextLower.cmake)
 set_property(GLOBAL PROPERTY MOVENEXT_CC "${PROJECT_BINARY_DIR}/bin/movenext-cc")
 
+# The runtime has the flags of the project that uses it. The programs must not.
+add_subdirectory(runtime)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/MovenextSubproject.cmake)
+endif()
+include(cmake/MovenextBuild.cmake)
 add_subdirectory(lib)
 add_subdirectory(tools)
-add_subdirectory(runtime)
 
 # The programs find the runtime here as they do when installed.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
@@ -21,6 +25,7 @@ set_property(TARGET movenext_runtime
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/MovenextInstall.cmake)
+  set_property(TARGET movenext_runtime PROPERTY EXPORT_COMPILE_COMMANDS ON)  # For clang-tidy.
 endif()
 if(MOVENEXT_BUILD_TESTS)
   enable_testing()

@@ -19,6 +19,11 @@ function(movenext_lower target)
     message(FATAL_ERROR "movenext_lower needs a Ninja or Makefile generator")
   endif()
 
+  get_target_property(aliased ${target} ALIASED_TARGET)
+  if(aliased)
+    set(target ${aliased})
+  endif()
+
   set(definitions MN_EDITOR)
   foreach(option IN LISTS arg_OPTIONS)
     string(MD5 hash "${option}")

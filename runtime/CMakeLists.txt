@@ -22,10 +22,13 @@ add_library(movenext_runtime STATIC
   src/task.cpp
   src/timers.cpp)
 target_compile_features(movenext_runtime PUBLIC cxx_std_17)
-target_compile_options(movenext_runtime PRIVATE -fexceptions)
+# The user's warnings and linters are for the user's code.
+target_compile_options(movenext_runtime PRIVATE -fexceptions -w)
 target_include_directories(movenext_runtime PRIVATE ${include_dirs})
 target_link_libraries(movenext_runtime PUBLIC Threads::Threads)
-set_target_properties(movenext_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(movenext_runtime PROPERTIES
+  CXX_CLANG_TIDY "" CXX_CPPCHECK "" CXX_INCLUDE_WHAT_YOU_USE "" EXPORT_COMPILE_COMMANDS OFF
+  POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_library(movenext::runtime INTERFACE IMPORTED GLOBAL)
 target_link_libraries(movenext::runtime INTERFACE movenext::core movenext_runtime)
