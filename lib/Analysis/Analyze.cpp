@@ -5,14 +5,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Analysis/Analyze.h"
+#include "Limits.h"
 #include "Planner.h"
 #include "clang/AST/ASTContext.h"
 
 namespace movenext {
 
 std::optional<Program> analyze(const ParsedUnit &Unit) {
+  std::vector<WrittenCoroutine> Found = discoverCoroutines(Unit.Context);
+  if (!checkLimits(Found))
+    return std::nullopt;
   Program Result{std::make_unique<Tokens>(Unit)};
-  for (const WrittenCoroutine &Written : discoverCoroutines(Unit.Context))
+  for (const WrittenCoroutine &Written : Found)
     Result.Coroutines.push_back(Planner::plan(Written, Unit, *Result.Stream));
   if (Unit.Context.getDiagnostics().hasErrorOccurred())
     return std::nullopt;

@@ -5,6 +5,7 @@ movenext_add_library(movenextAnalysis
   Declarator.cpp
   Discover.cpp
   Facts.cpp
+  Limits.cpp
   Names.cpp
   PlanAwait.cpp
   PlanConversions.cpp
