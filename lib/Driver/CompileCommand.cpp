@@ -40,7 +40,10 @@ const KnownFlags Table[] = {
      {"-c", "-S", "-E", "-P", "-C", "-CC", "-H", "-v", "-###", "-dM", "-dD",
       "-fsyntax-only", "-fdirectives-only", "-frewrite-includes", "--coverage",
       "-ftest-coverage", "-fstack-usage", "-gsplit-dwarf"}},
-    {Argument::Action, Form::Joined, {"-save-temps", "-fdump-", "-ftime-", "-fdeps-", "-fmodule-mapper=", "-fopt-info", "-fcallgraph-info"}},
+    {Argument::Action,
+     Form::Joined,
+     {"-save-temps", "-fdump-", "-ftime-", "-fdeps-",
+      "-fmodule-mapper=", "-fopt-info", "-fcallgraph-info"}},
     {Argument::Action,
      Form::Separate,
      {"-dumpbase", "-dumpbase-ext", "-dumpdir", "-aux-info", "-include-pch",
@@ -68,7 +71,7 @@ const KnownFlags Table[] = {
      Form::Separate,
      {"-Xclang", "-Xassembler", "-Xpreprocessor", "-mllvm", "--param",
       "-target", "-arch", "--sysroot", "-isysroot", "-imultilib", "-B",
-      "-specs", "-wrapper", "--config", "-resource-dir"}},
+      "-specs", "-wrapper", "--config", "-resource-dir", "--std"}},
 };
 
 /// Reads the flag at the front of `Line`.

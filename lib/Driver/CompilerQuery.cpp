@@ -90,11 +90,11 @@ Expected<CompilerProfile> queryCompiler(const CompileCommand &Command) {
       Profile.defines("__cplusplus"))
     return Profile;
 
-  for (StringRef Message : split(Answer->Errors, '\n'))
-    if (Message.contains("error: "))
-      errs() << Message << '\n';
-  return cannot("follow", Command.Compiler,
-                "it does not answer '-x c++ -E -dM -v' as GCC and Clang do");
+  StringRef Cause = "it does not answer '-x c++ -E -dM -v' as GCC and Clang do";
+  if (StringRef Error = StringRef(Answer->Errors).split("error: ").second;
+      !Error.empty())
+    Cause = Error.split('\n').first;
+  return cannot("follow", Command.Compiler, Cause);
 }
 
 } // namespace movenext

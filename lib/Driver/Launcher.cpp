@@ -53,8 +53,13 @@ Expected<bool> lowerSources(const CompileCommand &Command,
     if (Arg.Kind != Argument::CxxSource || !sys::fs::is_regular_file(Arg.Value))
       continue;
     if (!Compiler)
-      if (Error E = queryCompiler(Command).moveInto(Compiler))
-        return E;
+      if (Error E = queryCompiler(Command).moveInto(Compiler)) {
+        if (mayBeAsync(Arg.Value, Command, CompilerProfile()))
+          return E;
+        // This may be a probe for a flag. The compiler's own answer is wanted.
+        consumeError(std::move(E));
+        continue;
+      }
     if (!mayBeAsync(Arg.Value, Command, *Compiler))
       continue;
     Expected<LoweredSource> Source = lowerSource(Arg.Value, Command, *Compiler,

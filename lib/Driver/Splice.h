@@ -41,8 +41,16 @@ public:
   static std::string lineDirective(unsigned Line, llvm::StringRef Path);
 
 private:
+  llvm::StringRef bytes(Span Part) const {
+    return llvm::StringRef(File.Text).substr(Part.Offset, Part.Length);
+  }
+  void guard(const Condition &Test);
+  void changeMoved(Edit &Lowered, const Edit &Directive) const;
+
   const Inclusion &File;
-  std::vector<Edit> Edits;
+  llvm::ArrayRef<Edit> Lowering;
+  /// Our own changes, by their offset in the file.
+  std::map<unsigned, Edit> Directives;
 };
 
 } // namespace movenext

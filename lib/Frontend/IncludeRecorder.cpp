@@ -142,7 +142,29 @@ public:
       File->HeaderPragmas.push_back(Text);
   }
 
+  void If(SourceLocation Loc, SourceRange, ConditionValueKind Value) override {
+    if (Value != CVK_NotEvaluated)
+      addCondition(Loc, Value == CVK_True);
+  }
+  void Elif(SourceLocation Loc, SourceRange Range, ConditionValueKind Value,
+            SourceLocation) override {
+    If(Loc, Range, Value);
+  }
+  void Ifdef(SourceLocation Loc, const Token &,
+             const MacroDefinition &Macro) override {
+    addCondition(Loc, static_cast<bool>(Macro));
+  }
+  void Ifndef(SourceLocation Loc, const Token &,
+              const MacroDefinition &Macro) override {
+    addCondition(Loc, !Macro);
+  }
+
 private:
+  void addCondition(SourceLocation Name, bool Holds) {
+    if (Inclusion *File = inclusionAt(Name))
+      File->Conditions.push_back({readDirective(Name).first, Holds});
+  }
+
   Inclusion *inclusionAt(SourceLocation Loc) {
     auto Found = Indices.find(SM.getFileID(Loc));
     return Found == Indices.end() ? nullptr : &Graph.Inclusions[Found->second];
@@ -163,7 +185,7 @@ private:
                siblingPath(Includer.Path, Name)) == File;
   }
 
-  /// The extent of the directive at `Hash`, and its last identifier.
+  /// The extent of a directive from `Hash` on, and its last identifier.
   std::pair<Span, StringRef> readDirective(SourceLocation Hash) const {
     auto [File, Begin] = SM.getDecomposedLoc(Hash);
     StringRef Text = SM.getBufferData(File);

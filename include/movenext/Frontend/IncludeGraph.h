@@ -48,6 +48,13 @@ struct SkippedSibling {
   std::string RealPath;
 };
 
+/// An `#if`, or one of its kin, that the parse evaluated.
+struct Condition {
+  /// From the directive's name to the end of its last token.
+  Span Text;
+  bool Holds = false;
+};
+
 /// One reading of a file. A file with no guard may have many.
 struct Inclusion {
   clang::FileID File;
@@ -60,6 +67,7 @@ struct Inclusion {
   bool IsSystem = false;
   std::vector<IncludeDirective> Includes;
   std::vector<SkippedSibling> Skipped;
+  std::vector<Condition> Conditions;
   /// The operands of each `__has_include` that found one of the user's files.
   std::vector<Span> Probes;
   /// `#pragma once` and `#pragma GCC system_header`.

@@ -3,6 +3,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #ifndef MN_LOWERED_FEATURES_H
 #define MN_LOWERED_FEATURES_H
+
+// Stops the build if an #if inside a machine does not come out as it did when it was lowered. It
+// stands before the pragma, so that the error quotes it.
+#define MN_LOWERED_FOR_ANOTHER_BRANCH (1 / 0)  // Lower it with this compiler and these flags.
+
 #pragma GCC system_header
 
 // MN_NATIVE_COROUTINES says whether the standard library's own <coroutine> can be used.
