@@ -41,13 +41,17 @@ std::vector<Token> preprocess(Preprocessor &PP) {
   return Tokens;
 }
 
+bool isCoroutineKeyword(const Token &Tok) {
+  return Tok.isOneOf(tok::kw_co_await, tok::kw_co_yield, tok::kw_co_return);
+}
+
 /// Whether the file has a coroutine, or an `await(` that lacks its marker.
 bool looksAsync(ArrayRef<Token> Tokens, const ParsedUnit &Unit,
                 const Identity &Files) {
   bool KnowsMarker = Unit.Preprocessor.isMacroDefined("MN_ASYNC");
   for (size_t I = 1; I + 1 < Tokens.size(); ++I) {
     const Token &Tok = Tokens[I];
-    if (Tok.isOneOf(tok::kw_co_await, tok::kw_co_yield, tok::kw_co_return))
+    if (isCoroutineKeyword(Tok))
       return true;
     if (KnowsMarker && Tok.is(tok::identifier) &&
         Tokens[I + 1].is(tok::l_paren) &&
@@ -73,7 +77,13 @@ bool checkEncodings(const IncludeGraph &Includes, DiagnosticsEngine &Diags) {
   return true;
 }
 
-void parseTokens(Parser &P, std::vector<Token> &Tokens) {
+void parseTokens(Parser &P, LangOptions &Language, std::vector<Token> &Tokens,
+                 const Identity &Files) {
+  // Most templates of the standard library are never used. Reading their bodies
+  // only when they are instantiated saves a fifth of the parse.
+  bool MayDelay = llvm::none_of(Tokens, [&](const Token &Tok) {
+    return isCoroutineKeyword(Tok) && Files.isInToolchain(Tok.getLocation());
+  });
   // The parser may look beyond the end.
   Tokens.insert(Tokens.end(), 8, Token(Tokens.back()));
   P.getPreprocessor().EnterTokenStream(Tokens, /*DisableMacroExpansion=*/true,
@@ -84,8 +94,14 @@ void parseTokens(Parser &P, std::vector<Token> &Tokens) {
   Parser::DeclGroupPtrTy Declarations;
   Sema::ModuleImportState Imports{};
   bool AtEnd = P.ParseFirstTopLevelDecl(Declarations, Imports);
-  while (!AtEnd)
+  while (!AtEnd) {
+    SourceLocation Next = P.getCurToken().getLocation();
+    Language.DelayedTemplateParsing =
+        MayDelay &&
+        Files.isInToolchain(
+            P.getPreprocessor().getSourceManager().getExpansionLoc(Next));
     AtEnd = P.ParseTopLevelDecl(Declarations, Imports);
+  }
 }
 
 class ParseAction : public ASTFrontendAction {
@@ -145,7 +161,7 @@ protected:
     if (Diags.hasErrorOccurred())
       return;
     Foreign.findCoroutines(Tokens);
-    parseTokens(P, Tokens);
+    parseTokens(P, Clang.getLangOpts(), Tokens, *Files);
     Held.forgiveForeignCode();
     if (Diags.hasErrorOccurred())
       return;
