@@ -35,7 +35,7 @@ bool isNoPartOfType(const Token &T) {
 }
 
 /// The first token after the specifiers: the name, or a `*`, `&` or `(`.
-unsigned declaratorBegin(const VarDecl &Variable, unsigned Name,
+unsigned declaratorBegin(const DeclaratorDecl &Variable, unsigned Name,
                          const Tokens &Stream) {
   unsigned Begin = Name;
   for (TypeLoc Part = Variable.getTypeSourceInfo()->getTypeLoc(); Part;
@@ -92,19 +92,24 @@ Declarator declarator(const VarDecl &Variable, unsigned Begin,
 std::vector<Declarator> declarators(const DeclStmt &Declaration,
                                     const Tokens &Stream) {
   std::vector<Declarator> Result;
+  TokenRange Specifiers;
   for (const Decl *Each : Declaration.decls()) {
-    const auto *Variable = dyn_cast<VarDecl>(Each);
-    if (!Variable || Variable->isImplicit())
+    if (!isa<VarDecl, FunctionDecl>(Each) || Each->isImplicit())
       continue;
-    if (Result.empty()) {
-      Result.push_back(declarator(
-          *Variable, Stream.ofStatement(&Declaration).Begin, Stream));
-    } else {
+    if (Specifiers.empty())
+      Specifiers = {Stream.ofStatement(&Declaration).Begin,
+                    declaratorRange(*cast<DeclaratorDecl>(Each), Stream).Begin};
+    if (const auto *Variable = dyn_cast<VarDecl>(Each)) {
       Result.push_back(fromName(*Variable, Stream));
-      Result.back().Specifiers = Result.front().Specifiers;
+      Result.back().Specifiers = Specifiers;
     }
   }
   return Result;
+}
+
+TokenRange declaratorRange(const DeclaratorDecl &D, const Tokens &Stream) {
+  return {declaratorBegin(D, Stream.at(D.getLocation()), Stream),
+          Stream.at(D.getEndLoc()) + 1};
 }
 
 Code Declarator::declaration(const Code &NewInitializer) const {

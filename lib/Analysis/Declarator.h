@@ -12,6 +12,7 @@
 
 namespace clang {
 class DeclStmt;
+class DeclaratorDecl;
 class VarDecl;
 } // namespace clang
 
@@ -48,6 +49,9 @@ struct Declarator {
 
 std::vector<Declarator> declarators(const clang::DeclStmt &Declaration,
                                     const Tokens &Stream);
+/// What follows the specifiers in the declaration of `D`.
+TokenRange declaratorRange(const clang::DeclaratorDecl &D,
+                           const Tokens &Stream);
 /// For a variable that stands alone, from the token `Begin`.
 Declarator declarator(const clang::VarDecl &Variable, unsigned Begin,
                       const Tokens &Stream);

@@ -92,9 +92,8 @@ const Expr *returnedValue(const Stmt *S) {
   const auto *Call = dyn_cast_or_null<CallExpr>(
       Return->getPromiseCall() ? Return->getPromiseCall()->IgnoreImplicit()
                                : nullptr);
-  if (Return->getOperand() && Call && Call->getNumArgs() > 0 &&
-      !Call->getArg(0)->isDefaultArgument())
-    return Call->getArg(0);
+  if (Return->getOperand() && Call && firstArgument(*Call))
+    return firstArgument(*Call);
   return Return->getOperand();
 }
 

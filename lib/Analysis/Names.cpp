@@ -41,7 +41,8 @@ std::string Names::fresh(StringRef Wanted) {
 std::string Names::numbered(StringRef Stem) { return firstFree(Stem, 1); }
 
 std::string Names::member(StringRef Wanted) {
-  bool Reserved = Wanted == "state" || Wanted == "arguments" || Wanted == "all";
+  bool Reserved = Wanted == "state" || Wanted == "arguments" ||
+                  Wanted == "all" || Stream->isMacro(Wanted);
   return !Reserved && Taken.insert(Wanted).second ? Wanted.str()
                                                   : firstFree(Wanted, 2);
 }

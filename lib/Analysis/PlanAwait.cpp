@@ -36,6 +36,26 @@ static bool isMember(const CallExpr &Operator) {
   return isa_and_nonnull<CXXMethodDecl>(Operator.getDirectCallee());
 }
 
+static Suspension::Form formOf(const Node &Await) {
+  QualType T =
+      cast<CoroutineSuspendExpr>(Await.Written)->getSuspendExpr()->getType();
+  return T->isVoidType()      ? Suspension::Form::Void
+         : T->isBooleanType() ? Suspension::Form::Bool
+                              : Suspension::Form::Handle;
+}
+
+/// Whether `Call` leads to a member function that a support header cannot call.
+static bool callsPrivate(const Stmt *Call) {
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
+  const FunctionDecl *Callee = Member     ? Member->getDirectCallee()
+                               : Operator ? Operator->getDirectCallee()
+                                          : nullptr;
+  return (Callee && (Callee->getAccess() == AS_private ||
+                     Callee->getAccess() == AS_protected)) ||
+         (!Operator && llvm::any_of(Call->children(), callsPrivate));
+}
+
 /// Whether `Call` binds a reference to its first argument.
 static bool bindsArgument(const CallExpr &Call) {
   return Call.getArg(0)->isGLValue();
@@ -47,6 +67,12 @@ static Code withoutParens(const Node &Operand, const Code &Lowered) {
   return Operand.Is == Kind::Paren && Operand.Operands[0].Is != Kind::Comma
              ? Lowered.withoutBrackets(Operand.Range)
              : Lowered;
+}
+
+/// Whether `.member` can follow `N`.
+static bool isPostfix(const Node &N) {
+  return isa<CallExpr, DeclRefExpr, MemberExpr>(N.Written) &&
+         !isa<CXXOperatorCallExpr, UserDefinedLiteral>(N.Written);
 }
 
 bool Planner::transfers(const CoroutineSuspendExpr &Suspend) {
@@ -115,8 +141,7 @@ void Planner::planKnownAwait(const Node &N, const Node &Shape,
     } else {
       Value = awaitOperand(N, /*Held=*/false);
       if (isMember(*Shape.Operator) && !Value.isSlot() &&
-          !isa<CallExpr, DeclRefExpr, MemberExpr>(
-              Operand.withoutParens().Written))
+          !isPostfix(Operand.withoutParens()))
         Value = "(" + Value + ")";
     }
     if (Shape.Operator) {
@@ -132,10 +157,7 @@ void Planner::planKnownAwait(const Node &N, const Node &Shape,
 
   Point.ConvertsReady =
       !parse(Suspend.getReadyExpr(), Stream).Written->getType()->isScalarType();
-  QualType Returns = Suspend.getSuspendExpr()->getType();
-  Point.Returns = Returns->isVoidType()      ? Suspension::Form::Void
-                  : Returns->isBooleanType() ? Suspension::Form::Bool
-                                             : Suspension::Form::Handle;
+  Point.Returns = formOf(Shape);
 }
 
 /// A closure type that calls the non-member operators that the await can see,
@@ -222,6 +244,19 @@ void Planner::planOpenAwait(const Node &N, Suspension &Point) {
             awaitOperand(N, /*Held=*/true) + ")";
     break;
   }
+
+  // Only the function itself may call private members.
+  ArrayRef<Use> Uses = Instances.usesOf(N);
+  if (!Uses.empty() && llvm::all_of(Uses, [](const Use &U) {
+        return U.Of->Operator && callsPrivate(U.Of->Operator);
+      }))
+    Value = Code(Piece::Taken, save(Value, nullptr, Token, *Temporaries)) +
+            ".MN_OPERATOR_CO_AWAIT()";
+  if (anyUse(N, [](const Use &U) {
+        return callsPrivate(
+            cast<CoroutineSuspendExpr>(U.Of->Written)->getSuspendExpr());
+      }))
+    Point.Returns = formOf(*Uses[0].Of);
 
   Slot &S = newSlot(Slot::Role::Awaiter, Token, *Temporaries);
   S.Type = "mnx::awaiting<decltype((" + Value + "))" + operatorFinder(N) + ">";

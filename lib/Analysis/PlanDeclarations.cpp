@@ -82,6 +82,15 @@ static void addNames(LocalDeclaration &Local, const Decl &D) {
     }
 }
 
+/// `Text`, which defines `Tag`, so that it is packed alike wherever it moves.
+static Code withPacking(const TagDecl &Tag, const Code &Text) {
+  const auto *Packing = Tag.getAttr<MaxFieldAlignmentAttr>();
+  if (!Packing)
+    return Text;
+  return "MN_PRAGMA(pack(push, " + std::to_string(Packing->getAlignment() / 8) +
+         "))\n" + Text + "\nMN_PRAGMA(pack(pop))";
+}
+
 // struct { int a; } x, y;  =>  struct x_class { int a; };  x_class x, y;
 void Planner::planTag(const TagDecl &Tag, std::vector<Declarator> &Variables,
                       Region &Scope) {
@@ -96,6 +105,7 @@ void Planner::planTag(const TagDecl &Tag, std::vector<Declarator> &Variables,
     Local.Text = Code(TokenRange::at(Range.Begin)) + " " + Local.Names[0] +
                  " " + TokenRange{Range.Begin + 1, Range.End} + ";";
   }
+  Local.Text = withPacking(Tag, Local.Text);
   addNames(Local, Tag);
   for (Declarator &D : Variables) {
     D.Tag = Range;
@@ -156,6 +166,26 @@ bool Planner::isConstant(const Declarator &D) const {
          isPure(parse(Variable.getInit(), Stream)) &&
          (Mentioned == Result.Mentions.end() ||
           Mentioned->first >= D.Initializer.End);
+}
+
+/// Whether it would show if all calls shared the constant `D`, where it need
+/// not be a constant.
+bool Planner::needsOwnObject(const Declarator &D) const {
+  ArrayRef<Mention> Places = Found.mentionsOf(D.Variable);
+  if (!D.Variable->hasLocalStorage())
+    return false;
+  if (llvm::any_of(Instances.variablesAt(D.Name.Begin), [&](auto Each) {
+        const CXXRecordDecl *Class =
+            Context.getBaseElementType(Each.Found->getType())
+                ->getAsCXXRecordDecl();
+        return Class && Class->hasMutableFields();
+      }))
+    return true;
+  return llvm::any_of(Places,
+                      [](const Mention &Each) { return Each.Addressed; }) &&
+         llvm::none_of(Places, [](const Mention &Each) {
+           return Each.InConstant || Each.Nested;
+         });
 }
 
 // A constant stays one, and keeps its address, by becoming static.
@@ -235,9 +265,12 @@ void Planner::planStatic(const Declarator &D, Region &Scope) {
 }
 
 void Planner::planDeclarator(const Declarator &D, Region &Scope) {
-  if (!isNeededLater(D.end(), Scope))
+  if (!D.Variable->hasLocalStorage() && Found.suspendsIn(D.Initializer))
+    refuse(D.Name.Begin, "the initialiser of a static variable cannot suspend; "
+                         "await into a local variable first");
+  else if (!isNeededLater(D.end(), Scope))
     planVariable(D, Scope);
-  else if (isConstant(D))
+  else if (isConstant(D) && !needsOwnObject(D))
     planConstant(D, Scope);
   else if (!D.Variable->hasLocalStorage())
     planStatic(D, Scope);
@@ -261,6 +294,16 @@ void Planner::planDeclaration(const DeclStmt &Declaration, Region &Scope) {
     if (const auto *Tag = dyn_cast<TagDecl>(*Declaration.decl_begin());
         Tag && Tag->isThisDeclarationADefinition())
       planTag(*Tag, Variables, Scope);
+    for (const Decl *Each : Declaration.decls())
+      if (const auto *Function = dyn_cast<FunctionDecl>(Each)) {
+        TokenRange Own = declaratorRange(*Function, Stream);
+        declareLocal({LocalKind::Lookup,
+                      Code(Variables[0].Specifiers) + " " + Own + ";",
+                      {Range.Begin, Scope.Range.End},
+                      {},
+                      {}},
+                     Own);
+      }
     for (const Declarator &D : Variables)
       planDeclarator(D, Scope);
     return;
@@ -273,10 +316,12 @@ void Planner::planDeclaration(const DeclStmt &Declaration, Region &Scope) {
       return planAnonymousUnion(Declaration, *Object, Scope);
     const auto *Tag = dyn_cast<TagDecl>(D);
     if (Tag && Tag->isThisDeclarationADefinition() &&
-        (Tag->getIdentifier() || Tag->getTypedefNameForAnonDecl()))
+        (Tag->getIdentifier() || Tag->getTypedefNameForAnonDecl())) {
       Local.Is = LocalKind::Unique;
-    else if (isa<UsingDirectiveDecl, BaseUsingDecl, FunctionDecl>(D))
+      Local.Text = withPacking(*Tag, Local.Text);
+    } else if (isa<UsingDirectiveDecl, BaseUsingDecl, FunctionDecl>(D)) {
       Local.Is = LocalKind::Lookup;
+    }
     addNames(Local, *D);
   }
   declareLocal(std::move(Local), Range);

@@ -20,6 +20,19 @@ static const FunctionDecl *host(const FunctionDecl &F, Annotation Wrapper) {
              : cast<FunctionDecl>(F.getParent()->getParent());
 }
 
+/// Whether `F` is inside a lambda that a class parses only once it is complete.
+static bool isInDefaultInitializer(const FunctionDecl &F) {
+  for (const DeclContext *Scope = &F; Scope; Scope = Scope->getParent())
+    if (const auto *Closure = dyn_cast<CXXRecordDecl>(Scope);
+        Closure && Closure->isLambda()) {
+      const Decl *Initialized = Closure->getLambdaContextDecl();
+      if (Initialized ? isa<FieldDecl, ParmVarDecl>(Initialized)
+                      : Closure->getParent()->isRecord())
+        return true;
+    }
+  return false;
+}
+
 Planner::Planner(Coroutine &Result, const WrittenCoroutine &Written,
                  Annotation Wrapper, const Tokens &Stream)
     : Result(Result), Pattern(*Written.Pattern),
@@ -62,6 +75,7 @@ std::unique_ptr<Coroutine> Planner::plan(const WrittenCoroutine &Written,
   Result->Instances = Written.Instances;
   Result->Body = Range;
   Result->Templated = Written.Pattern->isDependentContext();
+  Result->AllowsPragmas = !isInDefaultInitializer(*Function);
 
   Planner Plan(*Result, Written, Wrapper, Stream);
   Plan.planSignature();

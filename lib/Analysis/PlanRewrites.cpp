@@ -12,6 +12,7 @@
 
 #include "Planner.h"
 #include "clang/AST/ASTContext.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -19,6 +20,16 @@ namespace movenext {
 
 void Planner::rewrite(TokenRange Range, Code Text) {
   Result.Rewrites.push_back({Range, std::move(Text)});
+}
+
+/// The type of a variable, in a form that can stand wherever `decltype(x)` can.
+Code Planner::typeAsName(const Slot &Variable) {
+  QualType T = Variable.Declaration->getType();
+  bool IsName =
+      !T->isDependentType() && !T.hasQualifiers() &&
+      (T->isRecordType() || T->isEnumeralType() || T->isBooleanType() ||
+       T->isSpecificBuiltinType(BuiltinType::Int));
+  return IsName ? typeOf(Variable) : "mnx::same<" + typeOf(Variable) + ">";
 }
 
 void Planner::rewriteMentions(const Slot &Variable) {
@@ -35,8 +46,8 @@ void Planner::rewriteMentions(const Slot &Variable) {
     bool InDecltype = Stream.is(Each.Token - 2, tok::kw_decltype) &&
                       Stream.is(Each.Token + 1, tok::r_paren);
     auto Type = [&] {
-      return Variable.IsPack ? "typename mnx::type<" + Variable.Type + ">::is"
-                             : typeOf(Variable);
+      return Variable.IsPack ? "mnx::same<" + Variable.Type + ">"
+                             : typeAsName(Variable);
     };
     if (InDecltype && !KeepsType)
       rewrite({Each.Token - 2, Each.Token + 2}, Type());
@@ -75,6 +86,23 @@ void Planner::rewriteFunctionNames() {
         if (!Each.Nested)
           rewrite(TokenRange::at(Each.Token), Name);
   }
+}
+
+// In a template, all that comes out of the machine is dependent:
+//
+//   executor.target<Pool>()  =>  executor.template target<Pool>()
+void Planner::markMemberTemplates() {
+  if (!Result.Templated)
+    return;
+  for (const DeclContext *Scope = Pattern.getParent(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Outer = dyn_cast<FunctionDecl>(Scope);
+        Outer && Outer->isDependentContext() &&
+        isa_and_nonnull<CoroutineBodyStmt>(Outer->getBody()))
+      return; // That one has marked them.
+  for (unsigned Token : llvm::SetVector<unsigned>(Found.MemberTemplates.begin(),
+                                                  Found.MemberTemplates.end()))
+    rewrite(TokenRange::at(Token), "template " + Code(TokenRange::at(Token)));
 }
 
 void Planner::findConstCaptures() {
@@ -119,13 +147,16 @@ void Planner::rewriteCopiedCode() {
   }
   // decltype(auto) x = y; where x stays on the stack, and y does not.
   for (const VarDecl *Copy : Found.ExactCopies) {
-    const Node &N = tree(Copy->getInit());
+    const Node &Init = tree(Copy->getInit());
+    const Node &N = Init.Is == Node::Kind::List && Init.Operands.size() == 1
+                        ? Init.Operands[0]
+                        : Init;
     const auto *Reference = dyn_cast<DeclRefExpr>(N.Written);
     const Slot *Source =
         Reference ? Variables.lookup(Reference->getDecl()) : nullptr;
     if (Source && !Source->IsPack) {
       unsigned Keyword = Stream.at(Copy->getTypeSpecStartLoc());
-      rewrite({Keyword, Keyword + 4}, typeOf(*Source));
+      rewrite({Keyword, Keyword + 4}, typeAsName(*Source));
     }
   }
   for (size_t I = 0, Count = Result.Slots.size(); I < Count; ++I)
@@ -133,6 +164,7 @@ void Planner::rewriteCopiedCode() {
         Each.Declaration && Variables.lookup(Each.Declaration) == &Each)
       rewriteMentions(Each);
   rewriteFunctionNames();
+  markMemberTemplates();
   findConstCaptures();
 }
 

@@ -126,7 +126,9 @@ Slot &Planner::save(const Node &N, Region &Owner, Slot::Role Is) {
   Code Value = lower(N, /*Kept=*/true);
   if (N.Is == Node::Kind::Comma)
     Value = "(" + Value + ")";
-  if (namesItsType(N)) {
+  else if (N.Is == Node::Kind::Paren && N.Operands[0].Is != Node::Kind::Comma)
+    Value = Value.withoutBrackets(N.Range);
+  if (namesItsType(N) && !fillsTextArray(N)) {
     Slot &S = newSlot(Is, Token, Owner);
     S.Type = TokenRange{Token, N.Brackets.Begin};
     describe(S, N.Written->getType());

@@ -140,7 +140,8 @@ void Planner::bindEarly(const Declarator &D, Slot &Variable, Region &Scope) {
         return Visible.contains(Each.To) && !Visible.contains(Each.From);
       })) {
     // An earlier statement may mean something else by this name.
-    if (Used.occursIn(Variable.Variable, {Scope.SegmentBegin, D.Name.Begin}))
+    if (Used.occursIn(Variable.Variable, {Scope.SegmentBegin, D.Name.Begin}) ||
+        Stream.isMacro(Variable.Variable))
       Build.beginSegment(Scope, D.Name.Begin);
     Scope.Current->Variables.push_back(&Variable);
     return;
@@ -174,13 +175,19 @@ Code Planner::construction(const Declarator &D, const Node *Init,
     return Place + Box + "(mnx::copy_array<" + Type + ">(" + Value + "))";
   if (Any(&Type::isArrayType) && D.Initializes == Style::None)
     return Place + Box;
+  auto Braces = [&](const Code &Of, const Code &List) {
+    return Init && fillsTextArray(*Init) ? Place + Of + "(" + Of + List + ")"
+                                         : Place + Of + List;
+  };
+  if (Any(&Type::isArrayType) && D.Initializes == Style::Parens)
+    return Braces(Box, "{{" + Value.withoutBrackets(D.Initializer) + "}}");
   if (Any(&Type::isArrayType) || Any(&Type::isReferenceType))
-    return Place + Box +
-           (D.Initializes == Style::Braces && !Any(&Type::isArrayType)
-                ? Value
-                : "{" + Value + "}");
+    return Braces(Box,
+                  D.Initializes == Style::Braces && !Any(&Type::isArrayType)
+                      ? Value
+                      : "{" + Value + "}");
   if (D.Initializes != Style::Equals)
-    return Place + Type + Value;
+    return Braces(Type, Value);
 
   // Parentheses would let explicit constructors in, unless nothing converts.
   QualType T = D.Variable->getType();
@@ -192,7 +199,7 @@ Code Planner::construction(const Declarator &D, const Node *Init,
         (Context.hasSameUnqualifiedType(T, Init->Written->getType()) ||
          (T->isScalarType() && Init->Written->getType()->isScalarType()))));
   return Same ? Place + Type + "(" + Value + ")"
-              : Place + Box + "{" + Value + "}";
+              : Braces(Box, "{" + Value + "}");
 }
 
 void Planner::planObject(const Declarator &D, const Node *Init,

@@ -60,8 +60,10 @@ private:
   // PlanRewrites.cpp
   void rewrite(TokenRange Range, Code Text);
   void rewriteCopiedCode();
+  Code typeAsName(const Slot &Variable);
   void rewriteMentions(const Slot &Variable);
   void rewriteFunctionNames();
+  void markMemberTemplates();
   void findConstCaptures();
 
   // PlanReturns.cpp
@@ -115,6 +117,7 @@ private:
   void planAnonymousUnion(const clang::DeclStmt &Declaration,
                           const clang::VarDecl &Object, Region &Scope);
   bool isConstant(const Declarator &D) const;
+  bool needsOwnObject(const Declarator &D) const;
   bool isMovable(const LocalDeclaration &Local, TokenRange Written) const;
   void declareLocal(LocalDeclaration Local, TokenRange Written);
 

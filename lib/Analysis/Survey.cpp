@@ -119,6 +119,7 @@ public:
     Made.InConstant =
         InConstant && Reference->isNonOdrUse() != NOUR_Unevaluated;
     Made.DeducesResult = Results.contains(Reference);
+    Made.Addressed = Addressed.contains(Reference);
     return true;
   }
 
@@ -129,6 +130,8 @@ public:
   }
 
   bool VisitUnaryOperator(UnaryOperator *Operator) {
+    if (Operator->getOpcode() == UO_AddrOf)
+      Addressed.insert(Operator->getSubExpr()->IgnoreParens());
     if (Operator->isPostfix() && !Operator->isTypeDependent())
       noteAccess(Operator->getSubExpr(), Mention::Access::Write);
     return true;
@@ -152,6 +155,19 @@ public:
         !Variable->isImplicit())
       Found.ExactCopies.push_back(Variable);
     return true;
+  }
+
+  bool VisitFieldDecl(FieldDecl *Field) {
+    Constants.insert(Field->getBitWidth());
+    return true;
+  }
+
+  bool VisitMemberExpr(MemberExpr *Member) { return noteTemplate(*Member); }
+  bool VisitUnresolvedMemberExpr(UnresolvedMemberExpr *Member) {
+    return noteTemplate(*Member);
+  }
+  bool VisitCXXDependentScopeMemberExpr(CXXDependentScopeMemberExpr *Member) {
+    return noteTemplate(*Member);
   }
 
   bool VisitIfStmt(IfStmt *If) {
@@ -209,6 +225,14 @@ private:
     return Made;
   }
 
+  template <class Access> bool noteTemplate(const Access &Member) {
+    if (Member.hasExplicitTemplateArgs() && !Member.hasTemplateKeyword() &&
+        !Member.isImplicitAccess() &&
+        !isa<CXXThisExpr>(Member.getBase()->IgnoreParenImpCasts()))
+      Found.MemberTemplates.push_back(Stream.at(Member.getMemberLoc()));
+    return true;
+  }
+
   void notePack(const NamedDecl *Pack, unsigned Token) {
     TokenRange Innermost = Expansion;
     for (TokenRange Range : TypeExpansions)
@@ -251,7 +275,7 @@ private:
   Stmt *InnermostLoop = nullptr;
   TokenRange Expansion;
   std::vector<TokenRange> TypeExpansions;
-  llvm::DenseSet<const Stmt *> Constants, Results;
+  llvm::DenseSet<const Stmt *> Constants, Results, Addressed;
   llvm::DenseMap<const Expr *, Mention::Access> Accesses;
 };
 // NOLINTEND(readability-identifier-naming, *-derived-method-shadowing-*)

@@ -40,6 +40,8 @@ struct Mention {
   bool Nested = false;
   /// Evaluated, but where a constant is required.
   bool InConstant = false;
+  /// The operand of `&`.
+  bool Addressed = false;
   /// The operand of `return` in a function that returns decltype(auto).
   bool DeducesResult = false;
 };
@@ -77,6 +79,9 @@ struct Survey {
   /// The variables declared with decltype(auto), nested ones too.
   std::vector<const clang::VarDecl *> ExactCopies;
   std::vector<PackUse> Packs;
+  /// The names in `a.name<...>` with no `template` before them, nested ones
+  /// too.
+  std::vector<unsigned> MemberTemplates;
   /// `__func__` and its kin.
   std::vector<FunctionName> FunctionNames;
   llvm::DenseMap<const clang::ValueDecl *, std::vector<Mention>> Mentions;

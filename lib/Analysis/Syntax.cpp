@@ -58,14 +58,28 @@ const Expr *written(const Expr *E) {
 
 /// Whether `Call` is one that Sema made on the coroutine's promise.
 bool callsPromise(const CallExpr &Call) {
-  const Expr *Callee = Call.getCallee()->IgnoreImplicit();
+  const Expr *Callee =
+      (isa<CXXOperatorCallExpr>(Call) ? Call.getArg(0) : Call.getCallee())
+          ->IgnoreImplicit();
   if (Callee->children().empty())
     return false;
-  const auto *Object = dyn_cast<DeclRefExpr>(
-      cast<Expr>(*Callee->child_begin())->IgnoreImplicit());
+  const auto *Base = dyn_cast_or_null<Expr>(*Callee->child_begin());
+  const auto *Object =
+      Base ? dyn_cast<DeclRefExpr>(Base->IgnoreImplicit()) : nullptr;
   return Object && Object->getDecl()->isImplicit() &&
          Object->getDecl()->getDeclName().isIdentifier() &&
          Object->getDecl()->getName() == "__promise";
+}
+
+/// Whether `N` is the braces of `const T &x{a}`, which Sema shows as `T{a}`
+/// with the type at the place of `x`.
+bool beginsAtReference(const Node &N) {
+  for (const Expr *E = N.Used; E != N.Written; E = unwrap(E))
+    if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E);
+        Temporary && Temporary->getExtendingDecl())
+      return Temporary->getExtendingDecl()->getLocation() ==
+             N.Written->getBeginLoc();
+  return false;
 }
 
 class Parser {
@@ -261,7 +275,9 @@ private:
         for (const Expr *Argument : Typed->arguments())
           add(N, Argument);
     } else if (takeArguments(N, E)) {
-      N.Is = isa<CXXTemporaryObjectExpr>(E) ? Kind::Operation : Kind::List;
+      N.Is = isa<CXXTemporaryObjectExpr>(E) && !beginsAtReference(N)
+                 ? Kind::Operation
+                 : Kind::List;
       if (N.Is == Kind::List)
         N.Range = N.Brackets;
     } else {
@@ -292,7 +308,7 @@ private:
     if (const auto *Call = dyn_cast<CallExpr>(written(Operand));
         Call && callsPromise(*Call)) {
       N.Transform = Call;
-      Operand = Call->getArg(0);
+      Operand = firstArgument(*Call);
     }
     add(N, Operand);
   }
@@ -356,6 +372,19 @@ private:
 };
 
 } // namespace
+
+const Expr *firstArgument(const CallExpr &Call) {
+  unsigned First = isa<CXXOperatorCallExpr>(Call);
+  return First < Call.getNumArgs() && !Call.getArg(First)->isDefaultArgument()
+             ? Call.getArg(First)
+             : nullptr;
+}
+
+bool fillsTextArray(const Node &N) {
+  return (isa<StringLiteral>(N.Written) && N.Used->getType()->isArrayType()) ||
+         (isa_and_nonnull<InitListExpr>(N.Consumer) &&
+          llvm::any_of(N.Operands, fillsTextArray));
+}
 
 bool isDependent(const Node &N) {
   QualType T = N.Written->getType();

@@ -77,6 +77,13 @@ Node parse(const clang::Expr *E, const Tokens &Stream);
 /// Whether the type of `N` is open until its template is instantiated.
 bool isDependent(const Node &N);
 
+/// What a call of a function or an object passes first. Null if nothing.
+const clang::Expr *firstArgument(const clang::CallExpr &Call);
+
+/// Whether a string literal in `N` initialises an array. GCC 8 does not allow
+/// that directly in a new-expression.
+bool fillsTextArray(const Node &N);
+
 /// What `E` wraps, if the user did not write `E` itself. Else null.
 const clang::Expr *unwrap(const clang::Expr *E);
 

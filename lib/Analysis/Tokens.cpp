@@ -72,6 +72,9 @@ TokenRange Tokens::ofStatement(const Stmt *S) const {
   while (const Stmt *Part = lastPart(Last))
     Last = Part;
 
+  // What a pragma says of a statement is an attribute with no token.
+  while (isa<AttributedStmt>(S) && at(S->getBeginLoc()) == None)
+    S = lastPart(S);
   unsigned Begin = at(S->getBeginLoc());
   // Attributes and `__extension__` are not always part of what they precede.
   for (;;) {

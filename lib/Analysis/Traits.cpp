@@ -37,6 +37,16 @@ static bool hasIdentity(QualType T, const ASTContext &Context) {
           !T->getAsRecordDecl()->canPassInRegisters());
 }
 
+/// Whether making the object `N` could run a constructor or a default member
+/// initialiser of the user's, or ending it a destructor.
+static bool runsCode(const Node &N, const ASTContext &Context) {
+  if (isa_and_nonnull<CXXConstructExpr>(N.Consumer))
+    return true;
+  return isa_and_nonnull<InitListExpr, CXXParenListInitExpr>(N.Consumer) &&
+         (N.Consumer->getType().isDestructedType() ||
+          N.Consumer->HasSideEffects(Context));
+}
+
 bool Planner::anyUse(const Node &N,
                      llvm::function_ref<bool(const Use &)> Test) const {
   return llvm::any_of(Instances.usesOf(N), Test);
@@ -170,9 +180,10 @@ bool Planner::isOverloaded(const Node &N) const {
 
 /// Whether evaluating `N` runs none of the user's code and changes nothing.
 bool Planner::isPure(const Node &N) const {
-  if (anyUse(N, [](const Use &U) {
+  if (anyUse(N, [&](const Use &U) {
         return !U.ConvertedTo.isNull() || U.Arrows > 0 ||
-               isa<CXXOperatorCallExpr, CXXConstructExpr>(U.Of->Written) ||
+               isa<CXXOperatorCallExpr>(U.Of->Written) ||
+               runsCode(*U.Of, Context) ||
                (U.Copied && U.Of->Written->getType()->isRecordType()) ||
                llvm::any_of(U.Conversions, [](auto Each) {
                  return Each.Type->isRecordType();

@@ -47,6 +47,7 @@ std::string Renderer::renderAll() { return tokens(Source.range()); }
 
 std::string Renderer::pieces(const Code &Text) {
   std::string Result;
+  SmallVector<size_t> Gaps;
   for (const Piece &P : Text) {
     switch (P.Is) {
     case Piece::Text:
@@ -57,6 +58,7 @@ std::string Renderer::pieces(const Code &Text) {
       break;
     case Piece::Gap:
       Result += Source.gap(P.Range.Begin, Keep, Base);
+      Gaps.push_back(Result.size());
       break;
     case Piece::Local:
       for (auto [Planned, Names] : Machines)
@@ -74,6 +76,8 @@ std::string Renderer::pieces(const Code &Text) {
       Result += Machines.lookup(P.Of->Owner)->access(P.Is, *P.Of);
     }
   }
+  for (size_t Gap : reverse(Gaps))
+    text::separateWords(Result, Gap);
   return Result;
 }
 
@@ -94,14 +98,26 @@ std::string Renderer::apply(const Rewrites::Entry &Rewrite) {
   StringRef Deeper = Own.substr(Base.size());
   SaveAndRestore Relative(Base, Own);
   Applying.push_back(&Rewrite);
-  std::string Text =
-      Rewrite.Body ? WriteBody(*Rewrite.Body, *this) : pieces(*Rewrite.Text);
+  std::string Text;
+  if (Rewrite.Body) {
+    Text = WriteBody(*Rewrite.Body, *this);
+  } else {
+    // The new text may leave out some of the directives, so they all follow it.
+    std::string Directives;
+    if (keepsDirectives() && Rewrite.Text->begin()->Is != Piece::Lambda)
+      for (unsigned Token = Rewrite.Range.Begin + 1; Token <= Last; ++Token)
+        if (Trivia Between = Source.trivia(Token); !Between.OnlyPragmas)
+          Directives += text::directives(Between.Directives);
+    SaveAndRestore Kept(Keep, Directives.empty() ? Keep : Fidelity::Moved);
+    Text = pieces(*Rewrite.Text) + Directives;
+  }
   Applying.pop_back();
   return text::indent(Text, Deeper);
 }
 
 std::string Renderer::tokens(TokenRange Range) {
   std::string Result;
+  SmallVector<size_t> Joints;
   unsigned Pending = Range.Begin;
   auto Flush = [&](unsigned End) {
     if (Pending == End)
@@ -116,7 +132,9 @@ std::string Renderer::tokens(TokenRange Range) {
       Result += Source.gap(Old.Begin, Keep, Base);
     if (Keep != Fidelity::Flat)
       Result += text::origin(Source.line(Old.Begin));
+    Joints.push_back(Result.size());
     Result += New;
+    Joints.push_back(Result.size());
     Pending = Old.End;
   };
 
@@ -146,6 +164,8 @@ std::string Renderer::tokens(TokenRange Range) {
       }
   }
   Flush(Range.End);
+  for (size_t Joint : reverse(Joints))
+    text::separateWords(Result, Joint);
   return Result;
 }
 

@@ -6,6 +6,7 @@
 
 #include "Text.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -93,6 +94,23 @@ std::string withoutMarks(StringRef Text) {
     Text = Text.drop_front(At + markLength(Text.drop_front(At)));
   }
   return Result + Text.str();
+}
+
+void separateWords(std::string &Text, size_t Position) {
+  auto InWord = [](char C) { return isAlnum(C) || C == '_' || !isASCII(C); };
+  StringRef Before = StringRef(Text).take_front(Position);
+  StringRef After = StringRef(Text).drop_front(Position);
+  while (After.starts_with(mark(OriginMark)))
+    After = After.drop_front(markLength(After));
+  while (Before.ends_with(";")) {
+    StringRef Rest = Before.drop_back().rtrim("0123456789");
+    if (!Rest.consume_back(mark(OriginMark)))
+      break;
+    Before = Rest;
+  }
+  if (!Before.empty() && !After.empty() && InWord(Before.back()) &&
+      InWord(After.front()))
+    Text.insert(Position, " ");
 }
 
 std::string finish(StringRef Text, Placement Where) {

@@ -36,6 +36,9 @@ std::string unindent(llvm::StringRef Trivia, llvm::StringRef By);
 
 std::string withoutMarks(llvm::StringRef Text);
 
+/// Inserts a space at `Position` if two words would otherwise run together.
+void separateWords(std::string &Text, size_t Position);
+
 struct Placement {
   /// The line on which the text begins, or 0 for no #line directives.
   unsigned Line;

@@ -231,6 +231,8 @@ struct Coroutine {
   std::string QualifiedName;
   TokenRange Body;
   bool Templated = false;
+  /// GCC takes no pragma in a default argument or default member initialiser.
+  bool AllowsPragmas = true;
 
   Names Identifiers;
   /// The parameters of move_next, and the promise's type.

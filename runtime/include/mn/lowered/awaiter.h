@@ -14,16 +14,16 @@ namespace mnx {
 struct has_transform_too {
   int await_transform;
 };
-template <class Promise>
+template <class Promise, bool = __is_final(Promise)>
 struct with_transform_too : Promise, has_transform_too {};
+template <class Promise>
+struct with_transform_too<Promise, true> : has_transform_too {};
 
 template <class Promise, class Operand>
 auto transforms(rank<2>)
     -> decltype(void(std::declval<Promise&>().await_transform(std::declval<Operand>())),
                 flag<true>());
-template <class Promise, class Operand, class = std::enable_if_t<__is_final(Promise)>>
-flag<false> transforms(rank<1>);
-template <class Promise, class Operand, class = std::enable_if_t<!__is_final(Promise)>>
+template <class Promise, class Operand>
 auto transforms(rank<1>)
     -> decltype(void(&with_transform_too<Promise>::await_transform), flag<false>());
 template <class Promise, class Operand>

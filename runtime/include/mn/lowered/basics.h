@@ -41,15 +41,20 @@ struct type {
 template <class Probe, class... Indices>
 using probed = typename decltype(std::declval<Probe&>()(std::declval<Indices>()...))::is;
 
-// Stand for a variable or a saved operand in code that is never run.
+// ref<T>() and value<T>() stand for a variable or a saved operand in code that is never run. They
+// are objects because g++ 12.2 takes f<A>() and f<B>() for the same expression in a dependent type.
+template <class Reference>
+struct stand_in {
+  Reference operator()() const noexcept { __builtin_unreachable(); }
+};
 template <class T>
-T& ref() noexcept {
-  __builtin_unreachable();
-}
+constexpr stand_in<T&> ref{};
 template <class T>
-std::add_rvalue_reference_t<T> value() noexcept {
-  __builtin_unreachable();
-}
+constexpr stand_in<std::add_rvalue_reference_t<T>> value{};
+
+// Any type as one name, which `const` can precede and `::` can follow.
+template <class T>
+using same = T;
 
 // Stands for a variable in a constant expression, such as `array.size()`, which cannot read it.
 template <class T>
