@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Survey.h"
-#include "clang/AST/ASTLambda.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -72,11 +71,7 @@ public:
                             isa<StaticAssertDecl, EnumConstantDecl>(D) ||
                                 (Variable && isConstant(*Variable)) ||
                                 (InConstant && !Opens));
-    if (!Base::TraverseDecl(D))
-      return false;
-    // The base class leaves a lambda's body to TraverseLambdaExpr.
-    return !Function || !isLambdaCallOperator(Function) ||
-           TraverseStmt(Function->getBody());
+    return Base::TraverseDecl(D);
   }
 
   bool TraverseTemplateArgumentLoc(const TemplateArgumentLoc &Argument) {
