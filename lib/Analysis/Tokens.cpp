@@ -92,7 +92,9 @@ TokenRange Tokens::ofStatement(const Stmt *S) const {
 
   if (isa<CompoundStmt, CXXTryStmt, DeclStmt, NullStmt>(Last))
     return {Begin, at(Last->getEndLoc()) + 1};
-  unsigned End = at(Last->getBeginLoc());
+  // The body of a do-statement may have a semicolon of its own.
+  const auto *Do = dyn_cast<DoStmt>(Last);
+  unsigned End = at(Do ? Do->getWhileLoc() : Last->getBeginLoc());
   while (!is(End, tok::semi))
     End = (*this)[End].isOneOf(tok::l_paren, tok::l_brace, tok::l_square)
               ? brackets(End).End
