@@ -77,6 +77,14 @@ Use describe(const Node &N, unsigned Instance) {
   return U;
 }
 
+/// `(void)T()`, whose temporary Clang does not show as materialised.
+bool discardsObject(const Node &N) {
+  const auto *Cast = dyn_cast<ExplicitCastExpr>(N.Written);
+  return Cast && Cast->getCastKind() == CK_ToVoid && !N.Operands.empty() &&
+         !isDependent(N.Operands[0]) && N.Operands[0].Written->isPRValue() &&
+         N.Operands[0].Written->getType().isDestructedType();
+}
+
 template <class Map, class Key>
 ArrayRef<typename Map::mapped_type::value_type> lookup(const Map &M, Key K) {
   auto Found = M.find(K);
@@ -155,6 +163,8 @@ void Facts::addNode(const Node &N, unsigned Instance, bool ConsumerIsKnown) {
   for (const Node &Operand : N.Operands)
     addNode(Operand, Instance,
             Known && (ConsumerIsKnown || N.Is != Node::Kind::Paren));
+  if (discardsObject(N))
+    Uses[N.Operands[0].Range].back().Temporary = true;
   if (const auto *Block = dyn_cast<StmtExpr>(N.Written))
     addStatement(Block->getSubStmt(), Instance);
 }
