@@ -1,0 +1,4 @@
+movenext_add_library(movenextWalk
+  Walk.cpp
+  DEPENDS movenextAnalysis
+  )
