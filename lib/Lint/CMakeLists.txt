@@ -1,0 +1,11 @@
+movenext_add_library(movenextLint
+  Awaits.cpp
+  Blocking.cpp
+  Exceptions.cpp
+  Lifetimes.cpp
+  Lint.cpp
+  Loops.cpp
+  Tasks.cpp
+  Warnings.cpp
+  DEPENDS movenextWalk
+  )

@@ -1,0 +1,134 @@
+//===- Lifetimes.cpp - What a task borrows and outlives -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checks.h"
+
+using namespace clang;
+
+namespace movenext::checks {
+
+/// The temporary that `E`, a glvalue, is or is a part of.
+static const Expr *temporaryOf(const Expr *E) {
+  E = E->IgnoreParens();
+  if (isa<MaterializeTemporaryExpr>(E))
+    return E;
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+    return temporaryOf(Default->getExpr()) ? E : nullptr;
+  if (const auto *Full = dyn_cast<FullExpr>(E))
+    return temporaryOf(Full->getSubExpr());
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    return temporaryOf(Cast->getSubExpr());
+  if (const auto *Member = dyn_cast<MemberExpr>(E);
+      Member && !Member->isArrow() && isa<FieldDecl>(Member->getMemberDecl()) &&
+      !Member->getMemberDecl()->getType()->isReferenceType())
+    return temporaryOf(Member->getBase());
+  if (const auto *Call = dyn_cast<CallExpr>(E); Call && Call->isCallToStdMove())
+    return temporaryOf(Call->getArg(0));
+  return nullptr;
+}
+
+/// The temporary that `E`, a view or a pointer, points into.
+static const Expr *ownerOf(const Expr *E) {
+  E = asWritten(E)->IgnoreParenCasts();
+  if (isa<CXXStdInitializerListExpr>(E))
+    return E;
+  const Expr *From = nullptr;
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(E);
+      Made && isView(E->getType()) && Made->getNumArgs() > 0)
+    From = Made->getArg(0);
+  else if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
+           Call && (isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl()) ||
+                    llvm::is_contained({"c_str", "data"}, calleeName(*Call))))
+    From = Call->getImplicitObjectArgument();
+  if (!From)
+    return nullptr;
+  const CXXRecordDecl *Class = From->getType()->getAsCXXRecordDecl();
+  return isNamed(Class, "std", {"array", "basic_string", "vector"})
+             ? temporaryOf(From)
+             : ownerOf(From);
+}
+
+static void danglingCapture(const Site &At, const LambdaExpr &Lambda,
+                            const FunctionDecl &Callee) {
+  const Stmt *Use = findAfterSuspension(Callee, [&](const Stmt *S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    return llvm::any_of(Lambda.captures(), [&](const LambdaCapture &Each) {
+      return Each.capturesThis() ? isa<CXXThisExpr>(S)
+                                 : Name && Each.capturesVariable() &&
+                                       Name->getDecl() == Each.getCapturedVar();
+    });
+  });
+  if (!Use)
+    return;
+  const auto *Name = dyn_cast<DeclRefExpr>(Use);
+  At.warn(Warning::DanglingCapture,
+          {{Use->getBeginLoc(),
+            "the capture " + (Name ? quoted(*Name->getDecl()) : "'this'") +
+                " is used after a suspension, when the closure is gone; pass "
+                "it as a parameter"},
+           {Lambda.getBeginLoc(), "the closure is a temporary, which ends with "
+                                  "this statement, before its task does"}});
+}
+
+static void danglingArgument(const Site &At, const Expr *Temporary,
+                             const FunctionDecl &Callee,
+                             const ParmVarDecl *Parameter) {
+  const CXXRecordDecl *Class =
+      Temporary ? Temporary->getType()->getAsCXXRecordDecl() : nullptr;
+  if (!Temporary || (Class && Class->isEmpty()))
+    return;
+  const Stmt *Use = findAfterSuspension(Callee, [&](const Stmt *S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    return Parameter ? Name && Name->getDecl() == Parameter
+                     : isa<CXXThisExpr>(S);
+  });
+  if (!Use)
+    return;
+  std::string Name = Parameter ? quoted(*Parameter) : "'this'";
+  At.warn(Warning::DanglingArgument,
+          {{Temporary->getExprLoc(),
+            "this temporary ends with the statement, but the task goes on and "
+            "borrows it as " +
+                Name + "; give it a name" +
+                (Parameter ? ", or take it by value" : "")},
+           {Use->getBeginLoc(), Name + " is used here, after a suspension"}});
+}
+
+void danglingBorrow(const Site &At, const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee()->getDefinition();
+  const FunctionDecl *Coroutine = Callee ? coroutineOf(*Callee) : nullptr;
+  if (!Coroutine)
+    return;
+  Fate::Kind Goes = fateOf(At.Path).Is;
+  if (Goes == Fate::Ends ||
+      (Goes == Fate::Discarded && startsSuspended(*Coroutine) != false))
+    return;
+
+  ArrayRef<const Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
+  const Expr *Object = nullptr;
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call)) {
+    Object = Member->getImplicitObjectArgument();
+  } else if (Arguments.size() > Callee->getNumParams()) {
+    Object = Arguments.front();
+    Arguments = Arguments.drop_front();
+  }
+  if (const auto *Lambda =
+          Object ? dyn_cast<LambdaExpr>(asWritten(Object)) : nullptr)
+    danglingCapture(At, *Lambda, *Coroutine);
+  else if (Object && !Object->getType()->isPointerType() &&
+           !cast<CXXMethodDecl>(Callee)->getParent()->isLambda())
+    danglingArgument(At, temporaryOf(Object), *Coroutine, nullptr);
+
+  for (auto [Argument, Parameter] : zip(Arguments, Callee->parameters())) {
+    QualType Type = Parameter->getType();
+    if (Type->isReferenceType())
+      danglingArgument(At, temporaryOf(Argument), *Coroutine, Parameter);
+    else if (Type->isPointerType() || isView(Type))
+      danglingArgument(At, ownerOf(Argument), *Coroutine, Parameter);
+  }
+}
+
+} // namespace movenext::checks
