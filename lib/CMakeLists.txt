@@ -1,5 +1,8 @@
 add_subdirectory(Frontend)
 add_subdirectory(Analysis)
 add_subdirectory(Layout)
+add_subdirectory(Walk)
 add_subdirectory(Emit)
+add_subdirectory(Report)
+add_subdirectory(Lint)
 add_subdirectory(Driver)

@@ -18,7 +18,8 @@ movenext_add_library(movenextDriver NO_PCH
   SingleFile.cpp
   Splice.cpp
   Tree.cpp
-  DEPENDS movenextEmit movenextFrontend
+  Views.cpp
+  DEPENDS movenextEmit movenextFrontend movenextLint movenextReport
   )
 set_source_files_properties(Options.cpp PROPERTIES
   COMPILE_DEFINITIONS "MOVENEXT_VERSION=\"${PROJECT_VERSION}\"")

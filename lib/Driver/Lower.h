@@ -1,4 +1,4 @@
-//===- Lower.h - From an AST to edits ---------------------------*- C++ -*-===//
+//===- Lower.h - From an AST to edits and reports ---------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,14 +7,17 @@
 #ifndef MOVENEXT_LIB_DRIVER_LOWER_H
 #define MOVENEXT_LIB_DRIVER_LOWER_H
 
-#include "movenext/Emit/Emit.h"
-
 namespace movenext {
 
+struct LoweredSource;
 struct LoweringOptions;
+struct ParsedUnit;
+struct ParseRequest;
 
-/// Runs the stages that follow the parse. Errors go to the unit's diagnostics.
-Edits lower(const ParsedUnit &Unit, const LoweringOptions &Options);
+/// Runs the stages that follow the parse of `Request`, and fills the rest of
+/// `Source`, which has its graph. Errors go to the unit's diagnostics.
+void lower(const ParsedUnit &Unit, const ParseRequest &Request,
+           const LoweringOptions &Options, LoweredSource &Source);
 
 } // namespace movenext
 

@@ -80,7 +80,7 @@ Expected<LoweredSource> lowerSource(StringRef File,
 
   LoweredSource Source;
   if (!parse(Request, Source.Graph, [&](const ParsedUnit &Unit) {
-        Source.Changes = lower(Unit, Options);
+        lower(Unit, Request, Options, Source);
       }))
     return make_error<AlreadyReported>();
   return Source;

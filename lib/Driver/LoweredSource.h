@@ -11,6 +11,7 @@
 #include "movenext/Driver/Options.h"
 #include "movenext/Emit/Emit.h"
 #include "movenext/Frontend/IncludeGraph.h"
+#include "movenext/Report/Report.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace movenext {
@@ -21,6 +22,8 @@ struct CompilerProfile;
 struct LoweredSource {
   IncludeGraph Graph;
   Edits Changes;
+  /// Empty unless a view or a limit on frames wants them.
+  std::vector<FunctionReport> Functions;
 
   llvm::ArrayRef<Edit> editsOf(unsigned Inclusion) const;
 

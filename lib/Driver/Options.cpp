@@ -30,18 +30,48 @@ private:
   cl::opt<bool> Off;
 };
 
-cl::opt<OutputKind>
-    Kind("emit", cl::desc("What to write"), cl::cat(optionCategory()),
-         cl::values(clEnumValN(OutputKind::Machines, "cpp",
-                               "state machines in plain C++ (the default)"),
-                    clEnumValN(OutputKind::Standard, "c++20",
-                               "standard C++20 coroutines")));
+cl::opt<OutputKind> Kind(
+    "emit", cl::desc("What to write"), cl::cat(optionCategory()),
+    cl::values(
+        clEnumValN(OutputKind::Machines, "cpp",
+                   "state machines in plain C++ (the default)"),
+        clEnumValN(OutputKind::Standard, "c++20", "standard C++20 coroutines"),
+        clEnumValN(OutputKind::Dot, "dot", "state diagrams for Graphviz"),
+        clEnumValN(OutputKind::Layout, "layout", "a table of each frame"),
+        clEnumValN(OutputKind::Json, "json", "states and frames, for tools")));
 Switch LineDirectives("line-directives",
                       "Tie the output to the user's lines (default in builds)",
                       "no-line-directives", "Write no #line directives");
 Switch Optimize("optimize",
                 "Trade plain output for speed (default in optimised builds)",
                 "no-optimize", "Write the plainest machines");
+cl::opt<unsigned long long>
+    MaxFrameSize("max-frame-size", cl::value_desc("bytes"),
+                 cl::cat(optionCategory()),
+                 cl::desc("Fail if a frame is larger than this"));
+
+// LLVM's library has an option named W, so cl::opt cannot read these.
+Warnings Checks;
+cl::extrahelp WarningHelp(R"(
+Warnings:
+
+  -WNAME, -Wno-NAME   Switch one on or off. The name 'all' stands for each
+  -Werror[=NAME]      Make errors of them. -Wno-error=NAME leaves one out
+  -w                  Print none
+)");
+
+/// Returns the other arguments.
+Expected<SmallVector<const char *>> takeWarnings(ArrayRef<const char *> Args) {
+  SmallVector<const char *> Others;
+  for (const char *Each : Args)
+    if (StringRef Arg = Each; Arg == "-w")
+      Checks.silence();
+    else if (!Arg.consume_front("-W"))
+      Others.push_back(Each);
+    else if (Error E = Checks.apply(Arg))
+      return E;
+  return Others;
+}
 
 } // namespace
 
@@ -55,13 +85,28 @@ bool parseOptions(ArrayRef<const char *> Args, StringRef Overview) {
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << "movenext " MOVENEXT_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
-  return cl::ParseCommandLineOptions(static_cast<int>(Args.size()), Args.data(),
-                                     Overview, &errs());
+  auto Others = takeWarnings(Args);
+  if (!Others)
+    return fail(Others.takeError()), false;
+  if (!cl::ParseCommandLineOptions(static_cast<int>(Others->size()),
+                                   Others->data(), Overview, &errs()))
+    return false;
+  if (MaxFrameSize.getNumOccurrences() && Kind == OutputKind::Standard)
+    return fail("--max-frame-size measures machines, and --emit=c++20 writes "
+                "none"),
+           false;
+  return true;
 }
 
 LoweringOptions loweringOptions(LoweringOptions Defaults) {
-  return {Kind, LineDirectives.valueOr(Defaults.LineDirectives),
-          Optimize.valueOr(Defaults.Optimize)};
+  LoweringOptions Options = std::move(Defaults);
+  Options.Kind = Kind;
+  Options.LineDirectives = LineDirectives.valueOr(Options.LineDirectives);
+  Options.Optimize = Optimize.valueOr(Options.Optimize);
+  if (MaxFrameSize.getNumOccurrences())
+    Options.MaxFrameSize = MaxFrameSize;
+  Options.Checks = Checks;
+  return Options;
 }
 
 int fail(const Twine &Message, ExitStatus Status) {

@@ -11,6 +11,7 @@
 #include "LoweredSource.h"
 #include "SingleFile.h"
 #include "Tree.h"
+#include "Views.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Path.h"
 
@@ -107,6 +108,34 @@ Error rewriteToTree(ArrayRef<Input> Inputs, const LoweringOptions &Options,
       return E;
   }
   return Error::success();
+}
+
+Error writeView(ArrayRef<Input> Inputs, const LoweringOptions &Options,
+                StringRef Output) {
+  Reader Sources;
+  std::vector<FunctionReport> Functions;
+  if (Error E = Sources.lowerAll(
+          Inputs, Options, [&](const Input &, const LoweredSource &Source) {
+            merge(Functions, Source.Functions);
+          }))
+    return E;
+  if (Error E = Sources.checkIsNoInput(Output))
+    return E;
+  Expected<std::string> Text = view(std::move(Functions), Options);
+  return Text ? writeFile(Output, *Text) : Text.takeError();
+}
+
+Error check(ArrayRef<Input> Inputs, const LoweringOptions &Options) {
+  Error All = Error::success();
+  std::string Start = absolutePath(".");
+  for (const Input &In : Inputs) {
+    All = joinErrors(std::move(All),
+                     Reader().lowerAll(In, Options, [](auto &...) {}));
+    // A file that fails leaves us in the directory of its command.
+    All = joinErrors(std::move(All),
+                     errorCodeToError(sys::fs::set_current_path(Start)));
+  }
+  return All;
 }
 
 } // namespace movenext

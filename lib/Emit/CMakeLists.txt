@@ -8,6 +8,10 @@ movenext_add_library(movenextEmit
   Renderer.cpp
   Routes.cpp
   SourceText.cpp
+  Standard.cpp
+  StandardChanges.cpp
+  StandardHandlers.cpp
+  StandardKeywords.cpp
   Text.cpp
-  DEPENDS movenextAnalysis movenextLayout
+  DEPENDS movenextAnalysis movenextLayout movenextWalk
   )

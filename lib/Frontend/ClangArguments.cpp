@@ -40,6 +40,7 @@ constexpr StringLiteral LanguageFlags[] = {"-m32",
                                            "-fdiagnostics-color",
                                            "-fdiagnostics-color=always",
                                            "-fdiagnostics-color=never",
+                                           "-fdiagnostics-parseable-fixits",
                                            "-fcolor-diagnostics",
                                            "-fno-color-diagnostics"};
 constexpr StringLiteral LanguagePrefixes[] = {

@@ -52,7 +52,11 @@ int main(int Argc, const char **Argv) {
   LoweringOptions Defaults;
   Defaults.LineDirectives = true;
   Defaults.Optimize = Command->optimizes();
-  Expected<int> Status =
-      launch(*Command, loweringOptions(Defaults), !NoRuntime);
+  LoweringOptions Lowering = loweringOptions(Defaults);
+  if (Lowering.wantsView())
+    return fail(
+        "a compiler takes --emit=cpp or c++20; run movenext for the views",
+        UsageError);
+  Expected<int> Status = launch(*Command, Lowering, !NoRuntime);
   return Status ? *Status : fail(Status.takeError());
 }

@@ -30,6 +30,11 @@ cl::opt<std::string> Compiler("compiler", cl::init("c++"),
                               cl::value_desc("cxx"), cl::cat(optionCategory()),
                               cl::desc("Whose headers, macros and target to "
                                        "follow (default: from -p, else c++)"));
+cl::list<std::string>
+    Functions("function", cl::value_desc("name"), cl::cat(optionCategory()),
+              cl::desc("Show only the functions of this name"));
+cl::opt<bool> Check("check", cl::cat(optionCategory()),
+                    cl::desc("Print errors and warnings, and write nothing"));
 cl::opt<bool> CxxFlags("cxxflags", cl::cat(optionCategory()),
                        cl::desc("Print what lowered code needs to compile"));
 cl::opt<bool> Libs("libs", cl::cat(optionCategory()),
@@ -82,7 +87,14 @@ int main(int Argc, const char **Argv) {
     return fail("no input file; see 'movenext --help'", UsageError);
   if (Output.getNumOccurrences() && !OutputDir.empty())
     return fail("give either -o or --out-dir", UsageError);
-  if (Output != "-" && Files.size() > 1)
+  LoweringOptions Options = loweringOptions({});
+  Options.Functions = Functions;
+  if (Check && (Options.wantsView() || Output != "-" || !OutputDir.empty()))
+    return fail("--check writes nothing, so it takes no view, -o or --out-dir",
+                UsageError);
+  if (Options.wantsView() && !OutputDir.empty())
+    return fail("a view is one file; use -o", UsageError);
+  if (Output != "-" && Files.size() > 1 && !Options.wantsView())
     return fail("-o takes one input file; use --out-dir for several",
                 UsageError);
 
@@ -91,8 +103,9 @@ int main(int Argc, const char **Argv) {
   auto Inputs = findInputs(Words(Flags.begin(), Flags.end()));
   if (!Inputs)
     return fail(Inputs.takeError());
-  LoweringOptions Options = loweringOptions({});
-  Error Failure = OutputDir.empty()
+  Error Failure = Check                 ? check(*Inputs, Options)
+                  : Options.wantsView() ? writeView(*Inputs, Options, Output)
+                  : OutputDir.empty()
                       ? rewriteToFile(*Inputs, Options, Output)
                       : rewriteToTree(*Inputs, Options, OutputDir);
   return Failure ? fail(std::move(Failure)) : Success;

@@ -7,6 +7,7 @@
 #ifndef MOVENEXT_DRIVER_OPTIONS_H
 #define MOVENEXT_DRIVER_OPTIONS_H
 
+#include "movenext/Lint/Lint.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
@@ -16,12 +17,21 @@ namespace movenext {
 
 enum ExitStatus : std::uint8_t { Success = 0, InputError = 1, UsageError = 2 };
 
-enum class OutputKind : std::uint8_t { Machines, Standard };
+enum class OutputKind : std::uint8_t { Machines, Standard, Dot, Json, Layout };
 
 struct LoweringOptions {
   OutputKind Kind = OutputKind::Machines;
   bool LineDirectives = false;
   bool Optimize = false;
+  std::optional<std::uint64_t> MaxFrameSize;
+  Warnings Checks;
+  /// The names of the functions to show, if not all are wanted.
+  std::vector<std::string> Functions;
+
+  /// Whether the output is to be read, and is no file that compiles.
+  bool wantsView() const {
+    return Kind > OutputKind::Standard || !Functions.empty();
+  }
 };
 
 /// The category of every option that `--help` lists.

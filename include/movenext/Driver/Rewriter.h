@@ -34,6 +34,13 @@ llvm::Error rewriteToFile(llvm::ArrayRef<Input> Inputs,
 llvm::Error rewriteToTree(llvm::ArrayRef<Input> Inputs,
                           const LoweringOptions &Options, llvm::StringRef Dir);
 
+/// Writes one view of the functions of all the inputs.
+llvm::Error writeView(llvm::ArrayRef<Input> Inputs,
+                      const LoweringOptions &Options, llvm::StringRef Output);
+
+/// Lowers the inputs for their errors and warnings, and writes nothing.
+llvm::Error check(llvm::ArrayRef<Input> Inputs, const LoweringOptions &Options);
+
 } // namespace movenext
 
 #endif // MOVENEXT_DRIVER_REWRITER_H

@@ -1,0 +1,290 @@
+// A line that must get a warning says so, and no other line may get one.
+// RUN: %movenext --check -Wall %s -- -std=c++20 -fdiagnostics-parseable-fixits > %t.out 2> %t.log
+// RUN: count 0 < %t.out
+// RUN: python3 %S/Inputs/compare.py %s %t.log
+
+#include <mn/async.h>
+
+#include <future>
+#include <mutex>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+using mn::Task;
+Task<int> work(int = 0);
+Task<> rest();
+void use(int);
+
+// A task that starts when it is awaited, as those of most libraries do.
+struct Lazy {
+  struct promise_type {
+    Lazy get_return_object();
+    std::suspend_always initial_suspend();
+    std::suspend_always final_suspend() noexcept;
+    void return_void();
+    void unhandled_exception();
+  };
+  bool await_ready();
+  void await_suspend(std::coroutine_handle<>);
+  void await_resume();
+};
+void block_on(Lazy);
+
+namespace blocking_wait {
+
+MN_ASYNC Task<> fires(Task<int> task, mn::SharedTask<int>* shared, std::future<int> future) {
+  await(rest());
+  use(task.get());  // blocking-wait => use(await(task));
+  shared->wait();   // blocking-wait
+  future.get();     // blocking-wait
+}
+template <class T>
+Task<> standard(T task) {
+  co_await rest();
+  use(task.get() + 1);  // blocking-wait => use((co_await task) + 1);
+}
+Task<> first = standard(work()), second = standard(work().share());
+
+MN_ASYNC Task<> quiet(Task<int> task, mn::SharedTask<int> shared, std::unique_ptr<int> pointer) {
+  if (task.is_completed()) use(task.get());
+  await(shared);
+  use(shared.get() + *pointer.get());
+  auto any = await(mn::when_any(work(), work()));
+  auto& winner = std::get<0>(any.tasks);
+  use(winner.get());
+  await(mn::run([] { return work().get(); }));
+  await(work().then([](Task<int> done) MN_ASYNC -> Task<> { await(work(done.get())); }));
+}
+int ordinary() { return work().get(); }
+
+}  // namespace blocking_wait
+
+namespace dropped_task {
+
+Lazy lazy() { co_await std::suspend_always(); }
+struct Eager : std::suspend_never {};
+Eager submit();
+
+MN_ASYNC Task<> fires(bool now) {
+  if (now) work();       // dropped-task => if (now) await(work().detach());
+  auto unused = work();  // dropped-task
+  mn::yield_now();       // dropped-task => await(mn::yield_now());
+  await(rest());
+}
+void ordinary() {
+  work();  // dropped-task => work().detach();
+  lazy();  // dropped-task
+}
+
+MN_ASYNC Task<> quiet() {
+  work().detach();
+  (void)work();
+  [[maybe_unused]] auto kept = work();
+  auto later = work();
+  later = work();
+  submit();
+  await(later);
+  work();  // mn-allow(async-dropped-task)
+}
+
+}  // namespace dropped_task
+
+namespace without_await {
+
+MN_ASYNC Task<int> fires() { return 1; }  // without-await
+Task<> standard() {                       // without-await
+  auto inner = []() -> Task<> { co_await rest(); };
+  co_return;
+}
+
+struct Base {
+  MN_ASYNC virtual Task<int> overridable() { return 1; }
+};
+MN_ASYNC mn::Generator<int> empty() { return; }
+
+}  // namespace without_await
+
+namespace redundant_await {
+
+Task<int> borrow(const std::string&), view(std::string_view), own(std::string);
+
+MN_ASYNC Task<int> fires(int n) { return await(work(n)); }  // redundant-await => Task<int> fires(int n) { return work(n); }
+Task<int> standard() { co_return co_await work(); }  // redundant-await => Task<int> standard() { return work(); }
+MN_ASYNC Task<int> moves(std::string s) {
+  return await(own(std::move(s)));  // redundant-await
+}
+
+MN_ASYNC Task<int> in_try() try { return await(work()); } catch (...) { return 0; }
+MN_ASYNC Task<int> live_local() {
+  std::string held;
+  return await(work());
+}
+MN_ASYNC Task<int> lends(std::string s) { return await(borrow(s)); }
+MN_ASYNC Task<int> lends_temporary() { return await(borrow("text")); }
+MN_ASYNC Task<int> lends_view() { return await(view(std::string("text"))); }
+MN_ASYNC Task<int> keeps(std::shared_ptr<int> alive) { return await(work(*alive)); }
+MN_ASYNC Task<long> converts() { return await(work()); }
+MN_ASYNC Task<int> second() { return await(work(await(work()))); }
+
+}  // namespace redundant_await
+
+namespace dangling_capture {
+
+Task<> fires(int n, std::vector<Task<>>& tasks) {
+  tasks.push_back([n]() MN_ASYNC -> Task<> {
+    await(rest());
+    use(n);  // dangling-capture
+  }());
+  Lazy later = [&]() -> Lazy {
+    co_await work(n);  // dangling-capture
+  }();
+  [n]() MN_ASYNC -> void {
+    for (;;) await(work(n));  // dangling-capture
+  }();
+  return [copy = n]() -> Task<> {
+    co_await rest();
+    use(copy);  // dangling-capture
+  }();
+}
+
+MN_ASYNC Task<> quiet(int n) {
+  await([&]() MN_ASYNC -> Task<> { await(rest()); use(n); }());
+  block_on([&]() -> Lazy { co_await work(n); }());
+  auto before = [&]() MN_ASYNC -> Task<> { await(work(n)); }();
+  auto other_arm = [&]() MN_ASYNC -> Task<> { if (n) await(rest()); else use(n); }();
+  auto named = [&]() MN_ASYNC -> Task<> { await(rest()); use(n); };
+  auto kept = mn::run([&]() MN_ASYNC -> Task<> { await(rest()); use(n); });
+  auto of_named = named();
+  await(mn::when_all(before, other_arm, kept, of_named));
+}
+
+}  // namespace dangling_capture
+
+namespace dangling_argument {
+
+MN_ASYNC Task<> by_reference(const std::string& s) { await(rest()); use(s[0]); }
+MN_ASYNC Task<> by_view(std::string_view s) { await(rest()); use(s[0]); }
+MN_ASYNC Task<> by_pointer(const char* s) { await(rest()); use(s[0]); }
+MN_ASYNC Task<> by_value(std::string s) { await(rest()); use(s[0]); }
+MN_ASYNC Task<> at_once(const std::string& s) { await(work(s[0])); }
+mn::Generator<int> each(std::span<const int> numbers) { for (int n : numbers) co_yield n; }
+struct Session {
+  MN_ASYNC Task<> run() { await(rest()); use(id); }
+  int id = 0;
+};
+
+void fires(std::vector<Task<>>& tasks) {
+  tasks.push_back(by_reference("text"));                      // dangling-argument
+  by_view(std::string("text")).detach();                      // dangling-argument
+  tasks[0] = by_pointer(std::string("text").c_str());         // dangling-argument
+  tasks.push_back(Session().run());                           // dangling-argument
+  for (int n : each(std::vector<int>{1, 2})) use(n);          // dangling-argument
+}
+
+MN_ASYNC Task<> quiet(std::vector<Task<>>& tasks, std::string named) {
+  await(mn::when_all(by_reference("text"), by_view(std::string("text"))));
+  tasks.push_back(by_reference(named));
+  tasks.push_back(by_view("text"));
+  tasks.push_back(by_view(std::string_view(named).substr(1)));
+  tasks.push_back(by_value(std::string("text")));
+  tasks.push_back(at_once("text"));
+}
+void blocks() { by_reference("text").get(); }
+
+}  // namespace dangling_argument
+
+namespace held_lock {
+
+std::mutex mutex;
+struct AsyncMutex {
+  Task<> lock_later();
+  void unlock();
+} async_mutex;
+Task<> wait_with(std::unique_lock<std::mutex>&);
+
+MN_ASYNC Task<> fires(bool again) {
+  {
+    std::lock_guard<std::mutex> guard(mutex);
+    if (again) await(rest());  // held-lock
+  }
+  auto lock = std::unique_lock(mutex);
+  use(lock.owns_lock());
+  await(rest());  // held-lock
+}
+mn::Generator<int> standard() {
+  if (std::scoped_lock guard{mutex}; true) co_yield 1;  // held-lock
+}
+
+MN_ASYNC Task<> quiet() {
+  { std::lock_guard guard(mutex); }
+  await(async_mutex.lock_later());
+  std::lock_guard adopted(async_mutex, std::adopt_lock);
+  std::unique_lock deferred(mutex, std::defer_lock), unlocked(mutex);
+  unlocked.unlock();
+  await(rest());
+  std::unique_lock lent(mutex);
+  await(wait_with(lent));
+  std::lock_guard last(mutex);
+  auto later = []() MN_ASYNC -> Task<> { await(rest()); };
+}
+
+}  // namespace held_lock
+
+namespace void_throws {
+
+MN_ASYNC Task<> fails() { await(rest()); throw 1; }
+
+MN_ASYNC void fires(int n) {
+  if (n == 0) throw std::runtime_error("zero");  // void-throws
+  try {
+    await(fails());  // void-throws
+  } catch (const std::exception&) {
+    throw;  // void-throws
+  }
+}
+
+MN_ASYNC void quiet(int n) {
+  auto later = [] { throw 1; };
+  fails().detach();
+  try {
+    if (n == 0) throw std::runtime_error("zero");
+    await(fails());
+  } catch (const std::exception&) {
+  } catch (int) {
+  }
+}
+
+}  // namespace void_throws
+
+namespace loop_capture {
+
+MN_ASYNC Task<> fires(std::vector<int> numbers) {
+  std::vector<Task<>> tasks;
+  for (int i = 0; i < 3; ++i) {
+    tasks.push_back(mn::run([&] { use(i); }));  // loop-capture => tasks.push_back(mn::run([&, i] { use(i); }));
+    await(rest());
+  }
+  for (int n : numbers) mn::run([&n] { use(n); }).detach();  // loop-capture => for (int n : numbers) mn::run([n] { use(n); }).detach();
+  int left = 3;
+  while (left-- > 0) tasks.push_back(mn::run([&] { ++left; }));  // loop-capture
+  await(mn::when_all(tasks));
+}
+
+MN_ASYNC Task<> quiet(std::vector<int> numbers) {
+  std::vector<Task<>> tasks;
+  for (int i = 0; i < 3; ++i) {
+    tasks.push_back(mn::run([&, i] { use(numbers[i]); }));
+    await(mn::run([&] { use(i); }));
+    auto task = mn::run([&] { use(i); });
+    await(task);
+    tasks.push_back(mn::run([&] { use(i); }));
+    await(mn::when_all(tasks));
+  }
+  for (int& n : numbers) tasks.push_back(mn::run([&] { use(n); }));
+  await(mn::when_all(tasks));
+}
+
+}  // namespace loop_capture
