@@ -36,6 +36,12 @@ public:
       Unit.ToolchainMacroCalls[Loc] = spellCall(Name, Macro, Args);
   }
 
+  void PragmaDiagnostic(SourceLocation Loc, StringRef, diag::Severity Severity,
+                        StringRef Warning) override {
+    if (Severity == diag::Severity::Ignored && Loc.isMacroID())
+      Unit.SilencedWarnings.emplace_back(Loc, Warning);
+  }
+
 private:
   bool isCalledByUser(SourceLocation Loc) const {
     return !Files.isInToolchain(PP.getSourceManager().getExpansionLoc(Loc)) &&

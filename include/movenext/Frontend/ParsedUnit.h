@@ -63,6 +63,10 @@ struct ParsedUnit {
   /// the location of the macro's name to the call as text: `NAME(a, b)`.
   llvm::DenseMap<clang::SourceLocation, std::string> ToolchainMacroCalls;
 
+  /// The warnings, such as `-Wparentheses`, that a `_Pragma` in a macro turns
+  /// off, each at the place where it was expanded.
+  std::vector<std::pair<clang::SourceLocation, std::string>> SilencedWarnings;
+
   /// Where `__COUNTER__` was expanded, in order.
   std::vector<clang::SourceLocation> CounterUses;
 };
