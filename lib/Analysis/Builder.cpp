@@ -107,14 +107,22 @@ void Builder::fill(Slot &S, const Code &Construction, Region &Owner,
   Code Room(Piece::Room, S);
   if (!NeedsEnd)
     return statement(Construction + ";");
+  Code Ender = Room;
+  if (S.EndsPrivately) {
+    std::string Type = Result.Identifiers.fresh("object_type");
+    Ender = "mnx::on_end([&] { using " + Type + " = mnx::bare<decltype(" +
+            Room + ".get())>; " +
+            (Forked.Before ? "if (" + Room + ".filled) " : Code()) + Room +
+            "->~" + Type + "(); })";
+  }
   if (!Forked.Before) {
-    Owner.Current->Guarded.push_back({Room, state()});
+    Owner.Current->Guarded.push_back({Ender, state()});
     return statement(guardOf(Owner) + ".add(" + Construction + ");");
   }
   if (Element)
     ElementSlotsToEnd.push_back(&S);
   else
-    guard(Owner, Room, Room + ".reset();");
+    guard(Owner, Ender, Room + ".reset();");
   if (S.Holds == Slot::Form::Part)
     return statement(Construction + ";");
   S.Conditional = true;

@@ -10,8 +10,10 @@ movenext_add_library(movenextAnalysis
   PlanAwait.cpp
   PlanConversions.cpp
   PlanDeclarations.cpp
+  PlanDefaults.cpp
   PlanExpressions.cpp
   PlanFunction.cpp
+  PlanHiddenTypes.cpp
   PlanLists.cpp
   PlanLoops.cpp
   PlanNew.cpp

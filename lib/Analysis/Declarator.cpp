@@ -51,6 +51,11 @@ unsigned declaratorBegin(const DeclaratorDecl &Variable, unsigned Name,
 Declarator fromName(const VarDecl &Variable, const Tokens &Stream) {
   Declarator D{&Variable, {}, {}, {}, {}};
   unsigned Name = Stream.at(Variable.getLocation());
+  // Clang places the missing name in `int(char)` at the `char`.
+  if (auto Function =
+          Variable.getTypeSourceInfo()->getTypeLoc().getAs<FunctionTypeLoc>();
+      Function && !Variable.getIdentifier())
+    Name = Stream.at(Function.getLParenLoc());
   unsigned TypeEnd =
       Stream.at(Variable.getTypeSourceInfo()->getTypeLoc().getEndLoc()) + 1;
   if (isa<DecompositionDecl>(Variable))

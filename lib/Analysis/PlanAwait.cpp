@@ -183,7 +183,17 @@ Code Planner::operatorFinder(const Node &N) {
   Finder.Probe += "auto find = [](auto&& awaitable) -> decltype(" + Call +
                   ") { return " + Call + "; };";
   Finder.Type = "decltype(find)";
-  return ", " + Code(Piece::Type, Finder);
+  bool Preferred = anyUse(N, [&](const Use &U) {
+    if (!U.Of->Operator || isMember(*U.Of->Operator))
+      return false;
+    const CXXRecordDecl *Class =
+        U.Of->Operator->getArg(0)->getType()->getAsCXXRecordDecl();
+    return Class && Class->hasDefinition() &&
+           Class->hasMemberName(
+               Context.DeclarationNames.getCXXOperatorName(OO_Coawait));
+  });
+  Code Type(Piece::Type, Finder);
+  return ", " + (Preferred ? "mnx::preferred<" + Type + ">" : Type);
 }
 
 std::vector<Code> Planner::operatorScopes(const Node &N) {

@@ -256,7 +256,7 @@ void Planner::planStatic(const Declarator &D, Region &Scope) {
   S.Specifiers = Variable.getTLSKind() ? "static thread_local " : "static ";
   const Node *Init =
       D.Initializer.empty() ? nullptr : &tree(Variable.getInit());
-  Build.statement(S.Specifiers + "mnx::static_owner<" + typeOf(S) + "> " +
+  Build.statement(S.Specifiers + "mnx::owner<" + typeOf(S) + "> " +
                   Result.Identifiers.fresh(S.Variable + "_owner") + "{" +
                   construction(D, Init, D.Initializer, S) + "};");
   for (const Mention &Each : Found.mentionsOf(&Variable))

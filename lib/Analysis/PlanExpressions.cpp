@@ -14,7 +14,15 @@ namespace movenext {
 using Kind = Node::Kind;
 
 const Node &Planner::tree(const Expr *E) {
-  return Trees.emplace_back(parse(E, Stream));
+  const Node &Root = Trees.emplace_back(parse(E, Stream));
+  for (SmallVector<const Node *> Open = {&Root}; !Open.empty();) {
+    const Node *Parent = Open.pop_back_val();
+    for (const Node &Operand : Parent->Operands) {
+      Parents[Operand.Range] = Parent;
+      Open.push_back(&Operand);
+    }
+  }
+  return Root;
 }
 
 /// Adds the steps for `N`, and gives its residual.

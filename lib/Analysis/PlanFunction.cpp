@@ -142,7 +142,26 @@ void Planner::planObjectParameter() {
            "lambda cannot name; use a class with an operator()");
 }
 
+/// The support headers make and end the copies of the parameters.
+void Planner::checkParameterCopies() {
+  for (const FunctionDecl *Each : Result.Instances)
+    for (const Stmt *Move : coroutineBody(*Each).getParamMoves()) {
+      const auto *Copy = cast<VarDecl>(cast<DeclStmt>(Move)->getSingleDecl());
+      const auto *Construct =
+          dyn_cast_or_null<CXXConstructExpr>(Copy->getInit()->IgnoreImplicit());
+      if (Construct && (Construct->getConstructor()->isExplicit() ||
+                        Construct->getConstructor()->getAccess() != AS_public ||
+                        hasPrivateDestructor(Copy->getType())))
+        return refuse(
+            Stream.at(Copy->getLocation()),
+            "a coroutine's parameter needs a public destructor, and a public "
+            "move or copy constructor that is not explicit; pass it by "
+            "reference or by pointer");
+    }
+}
+
 void Planner::planParameters() {
+  checkParameterCopies();
   ArrayRef<ParmVarDecl *> All = Result.Function->parameters();
   Result.HasPack =
       llvm::any_of(All, [](auto *Each) { return Each->isParameterPack(); });

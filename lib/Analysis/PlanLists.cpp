@@ -41,10 +41,20 @@ static const InitListExpr *listOf(const Node &N) {
                                                                   : nullptr;
 }
 
-static bool hasExpansion(const Node &N) {
-  return llvm::any_of(N.Operands, [](const Node &Operand) {
-    return Operand.Is == Kind::Expansion;
-  });
+static bool isStdArray(const CXXRecordDecl *Class) {
+  return Class && Class->isInStdNamespace() && Class->getName() == "array";
+}
+
+/// Whether each operand of `N` is one element of an array, and none is left.
+static bool fillsArray(const Node &N, const ASTContext &Context) {
+  const InitListExpr *List = listOf(N);
+  if (!List)
+    return false;
+  QualType T = List->getType();
+  if (isStdArray(T->getAsCXXRecordDecl()) && List->getNumInits() == 1)
+    T = List->getInit(0)->getType();
+  const ConstantArrayType *Array = Context.getAsConstantArrayType(T);
+  return Array && Array->getZExtSize() == N.Operands.size();
 }
 
 /// The fields that a list initialises, in order. Empty for an array.
@@ -82,7 +92,7 @@ bool Planner::canBuildParts(const InitListExpr &List) const {
       }))
     return false;
   if (llvm::any_of(fieldsOf(List), [&](const FieldDecl *Field) {
-        return !Field->getIdentifier() || Field->getType()->isReferenceType() ||
+        return !Field->getIdentifier() ||
                (Field->isBitField() && Field->getType().isConstQualified()) ||
                (Field->getName().starts_with("_") &&
                 Context.getSourceManager().isInSystemHeader(
@@ -92,7 +102,7 @@ bool Planner::canBuildParts(const InitListExpr &List) const {
     return false;
   return llvm::all_of(List.inits(), [&](const Expr *Element) {
     if (const Expr *Default = defaultOf(Element))
-      return Spell.expression(Default).has_value();
+      return Spell.expression(Default, {"object"}).has_value();
     const InitListExpr *Nested = asElided(Element, Stream);
     return !Nested || canBuildParts(*Nested);
   });
@@ -101,16 +111,22 @@ bool Planner::canBuildParts(const InitListExpr &List) const {
 /// The list of `N`, if an object in it is built before a suspension in it.
 const InitListExpr *Planner::needsParts(const Node &N) const {
   ArrayRef<Use> Uses = Instances.usesOf(N);
-  if (!suspends(N) || Uses.empty() || hasExpansion(N) || Build.inElement())
+  if (!suspends(N) || Uses.empty() || Build.inElement())
     return nullptr;
   bool Built = false, Needed = false;
   for (const Node &Operand : N.Operands) {
+    Built |= Operand.Is == Kind::Expansion && isBuiltInPlace(Operand);
     Needed |= suspends(Operand) && (Built || needsParts(Operand));
     Built |= isBuiltInPlace(Operand);
   }
   const InitListExpr *First = listOf(*Uses[0].Of);
   if (!Needed || !First)
     return nullptr;
+  if (hasExpansion(N))
+    return llvm::all_of(
+               Uses, [&](const Use &U) { return fillsArray(*U.Of, Context); })
+               ? First
+               : nullptr;
   // One text must name the members of every instance.
   auto Names = [](const InitListExpr &List) {
     return llvm::map_to_vector(fieldsOf(List), [](const FieldDecl *Field) {
@@ -151,10 +167,21 @@ void Planner::buildMember(const Node *Operand, const Code &Default,
   Code Value = Operand ? operand(*Operand, {/*Kept=*/true, false, false, true})
                        : Default;
   Code Type = "std::remove_reference_t<decltype((" + Member + "))>";
-  Code Construction = "::new (mnx::address(" + Member + ")) mnx::box<" + Type +
-                      ">{" + Value + "}";
+  Code Construction = "::new (mnx::address(" + Member + ")) ";
+  // `.member{a, b}` may call an explicit constructor.
+  if (Operand && Operand->Is == Kind::List &&
+      Stream.is(Operand->Range.Begin - 1, tok::identifier) &&
+      anyUse(*Operand,
+             [](const Use &U) { return isa<CXXConstructExpr>(U.Of->Written); }))
+    Construction += Type + Value;
+  else
+    Construction += "mnx::box<" + Type + ">{" + Value + "}";
   if (!NeedsEnd)
     return Build.statement(Construction + ";");
+  if (Build.inElement())
+    return Owned.push_back(&saveAs("mnx::owner<" + Type + ">", {},
+                                   "{" + Construction + "}", Token,
+                                   *Temporaries));
   Slot &Part = newSlot(Slot::Role::Temporary, Token, *Temporaries);
   Part.Holds = Slot::Form::Part;
   Part.Type = Type;
@@ -164,16 +191,46 @@ void Planner::buildMember(const Node *Operand, const Code &Default,
   Owned.push_back(&Part);
 }
 
+Code Planner::countOf(ArrayRef<Node> Operands) {
+  Code Count = std::to_string(llvm::count_if(
+      Operands, [](const Node &Each) { return Each.Is != Kind::Expansion; }));
+  for (const Node &Each : Operands)
+    if (Each.Is == Kind::Expansion)
+      Count += " + " + packSize(Each);
+  return Count;
+}
+
+/// Builds the array `Target` from a list that holds a pack expansion.
+void Planner::buildElements(const Node &N, const Code &Target,
+                            std::vector<Slot *> &Owned) {
+  for (auto [Position, Operand] : llvm::enumerate(N.Operands)) {
+    Code Before = countOf(ArrayRef(N.Operands).take_front(Position));
+    const Node &Whole = Operand;
+    if (Whole.Is != Kind::Expansion) {
+      buildMember(&Whole, {}, Target + "[" + Before + "]", N.Range.Begin, true,
+                  Owned);
+      continue;
+    }
+    eachElement(Whole, Whole.Operands[0], [&] {
+      buildMember(Whole.Operands.data(), {},
+                  Target + "[" + Before + " + " +
+                      Result.Expansions.back().Index + "]",
+                  Whole.Range.Begin, true, Owned);
+    });
+  }
+}
+
 void Planner::buildMembers(const Node &N, const InitListExpr &List,
                            const Code &Target, std::vector<Slot *> &Owned) {
+  if (hasExpansion(N))
+    return buildElements(N, Target, Owned);
   SmallVector<const FieldDecl *> Fields = fieldsOf(List);
   const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
   const ConstantArrayType *Array =
       Context.getAsConstantArrayType(List.getType());
   unsigned Bases = Class ? Class->getNumBases() : 0;
   // The array inside std::array has a private name.
-  bool Hidden =
-      Class && Class->isInStdNamespace() && Class->getName() == "array";
+  bool Hidden = isStdArray(Class);
 
   for (uint64_t I = 0; I < (Array ? Array->getZExtSize() : List.getNumInits());
        ++I) {
@@ -198,13 +255,22 @@ void Planner::buildMembers(const Node &N, const InitListExpr &List,
       return Operand.Range == Range;
     });
     const Node *Operand = Written == N.Operands.end() ? nullptr : &*Written;
-    Code Default =
-        defaultOf(Element) ? *Spell.expression(defaultOf(Element)) : "{}";
+    Code Default = defaultOf(Element)
+                       ? *Spell.expression(defaultOf(Element), {Target})
+                       : "{}";
     if (Hidden && Operand)
       buildMembers(*Operand, *cast<InitListExpr>(Element), Member, Owned);
     else if (Class && I >= Bases && Fields[I - Bases]->isBitField())
       Build.statement(Member + " = " +
                       (Operand ? operand(*Operand, {true}) : Default) + ";");
+    else if (Class && I >= Bases &&
+             Fields[I - Bases]->getType()->isReferenceType())
+      // A reference has no address, but it has an offset.
+      Build.statement(
+          "MN_BIND_MEMBER(" + Target + ", " + Fields[I - Bases]->getName() +
+          "){" +
+          (Operand ? operand(*Operand, {true, false, false, true}) : Default) +
+          "};");
     else
       buildMember(Operand, Default, Member, N.Range.Begin,
                   Result.Templated || Element->getType().isDestructedType(),
@@ -218,7 +284,7 @@ void Planner::buildInParts(const Node &N, const InitListExpr &List,
   std::vector<Slot *> Owned;
   buildMembers(N, List, Target, Owned);
   for (const Slot *Part : Owned)
-    Build.statement(Code(Piece::Room, *Part) + ".reset();");
+    Build.statement(Code(Piece::Rooms, *Part) + ".reset();");
   Complete();
 }
 
@@ -279,11 +345,7 @@ Code Planner::lowerArray(const Node &N, bool Deduced) {
   if (!Uses.empty())
     Element = commonType(Uses, ElementOf);
 
-  Code Count = std::to_string(llvm::count_if(
-      N.Operands, [](const Node &Each) { return Each.Is != Kind::Expansion; }));
-  for (const Node &Each : N.Operands)
-    if (Each.Is == Kind::Expansion)
-      Count += " + " + packSize(Each);
+  Code Count = countOf(N.Operands);
   auto ArrayOf = [&](const Code &Type) {
     return "mnx::array<" + Type + ", " + Count + ">";
   };

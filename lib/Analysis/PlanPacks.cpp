@@ -29,9 +29,58 @@ Code Planner::packSize(const Node &Whole) {
   for (const Survey::PackUse &Use : Found.Packs)
     if (Use.Expansion == Whole.Range)
       return "sizeof...(" + Code(Use.Pack->getName()) + ")";
-  refuse(Whole.Range.Begin, "cannot suspend in an expansion of only template "
-                            "template parameters; expand over a type pack");
+  refuse(Whole.Range.Begin, "cannot suspend in this kind of pack expansion; "
+                            "expand over a pack of types or of variables");
   return "0";
+}
+
+// A lambda in an element captures that element alone:
+//
+//   [=] { return n; }  =>  [=, n = mnx::nth(index, n...)] { return n; }
+bool Planner::captureElement(const Survey::PackUse &Use, TokenRange Element,
+                             const std::string &Index, Captures &Done) {
+  auto Around = llvm::find_if(Found.Lambdas, [&](const LambdaExpr *Each) {
+    return Element.contains(Stream.of(Each)) &&
+           Stream.of(Each).contains(Use.Token);
+  });
+  if (Around == Found.Lambdas.end())
+    return false;
+  const LambdaExpr &Lambda = **Around;
+  TokenRange Name = TokenRange::at(Use.Token),
+             List = Stream.of(Lambda.getIntroducerRange());
+  auto IsExplicit = [&](const LambdaCapture &Each) {
+    return Each.capturesVariable() && Each.getCapturedVar() == Use.Pack;
+  };
+  Code Capture = Code(Use.Pack->getName()) + " = mnx::nth(" + Index + "(), " +
+                 Name + "...)";
+  const auto *Explicit = llvm::find_if(Lambda.explicit_captures(), IsExplicit);
+  if (List.contains(Use.Token)) {
+    if (Explicit == Lambda.explicit_capture_end() ||
+        Stream.at(Explicit->getLocation()) != Use.Token)
+      return false; // It is in the initialiser of another capture.
+    rewrite(Name, Capture);
+  } else if (Explicit == Lambda.explicit_capture_end() &&
+             Done.insert({&Lambda, Use.Pack}).second) {
+    TokenRange Close = TokenRange::at(List.End - 1);
+    rewrite(Close, (Lambda.getCaptureDefault() == LCD_ByRef ? ", &" : ", ") +
+                       Capture + Close);
+  }
+  return true;
+}
+
+/// Whether `N`, an expansion or a fold that does not suspend, can stay as it is
+/// because no instance makes a temporary in it.
+bool Planner::makesNoTemporaries(const Node &N) const {
+  return !suspends(N) && !Result.Instances.empty() &&
+         !anyUse(N,
+                 [&](const Use &U) {
+                   return U.Temporary || !U.Conversions.empty() ||
+                          U.ArrowTemporary || U.Of->Array ||
+                          hasDefaultTemporaries(U.Of->Consumer);
+                 }) &&
+         llvm::all_of(N.Operands, [&](const Node &Operand) {
+           return makesNoTemporaries(Operand);
+         });
 }
 
 void Planner::eachElement(const Node &Whole, const Node &Element,
@@ -45,21 +94,24 @@ void Planner::eachElement(const Node &Whole, const Node &Element,
   Expansion &Pack = Result.Expansions.emplace_back();
   Pack = {Element.Range, packSize(Whole), Result.Identifiers.fresh("index")};
   std::string Index = "decltype(" + Pack.Index + ")";
+  Captures Captured;
 
   for (const Survey::PackUse &Use : Found.Packs) {
     if (!(Use.Expansion == Whole.Range) || !Element.Range.contains(Use.Token))
       continue;
-    TokenRange Name = TokenRange::at(Use.Token);
+    TokenRange Name = Use.Specialization.empty() ? TokenRange::at(Use.Token)
+                                                 : Use.Specialization;
     bool InDecltype = Stream.is(Use.Token - 2, tok::kw_decltype) &&
                       Stream.is(Use.Token + 1, tok::r_paren);
     if (InDecltype)
       Name = {Use.Token - 2, Use.Token + 2};
-    if (InDecltype || isa<TemplateTypeParmDecl>(Use.Pack))
+    if (InDecltype ||
+        isa<TemplateTypeParmDecl, TemplateTemplateParmDecl>(Use.Pack))
       rewrite(Name,
               "mnx::nth_type<" + Index + "::value, " + Code(Name) + "...>");
     else if (isa<NonTypeTemplateParmDecl>(Use.Pack))
       rewrite(Name, "mnx::nth_value(" + Index + "(), " + Code(Name) + "...)");
-    else
+    else if (!captureElement(Use, Element.Range, Index, Captured))
       rewrite(Name, "mnx::nth(" + Index + "(), " + Code(Name) + "...)");
   }
   Build.eachElement(Pack, *Temporaries, Fill);
@@ -82,6 +134,8 @@ Code Planner::lowerExpansion(const Node &N, Demand D) {
   const Node &Element = N.Operands[0];
   bool Busy = needsSteps(Element, D.Kept) ||
               (D.Kept && (isTemporary(N, D.PassedOn) || isConverted(N)));
+  if (Build.inElement() && makesNoTemporaries(N))
+    Busy = false;
   if (!Busy && (!D.Closed || isStable(N, D.Ordered)))
     return N.Range;
   return saveElements(N, Element, D.Ordered) + "...";
@@ -165,6 +219,11 @@ Code Planner::lowerFold(const Node &N, bool Kept, bool Discarded) {
   BinaryOperatorKind Operator = Fold.getOperator();
   bool Overloaded = Instances.isOverloadedAt(Stream.at(Fold.getEllipsisLoc()));
 
+  if (!Discarded && !Overloaded &&
+      llvm::all_of(N.Operands, [&](const Node &Operand) {
+        return makesNoTemporaries(Operand);
+      }))
+    return N.Range;
   if (BinaryOperator::isLogicalOp(Operator) && !Overloaded)
     return lowerLogicalFold(N, Element, Init);
   if (BinaryOperator::isShiftOp(Operator) && Overloaded && Init &&

@@ -40,6 +40,7 @@ Code Planner::alias(const Code &Type, StringRef Name, unsigned Token) {
 }
 
 void Planner::describe(Slot &S, QualType Concrete) {
+  S.EndsPrivately |= !Concrete.isNull() && hasPrivateDestructor(Concrete);
   if (Concrete.isNull() || Concrete->isInstantiationDependentType() ||
       Concrete->isUndeducedType() || Concrete->isIncompleteType())
     return;

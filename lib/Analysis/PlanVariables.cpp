@@ -48,6 +48,8 @@ void Planner::setType(Slot &Variable, const Declarator &D,
   QualType Written = writtenType(D), Actual = D.Variable->getType();
   auto Instantiated = Instances.variablesAt(Variable.Token);
   describe(Variable, Actual);
+  for (auto Each : Instantiated)
+    Variable.EndsPrivately |= hasPrivateDestructor(Each.Found->getType());
   if (!Written->getContainedDeducedType() &&
       !Written->isIncompleteArrayType()) {
     Variable.Type = D.type(Stream);
@@ -218,6 +220,8 @@ void Planner::planObject(const Declarator &D, const Node *Init,
       setType(Variable, Copy,
               Copy.Initializer.empty() ? "mnx::value<" + *Type + ">()"
                                        : Code());
+      if (writtenType(D)->isIncompleteArrayType() && hasExpansion(*Init))
+        Variable.Type = D.type(Stream, countOf(Init->Operands));
       Build.own(Variable, Scope);
       return buildInParts(*Init, *List, {Piece::Value, Variable}, [&] {
         if (NeedsEnd)

@@ -51,6 +51,7 @@ private:
   // PlanFunction.cpp
   void planSignature();
   void planObjectParameter();
+  void checkParameterCopies();
   void planParameters();
   void planBody();
   void findKnownTypes();
@@ -200,10 +201,19 @@ private:
 
   // PlanConversions.cpp
   Code convert(const Node &N, Code Value, bool Required);
-  std::optional<Code> conversionTable(const Node &N, const Code &Source);
+  bool isHarmless(const Node &N) const;
+
+  // PlanHiddenTypes.cpp
   std::optional<Code>
   commonType(llvm::ArrayRef<Use> Uses,
              llvm::function_ref<clang::QualType(const Use &)> Wanted);
+  std::vector<KnownType> typesAround(TokenRange Operand);
+  bool canRepeat(const Node &N) const;
+  std::optional<Code> conversionTable(const Node &N, const Code &Source);
+  std::optional<Code> calleeType(const Node &Call);
+  std::optional<Code> parameterType(const Node &N);
+
+  // PlanDefaults.cpp
   bool hasDefaultTemporaries(const clang::Expr *Call) const;
   Code defaultArguments(const Node &N,
                         const clang::Expr *(*CallOf)(const Node &));
@@ -247,6 +257,10 @@ private:
                     const Code &Target, Builder::Action Complete);
   void buildMembers(const Node &N, const clang::InitListExpr &List,
                     const Code &Target, std::vector<Slot *> &Owned);
+  void buildElements(const Node &N, const Code &Target,
+                     std::vector<Slot *> &Owned);
+  /// How many operands there are once the packs among them are expanded.
+  Code countOf(llvm::ArrayRef<Node> Operands);
   void buildMember(const Node *Operand, const Code &Default, const Code &Member,
                    unsigned Token, bool NeedsEnd, std::vector<Slot *> &Owned);
 
@@ -255,6 +269,11 @@ private:
 
   // PlanPacks.cpp
   Code packSize(const Node &Whole);
+  using Captures = llvm::DenseSet<
+      std::pair<const clang::LambdaExpr *, const clang::NamedDecl *>>;
+  bool captureElement(const Survey::PackUse &Use, TokenRange Element,
+                      const std::string &Index, Captures &Done);
+  bool makesNoTemporaries(const Node &N) const;
   Code saveElements(const Node &Whole, const Node &Element, bool Ordered);
   Code lowerExpansion(const Node &N, Demand D);
   Code lowerFold(const Node &N, bool Kept, bool Discarded);
@@ -275,6 +294,8 @@ private:
 
   std::vector<KnownType> KnownTypes;
   std::deque<Node> Trees;
+  /// What consumes each written operand.
+  std::map<TokenRange, const Node *> Parents;
   llvm::DenseMap<const Node *, bool> HoldsTemporaries;
   llvm::DenseMap<const clang::ValueDecl *, Slot *> Variables;
   std::map<unsigned, Closure *> Closures;

@@ -23,12 +23,13 @@ using namespace clang;
 
 namespace movenext {
 
-std::optional<Code> Speller::arguments(ArrayRef<const Expr *> Arguments) const {
+std::optional<Code> Speller::arguments(ArrayRef<const Expr *> Arguments,
+                                       const Setting &In) const {
   std::vector<Code> Items;
   for (const Expr *Argument : Arguments) {
     if (Argument->isDefaultArgument())
       break;
-    std::optional<Code> Item = expression(Argument);
+    std::optional<Code> Item = expression(Argument, In);
     if (!Item)
       return std::nullopt;
     Items.push_back(*Item);
@@ -36,11 +37,20 @@ std::optional<Code> Speller::arguments(ArrayRef<const Expr *> Arguments) const {
   return commaSeparated(Items);
 }
 
-std::optional<Code> Speller::expression(const Expr *E) const {
-  while (const Expr *Inner = unwrap(E))
-    E = Inner;
+std::optional<Code> Speller::expression(const Expr *E,
+                                        const Setting &In) const {
+  const Expr *Inner = unwrap(E);
+  std::optional<Code> Text = Inner ? expression(Inner, In) : written(E, In);
+  return Text && In.Keep && isa<MaterializeTemporaryExpr>(E)
+             ? In.Keep(*E, *Text)
+             : Text;
+}
+
+std::optional<Code> Speller::written(const Expr *E, const Setting &In) const {
+  auto Part = [&](const Expr *Each) { return expression(Each, In); };
+  auto Parts = [&](ArrayRef<const Expr *> All) { return arguments(All, In); };
   if (const auto *Designated = dyn_cast<DesignatedInitExpr>(E)) {
-    std::optional<Code> Value = expression(Designated->getInit());
+    std::optional<Code> Value = Part(Designated->getInit());
     if (!Value || Designated->size() != 1 ||
         !Designated->getDesignator(0)->isFieldDesignator())
       return std::nullopt;
@@ -49,13 +59,13 @@ std::optional<Code> Speller::expression(const Expr *E) const {
   }
 
   // Joins the parts, if all could be spelled.
-  auto Join = [](std::initializer_list<std::optional<Code>> Parts)
+  auto Join = [](std::initializer_list<std::optional<Code>> All)
       -> std::optional<Code> {
     Code Result;
-    for (const std::optional<Code> &Part : Parts) {
-      if (!Part)
+    for (const std::optional<Code> &Each : All) {
+      if (!Each)
         return std::nullopt;
-      Result += *Part;
+      Result += *Each;
     }
     return Result;
   };
@@ -70,7 +80,7 @@ std::optional<Code> Speller::expression(const Expr *E) const {
     return Code(Text);
   }
   if (const auto *Substituted = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
-    return expression(Substituted->getReplacement());
+    return Part(Substituted->getReplacement());
   if (const auto *Reference = dyn_cast<DeclRefExpr>(E)) {
     std::optional<Code> Name = name(*Reference->getDecl());
     if (!Reference->hasExplicitTemplateArgs())
@@ -84,30 +94,46 @@ std::optional<Code> Speller::expression(const Expr *E) const {
     return Join({Name, "<", commaSeparated(Items), ">"});
   }
   if (const auto *Paren = dyn_cast<ParenExpr>(E))
-    return Join({"(", expression(Paren->getSubExpr()), ")"});
-  if (const auto *Unary = dyn_cast<UnaryOperator>(E);
-      Unary && !Unary->isPostfix())
-    return Join({UnaryOperator::getOpcodeStr(Unary->getOpcode()), " ",
-                 expression(Unary->getSubExpr())});
+    return Join({"(", Part(Paren->getSubExpr()), ")"});
+  if (isa<CXXThisExpr>(E) && !In.Object.empty())
+    return "__builtin_addressof(" + In.Object + ")";
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E)) {
+    StringRef Sign = UnaryOperator::getOpcodeStr(Unary->getOpcode());
+    return Unary->isPostfix() ? Join({Part(Unary->getSubExpr()), Sign})
+                              : Join({Sign, " ", Part(Unary->getSubExpr())});
+  }
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
+      Size &&
+      (Size->getKind() == UETT_SizeOf || Size->getKind() == UETT_AlignOf))
+    return Join({Size->getKind() == UETT_SizeOf ? "sizeof(" : "alignof(",
+                 type(Size->getTypeOfArgument()), ")"});
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
+    return Join(
+        {Part(Subscript->getLHS()), "[", Part(Subscript->getRHS()), "]"});
   if (const auto *Binary = dyn_cast<BinaryOperator>(E))
-    return Join({expression(Binary->getLHS()), " ", Binary->getOpcodeStr(), " ",
-                 expression(Binary->getRHS())});
+    return Join({Part(Binary->getLHS()), " ", Binary->getOpcodeStr(), " ",
+                 Part(Binary->getRHS())});
   if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
-    return Join({expression(Choice->getCond()), " ? ",
-                 expression(Choice->getTrueExpr()), " : ",
-                 expression(Choice->getFalseExpr())});
+    return Join({Part(Choice->getCond()), " ? ", Part(Choice->getTrueExpr()),
+                 " : ", Part(Choice->getFalseExpr())});
   if (const auto *Member = dyn_cast<MemberExpr>(E);
-      Member && Member->getMemberDecl()->getIdentifier())
-    return Join({expression(Member->getBase()), Member->isArrow() ? "->" : ".",
-                 Member->getMemberDecl()->getName()});
+      Member && Member->getMemberDecl()->getIdentifier() &&
+      !Member->hasExplicitTemplateArgs() &&
+      isAccessible(*Member->getMemberDecl())) {
+    StringRef Name = Member->getMemberDecl()->getName();
+    if (Member->isImplicitAccess() && !In.Object.empty())
+      return In.Object + "." + Name;
+    return Join(
+        {Part(Member->getBase()), Member->isArrow() ? "->" : ".", Name});
+  }
   if (const auto *List = dyn_cast<InitListExpr>(E)) {
     if (List->getSyntacticForm())
       List = List->getSyntacticForm();
-    return Join({"{", arguments(List->inits()), "}"});
+    return Join({"{", Parts(List->inits()), "}"});
   }
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(E)) {
     std::optional<Code> Arguments =
-        arguments({Construct->getArgs(), Construct->getNumArgs()});
+        Parts({Construct->getArgs(), Construct->getNumArgs()});
     if (Construct->isStdInitListInitialization())
       return Join({Typed(), Arguments});
     bool Braced = Construct->isListInitialization();
@@ -117,9 +143,9 @@ std::optional<Code> Speller::expression(const Expr *E) const {
     return Join({"mnx::bare<", Typed(), ">()"});
   if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E)) {
     if (isa<InitListExpr>(Cast->getSubExpr()->IgnoreImplicit()))
-      return Join({Typed(), expression(Cast->getSubExpr())});
+      return Join({Typed(), Part(Cast->getSubExpr())});
     return Join({"((", type(Cast->getTypeAsWritten()), ")(",
-                 expression(Cast->getSubExpr()), "))"});
+                 Part(Cast->getSubExpr()), "))"});
   }
   if (const auto *Literal = dyn_cast<UserDefinedLiteral>(E)) {
     Expr::EvalResult Value;
@@ -132,18 +158,29 @@ std::optional<Code> Speller::expression(const Expr *E) const {
           {Typed(), "(",
            std::to_string(Value.Val.getStructField(0).getInt().getExtValue()),
            ")"});
+    if (Literal->getLiteralOperatorKind() == UserDefinedLiteral::LOK_String &&
+        Literal->getDirectCallee()->isInStdNamespace())
+      return Join({Typed(), "(", Parts({Literal->getArgs(), 2}), ")"});
     return std::nullopt;
   }
   if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E)) {
-    if (!Operator->isInfixBinaryOp())
+    OverloadedOperatorKind Is = Operator->getOperator();
+    if (Is == OO_Call || Is == OO_Subscript)
+      return Join({Part(Operator->getArg(0)), Is == OO_Call ? "(" : "[",
+                   Parts({Operator->getArgs() + 1, Operator->getNumArgs() - 1}),
+                   Is == OO_Call ? ")" : "]"});
+    if (Operator->getNumArgs() == 1)
+      return Join({getOperatorSpelling(Is), " ", Part(Operator->getArg(0))});
+    if (!Operator->isInfixBinaryOp() || Is == OO_PlusPlus ||
+        Is == OO_MinusMinus)
       return std::nullopt;
-    return Join({expression(Operator->getArg(0)), " ",
+    return Join({Part(Operator->getArg(0)), " ",
                  getOperatorSpelling(Operator->getOperator()), " ",
-                 expression(Operator->getArg(1))});
+                 Part(Operator->getArg(1))});
   }
   if (const auto *Call = dyn_cast<CallExpr>(E))
-    return Join({expression(Call->getCallee()), "(",
-                 arguments({Call->getArgs(), Call->getNumArgs()}), ")"});
+    return Join({Part(Call->getCallee()), "(",
+                 Parts({Call->getArgs(), Call->getNumArgs()}), ")"});
   return std::nullopt;
 }
 

@@ -85,13 +85,22 @@ std::optional<Code> Speller::name(const NamedDecl &D) const {
                    llvm::IsaPred<ValueDecl>))
     return std::nullopt; // Like `struct stat`.
 
+  // As std::exception_ptr is, from a namespace with a reserved name.
+  auto IsExported = [&](const NamespaceDecl &From) {
+    return !isAccessible(From) &&
+           llvm::any_of(From.getParent()->lookup(D.getDeclName()),
+                        [&](const NamedDecl *Each) {
+                          return declaresSameEntity(Each->getUnderlyingDecl(),
+                                                    &D);
+                        });
+  };
   bool Anonymous = false;
   for (;; Parent = Parent->getParent()) {
     const auto *Namespace = dyn_cast<NamespaceDecl>(Parent);
     Anonymous |= Namespace && Namespace->isAnonymousNamespace();
     if (!Parent->isTransparentContext() &&
-        !(Namespace &&
-          (Namespace->isAnonymousNamespace() || Namespace->isInline())))
+        !(Namespace && (Namespace->isAnonymousNamespace() ||
+                        Namespace->isInline() || IsExported(*Namespace))))
       break;
   }
   if (Parent->isTranslationUnit()) {

@@ -52,8 +52,16 @@ public:
   std::optional<Code> name(const clang::NamedDecl &D) const;
   /// What goes before the name of something at namespace scope: `::a::b::`.
   std::optional<Code> qualifier(const clang::NamedDecl &D) const;
+  /// What the caller of expression() has to say about its parts.
+  struct Setting {
+    /// What `*this` is, in a default member initialiser.
+    Code Object = {};
+    /// Gives the text for a temporary, from its initialiser.
+    llvm::function_ref<std::optional<Code>(const clang::Expr &, const Code &)>
+        Keep = nullptr;
+  };
   /// An expression from another declaration, such as a default argument.
-  std::optional<Code> expression(const clang::Expr *E) const;
+  std::optional<Code> expression(const clang::Expr *E, const Setting &In) const;
 
 private:
   std::optional<Code> type(clang::QualType T, bool Portable) const;
@@ -65,8 +73,9 @@ private:
                                bool Portable) const;
   std::optional<Code> compose(const InstanceTypes &Wanted,
                               llvm::ArrayRef<KnownType> Known) const;
-  std::optional<Code>
-  arguments(llvm::ArrayRef<const clang::Expr *> Arguments) const;
+  std::optional<Code> arguments(llvm::ArrayRef<const clang::Expr *> Arguments,
+                                const Setting &In) const;
+  std::optional<Code> written(const clang::Expr *E, const Setting &In) const;
   bool isAccessible(const clang::NamedDecl &D) const;
   bool isHidden(const clang::NamedDecl &Global) const;
 

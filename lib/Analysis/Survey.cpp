@@ -51,6 +51,9 @@ public:
       else
         mention(Capture.getCapturedVar(), Capture.getLocation()).Is =
             Mention::Access::Capture;
+      if (!Lambda->isInitCapture(&Capture) && !Capture.isPackExpansion() &&
+          Capture.getCapturedVar()->isParameterPack())
+        notePack(Capture.getCapturedVar(), Stream.at(Capture.getLocation()));
     }
     return TraverseDecl(
         Lambda->getCallOperator()->getDescribedTemplate()
@@ -92,6 +95,17 @@ public:
   bool VisitTemplateTypeParmTypeLoc(TemplateTypeParmTypeLoc Parameter) {
     if (Parameter.getDecl() && Parameter.getDecl()->isParameterPack())
       notePack(Parameter.getDecl(), Stream.at(Parameter.getNameLoc()));
+    return true;
+  }
+
+  bool VisitTemplateSpecializationTypeLoc(TemplateSpecializationTypeLoc Type) {
+    const TemplateDecl *Template =
+        Type.getTypePtr()->getTemplateName().getAsTemplateDecl();
+    if (Template && Template->isParameterPack()) {
+      notePack(Template, Stream.at(Type.getTemplateNameLoc()));
+      Found.Packs.back().Specialization =
+          Stream.of({Type.getTemplateNameLoc(), Type.getRAngleLoc()});
+    }
     return true;
   }
 

@@ -57,6 +57,8 @@ struct Survey {
     const clang::NamedDecl *Pack;
     /// The innermost expansion or fold around it.
     TokenRange Expansion;
+    /// For a template, its name and arguments.
+    TokenRange Specialization = {};
   };
   struct FunctionName {
     unsigned Token;

@@ -77,8 +77,9 @@ bool beginsAtReference(const Node &N) {
   for (const Expr *E = N.Used; E != N.Written; E = unwrap(E))
     if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E);
         Temporary && Temporary->getExtendingDecl())
-      return Temporary->getExtendingDecl()->getLocation() ==
-             N.Written->getBeginLoc();
+      return !Temporary->getExtendingDecl()->isImplicit() &&
+             Temporary->getExtendingDecl()->getLocation() ==
+                 N.Written->getBeginLoc();
   return false;
 }
 
@@ -244,7 +245,10 @@ private:
         takeConversions(N, Nested);
         continue;
       }
+      // The construction in `.member{a}` begins at the dot.
       TokenRange Range = Stream.of(written(Element));
+      if (Stream.is(Range.Begin, tok::period))
+        Range.Begin += 2;
       auto Same = llvm::partition_point(N.Operands, [&](const Node &Operand) {
         return Operand.Range < Range;
       });
@@ -378,6 +382,19 @@ const Expr *firstArgument(const CallExpr &Call) {
   return First < Call.getNumArgs() && !Call.getArg(First)->isDefaultArgument()
              ? Call.getArg(First)
              : nullptr;
+}
+
+bool hasPrivateDestructor(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  const CXXDestructorDecl *Destructor =
+      Class && Class->hasDefinition() ? Class->getDestructor() : nullptr;
+  return Destructor && Destructor->getAccess() != AS_public;
+}
+
+bool hasExpansion(const Node &N) {
+  return llvm::any_of(N.Operands, [](const Node &Operand) {
+    return Operand.Is == Kind::Expansion;
+  });
 }
 
 bool fillsTextArray(const Node &N) {

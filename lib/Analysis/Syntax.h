@@ -22,6 +22,7 @@ namespace clang {
 class CallExpr;
 class CXXStdInitializerListExpr;
 class Expr;
+class QualType;
 } // namespace clang
 
 namespace movenext {
@@ -77,12 +78,17 @@ Node parse(const clang::Expr *E, const Tokens &Stream);
 /// Whether the type of `N` is open until its template is instantiated.
 bool isDependent(const Node &N);
 
+bool hasExpansion(const Node &N);
+
 /// What a call of a function or an object passes first. Null if nothing.
 const clang::Expr *firstArgument(const clang::CallExpr &Call);
 
 /// Whether a string literal in `N` initialises an array. GCC 8 does not allow
 /// that directly in a new-expression.
 bool fillsTextArray(const Node &N);
+
+/// Whether only members and friends may end an object of type `T`.
+bool hasPrivateDestructor(clang::QualType T);
 
 /// What `E` wraps, if the user did not write `E` itself. Else null.
 const clang::Expr *unwrap(const clang::Expr *E);

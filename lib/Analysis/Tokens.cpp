@@ -31,7 +31,10 @@ unsigned Tokens::at(SourceLocation Loc) const {
     return at(SM.getImmediateExpansionRange(Loc).getBegin());
   for (int Back : {-1, -2})
     if (auto Found = Numbers.find(Loc.getLocWithOffset(Back));
-        Found != Numbers.end())
+        Found != Numbers.end() &&
+        (*this)[Found->second].isOneOf(tok::greatergreater, tok::greaterequal,
+                                       tok::greatergreaterequal,
+                                       tok::greatergreatergreater))
       return Found->second;
   return None;
 }

@@ -6,7 +6,9 @@
 
 #include "Body.h"
 #include "Routes.h"
+#include "clang/Lex/Token.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -238,7 +240,19 @@ private:
       Out.space();
   }
 
-  void gap(unsigned Token) {
+  /// Whether `Pragmas` are hints for the loop `Statement`, which suspends and
+  /// so no longer follows them.
+  bool hintsAtLoop(StringRef Pragmas, TokenRange Statement) const {
+    using namespace clang::tok;
+    return Render.stream()[Statement.Begin].isOneOf(kw_for, kw_while, kw_do) &&
+           Regex("unroll|ivdep|novector|clang loop").match(Pragmas) &&
+           any_of(Planned.Suspensions, [&](const Suspension &Each) {
+             return Statement.contains(Each.Range);
+           });
+  }
+
+  void gap(TokenRange Statement) {
+    unsigned Token = Statement.Begin;
     if (Token <= Written)
       return;
     passDirectives(Token);
@@ -246,7 +260,8 @@ private:
     StringRef Base = Source.indentation(Token);
     comments(Between.Before, Base, /*Trails=*/true);
     if (!Between.Directives.empty() &&
-        (Render.keepsDirectives() || Between.OnlyPragmas))
+        (Between.OnlyPragmas ? !hintsAtLoop(Between.Directives, Statement)
+                             : Render.keepsDirectives()))
       Out.addDirectives(Between.Directives);
     comments(Between.After, Base, /*Trails=*/false);
     Out.setOrigin(Source.line(Token));
@@ -266,7 +281,7 @@ private:
   void step(const Step &S) {
     switch (S.Is) {
     case Step::Kind::Gap:
-      return gap(S.Range.Begin);
+      return gap(S.Range);
     case Step::Kind::Copy:
       if (!Render.stream().is(S.Range.Begin, clang::tok::semi))
         Out.add(Render.render(S.Range, Fidelity::Verbatim));

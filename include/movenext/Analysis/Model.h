@@ -86,6 +86,8 @@ struct Slot {
   bool OnStack = false;
   /// Only some paths fill it, so it has a flag.
   bool Conditional = false;
+  /// Only the function itself may call its destructor.
+  bool EndsPrivately = false;
   const Expansion *Element = nullptr;
 
   /// Slots whose [Born, Dies] do not meet may share room.

@@ -75,6 +75,17 @@ MN_INLINE auto call_operator(rank<0>, T&& awaitable)
   return find.get()(MN_FORWARD(awaitable));
 }
 
+// For an await at which overload resolution prefers a non-member to a member that is viable too.
+template <class Find>
+struct preferred : Find {
+  using is_preferred = void;
+};
+template <class Find, class T, class = typename Find::is_preferred>
+MN_INLINE auto call_operator(rank<2>, T&& awaitable)
+    -> decltype(std::declval<Find&>()(MN_FORWARD(awaitable))) {
+  return mnx::call_operator<Find>(rank<0>(), MN_FORWARD(awaitable));
+}
+
 // An awaitable, and the awaiter that its operator co_await gives if it has one. `Find` is a
 // closure that sees the operators declared where the await stands.
 template <class Awaitable, class Find = lookup::by_argument, class = void>
@@ -85,12 +96,12 @@ struct awaiting {
 };
 template <class Awaitable, class Find>
 struct awaiting<Awaitable, Find,
-                decltype(void(mnx::call_operator<Find>(rank<1>(), std::declval<Awaitable>())))> {
-  using awaiter_type = decltype(mnx::call_operator<Find>(rank<1>(), std::declval<Awaitable>()));
+                decltype(void(mnx::call_operator<Find>(rank<2>(), std::declval<Awaitable>())))> {
+  using awaiter_type = decltype(mnx::call_operator<Find>(rank<2>(), std::declval<Awaitable>()));
   MN_INLINE awaiter_type& get() noexcept { return awaiter; }
 
   Awaitable awaitable;
-  awaiter_type awaiter = mnx::call_operator<Find>(rank<1>(), static_cast<Awaitable&&>(awaitable));
+  awaiter_type awaiter = mnx::call_operator<Find>(rank<2>(), static_cast<Awaitable&&>(awaitable));
 };
 
 }  // namespace mnx

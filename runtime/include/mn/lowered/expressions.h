@@ -24,17 +24,52 @@ using bound = std::conditional_t<
                                std::is_convertible<Source, const volatile Target&>::value,
                            Reference, Target>>>;
 
-// The same where overloads differ: `when<A, T>` says that an A is converted to a T.
-template <class From, class To>
+// The same where instantiations differ: `when<K, T>` says that if `Key` is K, then the argument is
+// converted to a T.
+template <class K, class To>
 struct when;
-template <class Source, class... Cases>
+template <class Source, class Key, class... Cases>
 struct first_conversion : type<Source> {};
-template <class Source, class From, class To, class... Cases>
-struct first_conversion<Source, when<From, To>, Cases...>
-    : std::conditional_t<std::is_same<std::decay_t<Source>, From>::value, type<To>,
-                         first_conversion<Source, Cases...>> {};
-template <class Source, class... Cases>
-using converted = typename first_conversion<Source, Cases...>::is;
+template <class Source, class Key, class K, class To, class... Cases>
+struct first_conversion<Source, Key, when<K, To>, Cases...>
+    : std::conditional_t<std::is_same<std::decay_t<Key>, K>::value, type<To>,
+                         first_conversion<Source, Key, Cases...>> {};
+template <class Source, class Key, class... Cases>
+using converted = typename first_conversion<Source, Key, Cases...>::is;
+
+// The same for an argument, given its parameter. One that is no reference binds no temporary.
+template <class Parameter, class Source>
+using passed = typename std::conditional_t<std::is_reference<Parameter>::value,
+                                           type<bound<Parameter, Source>>, type<Source>>::is;
+
+// The type of the I-th parameter of a callee, or `nothing` if it has several signatures.
+template <std::size_t I, class R, class... Ps>
+type<nth_type<I, Ps...>> parameter_at(rank<2>, R (*)(Ps...));
+template <std::size_t I, class R, class C, class... Ps>
+type<nth_type<I, Ps...>> parameter_at(rank<2>, R (C::*)(Ps...));
+template <std::size_t I, class R, class C, class... Ps>
+type<nth_type<I, Ps...>> parameter_at(rank<2>, R (C::*)(Ps...) const);
+template <std::size_t I, class R, class C, class... Ps>
+type<nth_type<I, Ps...>> parameter_at(rank<2>, R (C::*)(Ps...) &);
+template <std::size_t I, class R, class C, class... Ps>
+type<nth_type<I, Ps...>> parameter_at(rank<2>, R (C::*)(Ps...) const&);
+template <std::size_t I, class R, class C, class... Ps>
+type<nth_type<I, Ps...>> parameter_at(rank<2>, R (C::*)(Ps...) &&);
+template <std::size_t I, class R, class C, class... Ps>
+type<nth_type<I, Ps...>> parameter_at(rank<2>, R (C::*)(Ps...) const&&);
+template <std::size_t I, class F>
+auto parameter_at(rank<1>, const F&) -> decltype(mnx::parameter_at<I>(rank<2>(), &F::operator()));
+template <std::size_t I, class F>
+type<nothing> parameter_at(rank<0>, const F&);
+template <std::size_t I, class Callee>
+struct parameter_of : decltype(mnx::parameter_at<I>(rank<2>(), std::declval<Callee>())) {};
+template <std::size_t I, class Field, class C>
+struct parameter_of<I, Field C::*>
+    : std::conditional_t<std::is_function<Field>::value,
+                         decltype(mnx::parameter_at<I>(rank<2>(), std::declval<Field C::*>())),
+                         parameter_of<I, std::decay_t<Field>>> {};
+template <std::size_t I, class Callee>
+using parameter = typename parameter_of<I, std::decay_t<Callee>>::is;
 
 // An operand of which nothing is known, but that it is read before a suspension.
 template <class T>
@@ -88,6 +123,12 @@ MN_INLINE box<Array> copy_array(T&& source) {
   return mnx::copy_elements<Array>(MN_FORWARD(source),
                                    std::make_index_sequence<std::extent<Array>::value>());
 }
+
+// Followed by braces, binds a reference member of an aggregate that is built member by member.
+#define MN_BIND_MEMBER(object, member)                            \
+  ::new (static_cast<char*>(mnx::address(object)) +               \
+         __builtin_offsetof(mnx::bare<decltype(object)>, member)) \
+      mnx::box<decltype((object).member)>
 
 // The storage of a new-expression whose initialiser suspends, until an object is built in it.
 struct storage {

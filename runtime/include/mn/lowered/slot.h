@@ -97,10 +97,10 @@ struct part {
   void* owned;
 };
 
-// Ends a static local that closures made elsewhere in the machine refer to.
+// Ends an object that lives elsewhere: a static local whose room has moved, or an array's element.
 template <class T>
-struct static_owner {
-  ~static_owner() { static_cast<box<T>*>(const_cast<void*>(owned))->~box(); }
+struct owner {
+  ~owner() { static_cast<box<T>*>(const_cast<void*>(owned))->~box(); }
 
   const volatile void* owned;
 };
