@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Discover.h"
+#include "movenext/Analysis/Analyze.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -39,8 +40,7 @@ public:
     }
   }
 
-  /// By the first token of the body, which instantiations share.
-  llvm::MapVector<SourceLocation, std::vector<const FunctionDecl *>> Found;
+  std::vector<const FunctionDecl *> Found;
 
 private:
   template <class Template> void visitTemplate(const Template *T) {
@@ -52,9 +52,8 @@ private:
   }
 
   void visitFunction(const FunctionDecl *F) {
-    if (visitMembers(F) && F->doesThisDeclarationHaveABody() &&
-        isa_and_nonnull<CoroutineBodyStmt>(F->getBody()))
-      Found[writtenBody(*F)->getBeginLoc()].push_back(F);
+    if (visitMembers(F) && F->doesThisDeclarationHaveABody() && F->getBody())
+      Found.push_back(F);
   }
 
   bool visitMembers(const DeclContext *Context) {
@@ -83,12 +82,21 @@ const Stmt *writtenBody(const FunctionDecl &F) {
   return Body;
 }
 
-std::vector<WrittenCoroutine> discoverCoroutines(ASTContext &Context) {
+std::vector<const FunctionDecl *> definedFunctions(ASTContext &Context) {
   Finder Search;
   Search.visit(Context.getTranslationUnitDecl());
+  return std::move(Search.Found);
+}
+
+std::vector<WrittenCoroutine> discoverCoroutines(ASTContext &Context) {
+  // By the first token of the body, which instantiations share.
+  llvm::MapVector<SourceLocation, std::vector<const FunctionDecl *>> Found;
+  for (const FunctionDecl *F : definedFunctions(Context))
+    if (isa<CoroutineBodyStmt>(F->getBody()))
+      Found[writtenBody(*F)->getBeginLoc()].push_back(F);
 
   std::vector<WrittenCoroutine> Result;
-  for (auto &[Start, Functions] : Search.Found) {
+  for (auto &[Start, Functions] : Found) {
     // A pattern's body is older than any that was instantiated from it.
     llvm::sort(Functions, [&](const FunctionDecl *A, const FunctionDecl *B) {
       return A->getBody()->getID(Context) < B->getBody()->getID(Context);

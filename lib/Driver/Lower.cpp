@@ -21,14 +21,12 @@ namespace movenext {
 
 /// Parses a tagged copy of the output, and gives the functions their frames.
 static Error measure(const ParsedUnit &Unit, Program &Coroutines,
-                     ParseRequest Request, bool Optimize,
-                     LoweredSource &Source) {
+                     ParseRequest Request, LoweredSource &Source) {
   Expected<ScratchDir> Dir = ScratchDir::create();
   if (!Dir)
     return Dir.takeError();
   LoweredSource Tagged = Source;
-  Tagged.Changes =
-      emitTagged(Unit, Coroutines, {/*LineDirectives=*/true, Optimize});
+  Tagged.Changes = emitTagged(Unit, Coroutines, {/*LineDirectives=*/true});
   Request.File = Dir->file("lowered.cpp");
   if (Error E =
           writeFile(Request.File, singleFile(Tagged, /*LineDirectives=*/true)))
@@ -51,7 +49,7 @@ static Error measure(const ParsedUnit &Unit, Program &Coroutines,
 void lower(const ParsedUnit &Unit, const ParseRequest &Request,
            const LoweringOptions &Options, LoweredSource &Source) {
   lint(Unit, Options.Checks);
-  EmitOptions Style = {Options.LineDirectives, Options.Optimize};
+  EmitOptions Style = {Options.LineDirectives};
   bool IsStandard = Options.Kind == OutputKind::Standard;
   // What cannot be a machine may yet be a standard coroutine.
   std::optional<Program> Coroutines =
@@ -60,6 +58,8 @@ void lower(const ParsedUnit &Unit, const ParseRequest &Request,
           : analyze(Unit);
   if (!Coroutines)
     return;
+  if (Options.Optimize && !IsStandard)
+    optimize(*Coroutines, Unit, Options.Passes);
   Source.Changes = IsStandard ? emitStandard(Unit, *Coroutines, Style)
                               : emitMachines(Unit, *Coroutines, Style);
   clang::DiagnosticsEngine &Diags = Unit.Preprocessor.getDiagnostics();
@@ -72,7 +72,7 @@ void lower(const ParsedUnit &Unit, const ParseRequest &Request,
     addLoweredText(Unit, *Coroutines, Source.Changes, Source.Functions);
   if (Options.Kind == OutputKind::Json || Options.Kind == OutputKind::Layout ||
       Options.MaxFrameSize)
-    if (Error E = measure(Unit, *Coroutines, Request, Options.Optimize, Source))
+    if (Error E = measure(Unit, *Coroutines, Request, Source))
       Diags.Report(Diags.getCustomDiagID(clang::DiagnosticsEngine::Error,
                                          "cannot measure the frames: %0"))
           << toString(std::move(E));

@@ -45,6 +45,17 @@ Switch LineDirectives("line-directives",
 Switch Optimize("optimize",
                 "Trade plain output for speed (default in optimised builds)",
                 "no-optimize", "Write the plainest machines");
+cl::bits<Optimization>
+    Skipped("skip-optimization", cl::desc("Optimisations to leave out"),
+            cl::CommaSeparated, cl::cat(optionCategory()),
+            cl::values(clEnumValN(Optimization::Inline, "inline",
+                                  "copy small bodies to where they are run"),
+                       clEnumValN(Optimization::Pool, "pool",
+                                  "keep freed frames for reuse"),
+                       clEnumValN(Optimization::Embed, "embed",
+                                  "keep a callee's frame in its caller"),
+                       clEnumValN(Optimization::Direct, "direct",
+                                  "run a known callee by a call")));
 cl::opt<unsigned long long>
     MaxFrameSize("max-frame-size", cl::value_desc("bytes"),
                  cl::cat(optionCategory()),
@@ -103,6 +114,7 @@ LoweringOptions loweringOptions(LoweringOptions Defaults) {
   Options.Kind = Kind;
   Options.LineDirectives = LineDirectives.valueOr(Options.LineDirectives);
   Options.Optimize = Optimize.valueOr(Options.Optimize);
+  Options.Passes = {Skipped.getBits()};
   if (MaxFrameSize.getNumOccurrences())
     Options.MaxFrameSize = MaxFrameSize;
   Options.Checks = Checks;

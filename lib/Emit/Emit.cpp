@@ -67,10 +67,16 @@ Edits emitMachines(const ParsedUnit &Unit, const Program &Coroutines,
     }
   }
 
+  for (const Rewrite &Each : Coroutines.Rewrites) {
+    Rewritten.add({Each.Range, &Each.Text});
+    Ranges.push_back(Each.Range);
+    Users.push_back(Each.Range.Begin);
+  }
+
   Edits Result = rewriteRanges(
       Unit, Stream, std::move(Ranges), Rewritten, std::move(Respellings),
       Options, [&](const Coroutine &Planned, Renderer &Render) {
-        return writeMachine(Planned, Render, Options,
+        return writeMachine(Planned, Render,
                             /*Shared=*/Render.source().file() !=
                                 SM.getMainFileID());
       });

@@ -17,12 +17,10 @@ namespace {
 
 class MachineWriter {
 public:
-  MachineWriter(const Coroutine &Planned, Renderer &Render,
-                const EmitOptions &Options)
+  MachineWriter(const Coroutine &Planned, Renderer &Render)
       : Planned(Planned), Render(Render), Source(Render.source()),
-        Options(Options), Identifiers(Planned.Identifiers),
-        Unit(indentationUnit()), Types(Planned, Render, Identifiers, Unit),
-        Out(Unit) {}
+        Identifiers(Planned.Identifiers), Unit(indentationUnit()),
+        Types(Planned, Render, Identifiers, Unit), Out(Unit) {}
 
   std::string write(bool Shared) {
     std::string Promise = promiseType();
@@ -42,13 +40,16 @@ public:
     });
     std::vector<std::string> Declarations = Types.takeDeclarations();
 
-    // Instantiations can change a machine's shape, and then its mangled name
-    // must change too: the linker keeps one copy of each inline function.
+    // Instantiations and optimisations can change a machine's shape, and then
+    // its mangled name must change too: the linker keeps one copy of each
+    // inline function.
     std::string Machine = "machine";
-    if (Shared && Planned.Templated)
-      Machine += "_" + utohexstr(uint32_t(xxh3_64bits(text::withoutMarks(
-                                     join(Declarations, "") + Fields + Steps))),
-                                 /*LowerCase=*/true);
+    if ((Shared && Planned.Templated) || Planned.Tuned)
+      Machine +=
+          "_" +
+          utohexstr(uint32_t(xxh3_64bits(text::withoutMarks(
+                        join(Declarations, "") + base() + Fields + Steps))),
+                    /*LowerCase=*/true);
     Machine = Identifiers.fresh(Machine);
     std::string MoveNext = Identifiers.fresh("move_next");
 
@@ -69,11 +70,12 @@ public:
     for (const Code &Each : Planned.Assertions)
       Add(Types.ahead(Each));
     for_each(Declarations, Add);
-    Add(text::origin(Line) + "struct " + Machine + " " + Fields + ";");
+    Add(text::origin(Line) + "struct " + Machine + base() + " " + Fields + ";");
     Add(text::origin(Line) + "auto " + MoveNext + " = " + lambdaHead(Machine) +
         " " + Steps + ";");
     for (const auto &[Name, Value] : Planned.Macros)
       Out.addDirectives("#undef " + Name);
+    for_each(publications(Machine, MoveNext), Add);
     Add(start(Machine, MoveNext));
     Out.setOrigin(Source.line(Planned.Body.End - 1));
     Out.add("MN_MACHINE_END");
@@ -166,7 +168,38 @@ private:
       for (const Slot *Each : Planned.Parameters)
         Head += ", decltype(" + Each->Variable + ")&&" +
                 (Each->IsPack ? "... " : " ") + Each->Variable;
-    return Head + ")";
+    return Head + (Planned.Tuned && Planned.Tuned->InlinesMoveNext
+                       ? ") MN_INLINE_LAMBDA"
+                       : ")");
+  }
+
+  std::string base() const {
+    if (!Planned.Tuned || Planned.Tuned->Flags.empty())
+      return "";
+    return " : mnx::tuned<mnx::" + join(Planned.Tuned->Flags, " | mnx::") + ">";
+  }
+
+  /// The statements that let other functions find this machine.
+  std::vector<std::string> publications(const std::string &Machine,
+                                        const std::string &MoveNext) {
+    Tuning Tuned = Planned.Tuned.value_or(Tuning());
+    auto Arguments = [&](uint32_t Id) {
+      return "<0x" + utohexstr(Id, /*LowerCase=*/true) + ", " +
+             Planned.PromiseType + ", " + Machine + ", decltype(" + MoveNext +
+             ")";
+    };
+    std::vector<std::string> Result;
+    if (Tuned.PublishedAs)
+      Result.push_back("mnx::publish" + Arguments(Tuned.PublishedAs) + ", " +
+                       Types.ahead(Planned.Result) + "(" + parameterTypes() +
+                       ")" +
+                       (Planned.Object.empty()
+                            ? ""
+                            : ", std::remove_reference_t<decltype(*this)>") +
+                       ">();");
+    if (Tuned.GuessedAs)
+      Result.push_back("mnx::answer" + Arguments(Tuned.GuessedAs) + ">();");
+    return Result;
   }
 
   std::string start(const std::string &Machine, const std::string &MoveNext) {
@@ -186,7 +219,6 @@ private:
   const Coroutine &Planned;
   Renderer &Render;
   const SourceText &Source;
-  [[maybe_unused]] const EmitOptions &Options;
   Names Identifiers;
   std::string Unit;
   Prologue Types;
@@ -196,8 +228,8 @@ private:
 } // namespace
 
 std::string writeMachine(const Coroutine &Planned, Renderer &Render,
-                         const EmitOptions &Options, bool Shared) {
-  return MachineWriter(Planned, Render, Options).write(Shared);
+                         bool Shared) {
+  return MachineWriter(Planned, Render).write(Shared);
 }
 
 } // namespace movenext

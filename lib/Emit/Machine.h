@@ -14,7 +14,7 @@ namespace movenext {
 /// The struct, move_next and the call that starts them, in braces. `Shared`
 /// says that other units may lower the same text.
 std::string writeMachine(const Coroutine &Planned, Renderer &Render,
-                         const EmitOptions &Options, bool Shared);
+                         bool Shared);
 
 } // namespace movenext
 

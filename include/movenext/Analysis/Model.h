@@ -21,6 +21,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace clang {
@@ -222,6 +223,15 @@ struct Rewrite {
   Code Text;
 };
 
+/// What the optimiser decided about a machine.
+struct Tuning {
+  /// Enumerators of `mnx::tuning`.
+  std::vector<llvm::StringRef> Flags;
+  bool InlinesMoveNext = false;
+  /// The ids by which callers name the machine, or guess at it. 0 if none does.
+  std::uint32_t PublishedAs = 0, GuessedAs = 0;
+};
+
 struct Coroutine {
   Coroutine(const Tokens &Stream, TokenRange Function)
       : Identifiers(Stream, Function) {}
@@ -259,6 +269,8 @@ struct Coroutine {
   /// What the steps assume of every instantiation.
   std::vector<Code> Assertions;
 
+  std::optional<Tuning> Tuned;
+
   Steps Plan;
   std::deque<Slot> Slots;
   std::deque<Suspension> Suspensions;
@@ -280,6 +292,8 @@ struct Coroutine {
 struct Program {
   std::unique_ptr<Tokens> Stream;
   std::vector<std::unique_ptr<Coroutine>> Coroutines = {};
+  /// What the optimiser changes anywhere in the unit.
+  std::deque<Rewrite> Rewrites = {};
 };
 
 } // namespace movenext

@@ -8,6 +8,7 @@
 #define MOVENEXT_DRIVER_OPTIONS_H
 
 #include "movenext/Lint/Lint.h"
+#include "movenext/Optimize/Optimize.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
@@ -23,6 +24,7 @@ struct LoweringOptions {
   OutputKind Kind = OutputKind::Machines;
   bool LineDirectives = false;
   bool Optimize = false;
+  Optimizations Passes = {};
   std::optional<std::uint64_t> MaxFrameSize;
   Warnings Checks;
   /// The names of the functions to show, if not all are wanted.

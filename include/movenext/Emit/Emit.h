@@ -31,8 +31,6 @@ using Edits = std::map<clang::FileID, std::vector<Edit>>;
 struct EmitOptions {
   /// Ties the text of each edit, and what follows it, to the user's lines.
   bool LineDirectives = false;
-  /// Trades plain output for speed.
-  bool Optimize = false;
 };
 
 /// Rewrites every coroutine as a state machine.

@@ -8,10 +8,12 @@
 #define MN_LOWERED_VERSION 1
 
 #include <mn/lowered/awaiter.h>
+#include <mn/lowered/children.h>
 #include <mn/lowered/expressions.h>
 #include <mn/lowered/features.h>
-#include <mn/lowered/frame.h>
 #include <mn/lowered/guard.h>
+#include <mn/lowered/launch.h>
+#include <mn/lowered/loops.h>
 #include <mn/lowered/packs.h>
 #include <mn/lowered/slot.h>
 #include <mn/lowered/statements.h>

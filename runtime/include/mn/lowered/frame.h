@@ -5,9 +5,10 @@
 #define MN_LOWERED_FRAME_H
 #pragma GCC system_header
 
-#include <mn/lowered/allocation.h>
 #include <mn/lowered/awaiter.h>
+#include <mn/lowered/entries.h>
 #include <mn/lowered/packs.h>
+#include <mn/lowered/pool.h>
 #include <mn/lowered/step.h>
 
 #ifdef __cpp_exceptions
@@ -22,37 +23,23 @@
 
 namespace mnx {
 
-template <class Result, class... Parameters>
-using promise_for =
-    typename std::coroutine_traits<Result, std::remove_cv_t<Parameters>...>::promise_type;
+template <std::size_t Words>
+struct lead_words {
+  advance_function before[Words];
+};
+template <>
+struct lead_words<0> {};
 
-// Stands for a lambda's closure object, which its body has no way to name.
-struct closure {};
-template <class Closure>
-Closure& closure_object() noexcept {
-  static closure object;
-  return object;
-}
-
-// What a coroutine_handle points at: the native ABI.
-struct __attribute__((__may_alias__)) entries {
-  void (*resume)(void*);
-  void (*destroy)(void*);
+template <class Promise>
+struct visible_part {
+  entries abi;
+  slot<Promise> promise;
 };
 
-// Runs a lowered frame to its next suspension, and gives the frame to transfer to, if any. The
-// word before the entries holds it.
-using advance_function = void* (*)(void* frame, bool destroying);
-
-// The `resume` of a lowered frame. Transfers between lowered frames loop here, so they take
-// constant stack at any optimisation level.
-inline void drive(void* frame) {
-  while (static_cast<entries*>(frame)->resume == &drive) {
-    frame = static_cast<advance_function*>(frame)[-1](frame, false);
-    if (!frame) return;
-  }
-  static_cast<entries*>(frame)->resume(frame);
-}
+template <class Promise, class Machine>
+constexpr std::size_t lead_of = is_tuned<Machine, no_transfers>::value
+                                    ? 0
+                                    : alignof(visible_part<Promise>) / sizeof(advance_function);
 
 // The copies of the parameters, for a machine that has any.
 template <class Machine, class = void>
@@ -79,47 +66,11 @@ struct arguments_of<Machine, decltype(void(&Machine::arguments))> {
   static MN_INLINE nothing all(Machine&, rank<0>) noexcept { return {}; }
 };
 
-template <class Promise>
-struct promise_maker {
-  template <class... Arguments>
-  MN_INLINE void operator()(Arguments&... arguments) const {
-    // An aggregate has no constructor that could take them, although C++20 lets parentheses try.
-    make(flag<sizeof...(Arguments) != 0 && !__is_aggregate(Promise) &&
-              std::is_constructible<Promise, Arguments&...>::value>(),
-         arguments...);
-  }
-  template <class... Arguments>
-  MN_INLINE void make(flag<true>, Arguments&... arguments) const {
-    ::new (room) Promise(arguments...);
-  }
-  template <class... Arguments>
-  MN_INLINE void make(flag<false>, Arguments&...) const {
-    ::new (room) Promise;
-  }
-
-  template <class Copies, class... Object>
-  MN_INLINE void from(Copies&& copies, Object&... object) const {
-    copies.apply(*this, object...);
-  }
-  template <class... Object>
-  MN_INLINE void from(nothing&&, Object&...) const {
-    ::new (room) Promise;
-  }
-
-  void* room;
-};
-
-// A promise with this member is told the function's name, for backtraces.
-template <class Promise>
-MN_INLINE auto tell_name(rank<1>, Promise& promise, const char* name)
-    -> decltype(promise.set_function_name(name)) {
-  promise.set_function_name(name);
-}
-template <class Promise>
-MN_INLINE void tell_name(rank<0>, Promise&, const char*) noexcept {}
-
 template <class Promise, class Machine, class MoveNext>
-struct frame {
+struct frame : lead_words<lead_of<Promise, Machine>> {
+  using promise_type = Promise;
+  using machine_type = Machine;
+  using move_next_type = MoveNext;
   using state_type = decltype(Machine::state);
   using arguments = arguments_of<Machine>;
   using initial_awaiter = awaiting<decltype(std::declval<Promise&>().initial_suspend())>;
@@ -128,14 +79,7 @@ struct frame {
   // The body's own states count from 1. Both of these are done(); only the first has an awaiter.
   static constexpr state_type finished = state_type(-1), failed = state_type(-2);
 
-  struct visible {
-    entries abi;
-    slot<Promise> promise;
-  };
-  static constexpr std::size_t lead = alignof(visible) / sizeof(advance_function);
-
-  advance_function before[lead];
-  visible head;
+  visible_part<Promise> head;
   slot<Machine> machine;
   slot<MoveNext> move_next;
   union {
@@ -144,49 +88,102 @@ struct frame {
   };
 
   template <class Self = frame>
-  using memory = allocator<Promise, sizeof(Self), heap<sizeof(Self), alignof(Self)>>;
+  using memory = allocator<Promise, sizeof(Self),
+                           default_memory<Promise, Machine, sizeof(Self), alignof(Self)>>;
 
   static MN_INLINE frame& of(void* address) noexcept {
-    return *static_cast<frame*>(static_cast<void*>(static_cast<advance_function*>(address) - lead));
+    void* start = static_cast<advance_function*>(address) - lead_of<Promise, Machine>;
+    return *static_cast<frame*>(start);
   }
 
-  static void* advance(void* address, bool destroying) {
+  // The ways in.
+
+  static outcome advance(void* address, std::uintptr_t caller) {
     frame& self = of(address);
-    Promise& promise = self.head.promise.get();
-    step run{self.machine->state, destroying, false, false, nullptr};
+    return self.run(self.machine->state, caller == to_destroy, caller);
+  }
+
+  // For a frame that makes no transfer.
+  static void resume(void* address) { mnx::follow(advance(address, 0).next); }
+
+  // Where a compiler learns that a call comes here, the body takes the call's place.
+  static MN_INLINE void resume_inline(void* address) {
+    frame& self = of(address);
+    mnx::follow(self.run(self.machine->state, false, 0).next);
+  }
+
+  static void destroy(void* address) { of(address).release(); }
+
+  // For a frame whose memory is part of something else.
+  static void destroy_in_place(void* address) { of(address).end(); }
+
+  static MN_INLINE resume_function resume_entry() noexcept {
+    return resume_entry(
+        index<is_tuned<Machine, no_transfers>::value + is_tuned<Machine, iterated>::value>());
+  }
+
+  // Runs a copy of the body here, or else the one that all share.
+  MN_INLINE outcome run_from(state_type state, flag<true>, std::uintptr_t stack = 0) {
+    return run(state, false, stack);
+  }
+  MN_INLINE outcome run_from(state_type, flag<false>, std::uintptr_t stack = 0) {
+    return advance(&head, stack);
+  }
+
+  // Ends a suspended frame. The caller ends the memory.
+  MN_INLINE void end() {
+    if (__builtin_expect(machine->state == finished, 1)) {
+      final.end();
+    } else {
+      end_unfinished(flag<is_tuned<Machine, iterated>::value>());
+    }
+    end_copies();
+  }
+
+  MN_INLINE void end_copies() {
+    head.promise.end();
+    arguments::end(machine.get());
+  }
+
+ private:
+  static MN_INLINE resume_function resume_entry(index<0>) noexcept { return &drive; }
+  static MN_INLINE resume_function resume_entry(index<1>) noexcept { return &resume; }
+  static MN_INLINE resume_function resume_entry(index<2>) noexcept { return &resume_inline; }
+
+  MN_INLINE outcome run(state_type state, bool destroying, std::uintptr_t stack) {
+    Promise& promise = head.promise.get();
+    step run{state, destroying, false, false, nullptr, stack};
+    run_guarded(run);
+    if (run.suspended || destroying) return {run.next, false};
+    ::new (final) final_awaiter{promise.final_suspend()};
+    head.abi.resume = nullptr;
+    machine->state = finished;
+    if (!final->get().await_ready() && run.suspend(final->get(), promise)) return {run.next, true};
+    static_cast<void>(final->get().await_resume());
+    final.end();
+    end_copies();
+    memory<>::release(rank<2>(), this);
+    return {nullptr, false};
+  }
+
+  MN_INLINE void run_guarded(step& run) {
     MN_TRY {
-      if (!run.at) self.leave_initial_suspend();
-      self.run_body(rank<1>(), self.machine.get(), run);
-      if (run.flowed_off) self.return_void(returns_void<Promise>());
+      if (!run.at) leave_initial_suspend();
+      run_body(rank<1>(), machine.get(), run);
+      if (run.flowed_off) return_void(returns_void<Promise>());
     }
-    MN_CATCH_ALL { self.fail(); }
-    if (run.suspended) return run.next;
-    if (!destroying) {
-      ::new (self.final) final_awaiter{promise.final_suspend()};
-      self.head.abi.resume = nullptr;
-      self.machine->state = finished;
-      if (!self.final->get().await_ready() && run.suspend(self.final->get(), promise)) {
-        return run.next;
-      }
-      static_cast<void>(self.final->get().await_resume());
-      self.final.end();
-    }
-    self.release();
-    return nullptr;
+    MN_CATCH_ALL { fail(); }
   }
 
-  static void destroy(void* address) {
-    frame& self = of(address);
-    const state_type state = self.machine->state;
-    if (state == finished) {
-      self.final.end();
-    } else if (state == 0) {
-      self.initial.end();
-    } else if (state != failed) {
-      advance(address, true);
-      return;
-    }
-    self.release();
+  // A loop that is left early must not make the frame's address escape.
+  MN_INLINE void end_unfinished(flag<true>) {
+    step run{machine->state, true, false, false, nullptr, 0};
+    if (run.at == 0) return initial.end();
+    if (run.at != failed) run_guarded(run);
+  }
+  __attribute__((__noinline__)) void end_unfinished(flag<false>) {
+    if (machine->state == 0) return initial.end();
+    if (machine->state != failed) advance(&head, to_destroy);
   }
 
   MN_INLINE void leave_initial_suspend() {
@@ -215,7 +212,7 @@ struct frame {
   }
   MN_INLINE void return_void(flag<false>) noexcept {}
 
-  void fail() {
+  __attribute__((__noinline__)) void fail() {
     MN_TRY { head.promise->unhandled_exception(); }
     MN_CATCH_ALL {
       head.abi.resume = nullptr;
@@ -225,152 +222,10 @@ struct frame {
   }
 
   MN_INLINE void release() {
-    head.promise.end();
-    arguments::end(machine.get());
+    end();
     memory<>::release(rank<2>(), this);
   }
 };
-
-// Builds a frame, and undoes that if an exception comes before the body could see it.
-template <class Frame>
-class launch {
- public:
-  MN_INLINE explicit launch(void* block) noexcept : frame_(*::new (block) Frame) {}
-  MN_INLINE ~launch() {
-    if (built_ != launched) undo(frame_, built_);
-  }
-
-  template <class MoveNext, class... Arguments>
-  MN_INLINE void copy(MoveNext& move_next, Arguments&&... arguments) {
-    frame_.before[Frame::lead - 1] = &Frame::advance;
-    frame_.head.abi = {&drive, &Frame::destroy};
-    ::new (frame_.move_next) MoveNext(move_next);
-    frame_.machine->state = 0;
-    Frame::arguments::make(frame_.machine.get(), MN_FORWARD(arguments)...);
-    built_ = with_arguments;
-  }
-
-  template <class... Object>
-  MN_INLINE void make_promise(const char* name, Object&... object) {
-    promise_maker<bare<decltype(promise())>>{frame_.head.promise}.from(
-        Frame::arguments::all(frame_.machine.get(), rank<1>()), object...);
-    built_ = with_promise;
-    mnx::tell_name(rank<1>(), promise(), name);
-  }
-
-  // The return object is made before the body runs. One of another type is converted afterwards.
-  template <class Result>
-  MN_INLINE Result finish() {
-    using Made = decltype(promise().get_return_object());
-    constexpr bool same = std::is_same<std::remove_cv_t<Made>, std::remove_cv_t<Result>>::value;
-    constexpr int way = std::is_void<Result>::value                 ? 0
-                        : !same                                     ? 1
-                        : std::is_move_constructible<Result>::value ? 2
-                                                                    : 3;
-    return finish<Result>(index<way>());
-  }
-
- private:
-  enum stage { with_memory, with_arguments, with_promise, with_awaiter, launched };
-
-  MN_INLINE auto& promise() noexcept { return frame_.head.promise.get(); }
-
-  template <class Result>
-  MN_INLINE void finish(index<0>) {
-    static_cast<void>(promise().get_return_object());
-    begin();
-  }
-  template <class Result>
-  MN_INLINE Result finish(index<1>) {
-    decltype(auto) made = promise().get_return_object();
-    begin();
-    return MN_FORWARD(made);
-  }
-  template <class Result>
-  MN_INLINE Result finish(index<2>) {
-    std::remove_cv_t<Result> result = promise().get_return_object();
-    begin();
-    return result;
-  }
-  // An immovable result cannot be named and then returned, so a destructor starts the body.
-  template <class Result>
-  MN_INLINE Result finish(index<3>) {
-    struct starter {
-      ~starter() noexcept(false) {
-        if (self) self->begin();
-      }
-      launch* self;
-    } start{this};
-    MN_TRY { return promise().get_return_object(); }
-    MN_CATCH_ALL {
-      start.self = nullptr;
-      MN_RETHROW;
-      __builtin_unreachable();
-    }
-  }
-
-  MN_INLINE void begin() {
-    auto& awaiter =
-        (::new (frame_.initial) typename Frame::initial_awaiter{promise().initial_suspend()})
-            ->get();
-    built_ = with_awaiter;
-    step run{0, false, false, false, nullptr};
-    const bool waits = !awaiter.await_ready() && run.suspend(awaiter, promise());
-    built_ = launched;
-    if (void* next = waits ? run.next : Frame::advance(&frame_.head, false)) drive(next);
-  }
-
-  static void undo(Frame& frame, stage built) {
-    if (built >= with_awaiter) frame.initial.end();
-    if (built >= with_promise) frame.head.promise.end();
-    if (built >= with_arguments) Frame::arguments::end(frame.machine.get());
-    Frame::template memory<>::release(rank<2>(), &frame);
-  }
-
-  Frame& frame_;
-  stage built_ = with_memory;
-};
-
-template <class Result, class Promise>
-Result allocation_failure(flag<true>) {
-  return Promise::get_return_object_on_allocation_failure();
-}
-template <class Result, class Promise>
-Result allocation_failure(flag<false>) {
-  __builtin_unreachable();
-}
-
-// `Object` is empty, or the type of *this.
-template <class Result, class Promise, class Machine, class... Object>
-struct starter {
-  template <class MoveNext, class... Arguments>
-  static MN_INLINE Result start(const char* name, MoveNext& move_next, Object&... object,
-                                Arguments&&... arguments) {
-    using Frame = frame<Promise, Machine, MoveNext>;
-    void* block = Frame::template memory<>::allocate(rank<2>(), object..., arguments...);
-    if (may_fail<Promise>::value && !block) {
-      return mnx::allocation_failure<Result, Promise>(may_fail<Promise>());
-    }
-    launch<Frame> call(block);
-    call.copy(move_next, MN_FORWARD(arguments)...);
-    call.make_promise(name, object...);
-    return call.template finish<Result>();
-  }
-};
-
-// Calls an async function: makes its frame, and runs it as far as its promise says.
-template <class Result, class Promise, class Machine, class MoveNext, class... Arguments>
-MN_INLINE Result start(const char* name, MoveNext& move_next, Arguments&&... arguments) {
-  return starter<Result, Promise, Machine>::start(name, move_next, MN_FORWARD(arguments)...);
-}
-
-template <class Result, class Promise, class Machine, class MoveNext, class Object,
-          class... Arguments>
-MN_INLINE Result start_member(const char* name, MoveNext& move_next, Object& object,
-                              Arguments&&... arguments) {
-  return starter<Result, Promise, Machine, Object>::start(name, move_next, object,
-                                                          MN_FORWARD(arguments)...);
-}
 
 }  // namespace mnx
 

@@ -7,6 +7,7 @@
 #include <mn/lowered/basics.h>
 
 #include <coroutine>
+#include <cstdint>
 
 namespace mnx {
 
@@ -21,6 +22,9 @@ template <class Promise>
 struct returns_void<Promise, decltype(void(std::declval<Promise&>().return_void()))> : flag<true> {
 };
 
+template <class Awaiter, class Run, class State>
+struct calling;
+
 // It lives on the stack because, once await_suspend has been called, the machine may be gone or
 // running on another thread.
 struct step {
@@ -28,7 +32,8 @@ struct step {
   bool destroying;  // destroy() is a resumption that leaves at once, ending what is in scope.
   bool suspended;
   bool flowed_off;
-  void* next;  // The frame that a symmetric transfer goes to.
+  void* next;            // The frame that a symmetric transfer goes to.
+  std::uintptr_t stack;  // Where the stack stood when machines began to run their children, or 0.
 
   MN_INLINE void suspend() noexcept { suspended = true; }
 
@@ -51,6 +56,11 @@ struct step {
   template <class Awaiter, class Promise>
   MN_INLINE bool suspend(Awaiter& awaiter, Promise& promise) {
     return call(awaiter, promise, type<decltype(awaiter.await_suspend(mnx::handle(promise)))>());
+  }
+
+  template <class Awaiter, class Run, class State, class Promise>
+  MN_INLINE bool suspend(calling<Awaiter, Run, State> direct, Promise& promise) {
+    return direct.suspend(*this, promise);
   }
 
  private:

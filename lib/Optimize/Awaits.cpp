@@ -1,0 +1,179 @@
+//===- Awaits.cpp - Awaits of a known callee ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Three steps, each with a proof of its own. The frame moves into the caller:
+///
+///     ::new (m.temp_1) Task(child(x));
+///     ::new (m.temp_1) Task(m.child_1.function("child")(x));
+///
+/// The two transfers become a call:
+///
+///     return step.transfer(m.awaiter_1->await_suspend(...));
+///     if (step.suspend(mnx::call(m.awaiter_1.get(), ...), promise)) return;
+///
+/// And if the callee never suspends, the await has no state, and the frame and
+/// the awaiter move to the stack:
+///
+///     mnx::complete(awaiter_1.get(), child_1, ...);
+///
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "Proofs.h"
+#include "Surgery.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/Version.h"
+
+using namespace clang;
+
+namespace movenext {
+
+/// A type that promises, as Clang lets it, that an await ends the callee.
+static bool isElidable([[maybe_unused]] QualType T) {
+#if CLANG_VERSION_MAJOR >= 20
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && Class->hasAttr<CoroAwaitElidableAttr>();
+#else
+  return false;
+#endif
+}
+
+namespace {
+
+class AwaitOptimizer {
+public:
+  AwaitOptimizer(Callee &Caller, const FunctionDecl &Function, Callees &Known)
+      : Caller(Caller), Planned(Caller.Planned), Function(Function),
+        Known(Known) {}
+
+  void optimizeAll() {
+    std::vector<Step *> Statements;
+    forEachStep(Planned.Plan, [&](Step &Each) {
+      if (Each.Is == Step::Kind::Statement)
+        Statements.push_back(&Each);
+      if (Each.Is == Step::Kind::Suspend) {
+        optimize(Each, Statements);
+        Statements.clear();
+      }
+    });
+    moveToStack();
+  }
+
+private:
+  /// `Statements` are those since the last suspension.
+  void optimize(Step &Suspend, ArrayRef<Step *> Statements) {
+    Suspension &Point = Planned.Suspensions[Suspend.Suspended->State - 1];
+    const auto *Await = dyn_cast<CoawaitExpr>(Point.Expression);
+    if (!Await || Await->isInstantiationDependent() || !Await->getOpaqueValue())
+      return;
+    const CallExpr *Call = asCall(Await->getOperand());
+    Callee *Called = Call ? Known.of(*Call) : nullptr;
+    if (!Called)
+      return;
+    const FunctionDecl &Definition = *Call->getDirectCallee()->getDefinition();
+    AwaitedCall Site{
+        *Await, *cast<CoroutineBodyStmt>(Function.getBody())->getPromiseDecl(),
+        *Call, Definition};
+    AwaitProof Proved = proveAwait(Site);
+    bool Quiet = endsQuietly(Definition);
+    bool Elidable = isElidable(Definition.getReturnType()) &&
+                    isElidable(Function.getReturnType()) && Quiet;
+
+    Slot *Child = nullptr;
+    if (Elidable || (Proved.Destroys && allocatesPlainly(Definition)))
+      Child = embed(*Call, *Called, Proved, Statements);
+    if (!Proved.StartsCallee || !Quiet ||
+        !Known.Enabled.has(Optimization::Direct))
+      return;
+
+    Code Arguments = Point.Awaiter;
+    std::string Copy;
+    if (Child) {
+      Arguments += ", " + Code(Piece::Room, *Child);
+      Copy = Known.affords(&Caller, *Called) ? "<true>" : "<false>";
+    }
+    Caller.Shape += " call" + std::to_string(Point.State) + Copy;
+    if (Child && Called->Suspensions == 0 && comesStraightBack(Site)) {
+      Suspend = {Step::Kind::Statement,
+                 {},
+                 "mnx::complete" + Copy + "(" + Arguments + ", " + Planned.Run +
+                     ", " + Code(Piece::Value, *Planned.Promise) + ");"};
+      Completed.push_back(Point.State);
+      --Caller.Suspensions;
+      return;
+    }
+    Point.Returns = Suspension::Form::Dependent;
+    Point.Awaiter = "mnx::call" + Copy + "(" + Arguments + ", " +
+                    Planned.Machine + ".state)";
+  }
+
+  Slot *embed(const CallExpr &Call, Callee &Called, const Ownership &Proved,
+              ArrayRef<Step *> Statements) {
+    std::optional<PlacedCall> Placed = Known.place(Call, Called, Function);
+    if (!Placed)
+      return nullptr;
+    const auto *Making = llvm::find_if(Statements, [&](Step *Each) {
+      return holds(Each->Text, Placed->Name);
+    });
+    Slot *Result = Making == Statements.end() ? nullptr : filledBy(**Making);
+    if (!Result || Result->Element)
+      return nullptr;
+
+    std::string Id = Known.publish(Called);
+    Caller.Shape += " " + Id;
+    if (startsAtOnce(*Called.soleInstance()) && Called.Weight <= SmallWeight)
+      Caller.Weight += Called.Weight;
+    Slot &Child = addChild(Planned, Id, estimateFrame(Called), *Result);
+    bool HoldsResult = Result->Token == Known.Stream.of(&Call).Begin;
+    (*Making)->Text = replaced((*Making)->Text, Placed->Name,
+                               Code(Piece::Member, Child) + "function(" +
+                                   Placed->Arguments + ")");
+    if (Proved.OnlyDestroys && HoldsResult)
+      endInstead(Planned, *Result, Child);
+    return &Child;
+  }
+
+  /// What lived only across awaits that now have no state needs no field.
+  void moveToStack() {
+    for (Slot &Each : Planned.Slots) {
+      if (Each.Is != Slot::Role::Temporary && Each.Is != Slot::Role::Awaiter)
+        continue;
+      auto First = llvm::lower_bound(Completed, Each.FirstState);
+      auto Last = llvm::upper_bound(Completed, Each.LastState);
+      if (Each.inFrame() && !Each.Element &&
+          Last - First == Each.LastState - Each.FirstState + 1 &&
+          Each.Size <= StackLeft) {
+        Each.OnStack = true;
+        StackLeft -= Each.Size;
+      }
+    }
+  }
+
+  Callee &Caller;
+  Coroutine &Planned;
+  const FunctionDecl &Function;
+  Callees &Known;
+  /// The states that are gone, in order.
+  std::vector<unsigned> Completed;
+  /// Slots on the stack share no room.
+  uint64_t StackLeft = 2048;
+};
+
+} // namespace
+
+void optimizeAwaits(Callee &Caller, Callees &Known) {
+  const FunctionDecl *Function = Caller.Planned.Templated
+                                     ? Caller.Planned.Function
+                                     : Caller.soleInstance();
+  if (Function && isa<CoroutineBodyStmt>(Function->getBody()))
+    AwaitOptimizer(Caller, *Function, Known).optimizeAll();
+}
+
+} // namespace movenext

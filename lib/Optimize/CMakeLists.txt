@@ -1,0 +1,16 @@
+movenext_add_library(movenextOptimize
+  Awaits.cpp
+  Callees.cpp
+  Guesses.cpp
+  Loops.cpp
+  Memory.cpp
+  Optimize.cpp
+  Proofs.cpp
+  Run.cpp
+  RunCalls.cpp
+  RunExpressions.cpp
+  RunObjects.cpp
+  Surgery.cpp
+  Uses.cpp
+  DEPENDS movenextAnalysis movenextLayout
+  )

@@ -1,0 +1,249 @@
+//===- Callees.cpp - Machines as their callers see them -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Callees.h"
+#include "movenext/Layout/Layout.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Token.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace movenext {
+
+/// What the protocol adds to the weight of a body's tokens.
+static constexpr unsigned FunctionWeight = 30, SuspensionWeight = 30;
+/// A caller stops taking copies at this weight.
+static constexpr unsigned FullWeight = 1200;
+/// A caller keeps room for a frame even on the paths that make no call.
+static constexpr uint64_t LargestEmbedded = 2048;
+
+std::string idText(uint32_t Id) {
+  return "0x" + llvm::utohexstr(Id, /*LowerCase=*/true);
+}
+
+uint32_t Callee::id() const {
+  const FunctionDecl &F = *Planned.Function;
+  const SourceManager &SM = F.getASTContext().getSourceManager();
+  PresumedLoc Where = SM.getPresumedLoc(F.getBody()->getBeginLoc());
+  std::string Text = Planned.QualifiedName + F.getType().getAsString() + Shape +
+                     std::to_string(Where.getLine()) + ":" +
+                     std::to_string(Where.getColumn());
+  return uint32_t(llvm::xxh3_64bits(Text)) | 1;
+}
+
+const CallExpr *asCall(const Expr *E) {
+  for (const Expr *Last = nullptr; E != Last;) {
+    Last = E;
+    E = E->IgnoreParens();
+    if (const auto *Full = dyn_cast<FullExpr>(E))
+      E = Full->getSubExpr();
+    else if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
+      E = Temporary->getSubExpr();
+    else if (const auto *Bind = dyn_cast<CXXBindTemporaryExpr>(E))
+      E = Bind->getSubExpr();
+    else if (const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
+             Cast && Cast->getCastKind() == CK_NoOp)
+      E = Cast->getSubExpr();
+  }
+  return dyn_cast<CallExpr>(E);
+}
+
+bool isOrdinary(const FunctionDecl &F) {
+  return llvm::all_of(F.getMostRecentDecl()->attrs(), [](const Attr *Each) {
+    return Each->isImplicit() ||
+           isa<WarnUnusedResultAttr, UnusedAttr, VisibilityAttr, OverrideAttr,
+               FinalAttr, HotAttr>(Each);
+  });
+}
+
+/// GCC refuses to inline some constructs, and code for another processor.
+static bool canInline(const Coroutine &Planned, const Tokens &Stream) {
+  for (unsigned Token = Planned.Body.Begin; Token < Planned.Body.End; ++Token) {
+    StringRef Word = Stream.word(Token);
+    if (Word.contains("alloca") && !Word.contains("allocat"))
+      return false;
+    if (Word.contains("setjmp") || Word.contains("longjmp") ||
+        Word == "vfork" || Word == "getcontext" || Word == "swapcontext" ||
+        Word == "__label__" ||
+        (Word == "goto" && Stream.is(Token + 1, tok::star)))
+      return false;
+  }
+  for (const DeclContext *Scope = Planned.Function; Scope;
+       Scope = Scope->getParent())
+    if (const auto *F = dyn_cast<FunctionDecl>(Scope);
+        F && (F->hasAttr<TargetAttr>() || F->hasAttr<TargetClonesAttr>() ||
+              F->hasAttr<NoSanitizeAttr>() || F->hasAttr<OptimizeNoneAttr>()))
+      return false;
+  const SourceManager &SM =
+      Planned.Function->getASTContext().getSourceManager();
+  auto [File, Offset] =
+      SM.getDecomposedExpansionLoc(Stream.location(Planned.Body.Begin));
+  return !SM.getBufferData(File).take_front(Offset).contains("GCC target");
+}
+
+Callees::Callees(Program &Coroutines, Optimizations Enabled)
+    : Coroutines(Coroutines), Stream(*Coroutines.Stream), Enabled(Enabled) {
+  for (const auto &Each : Coroutines.Coroutines) {
+    size_t Suspensions = Each->Suspensions.size();
+    Callee &Added = List.emplace_back(
+        Callee{*Each, Each->Tuned.emplace(),
+               unsigned(Each->Body.End - Each->Body.Begin + FunctionWeight +
+                        SuspensionWeight * Suspensions),
+               Suspensions,
+               Enabled.has(Optimization::Inline) && canInline(*Each, Stream)});
+    Added.Shape = std::to_string(Enabled.Skipped);
+    for (const FunctionDecl *Instance : Each->Instances)
+      ByInstance[Instance->getCanonicalDecl()] = &Added;
+  }
+}
+
+Callee *Callees::of(const CallExpr &Call) const {
+  const FunctionDecl *Called = Call.getDirectCallee();
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Called);
+  if (!Called || (Method && Method->isVirtual()) || Called->isWeak() ||
+      !Call.isPRValue() || !Call.getType()->isRecordType())
+    return nullptr;
+  return ByInstance.lookup(Called->getCanonicalDecl());
+}
+
+Callee *Callees::around(unsigned Token) {
+  auto After = llvm::partition_point(List, [&](const Callee &Each) {
+    return Each.Planned.Body.Begin <= Token;
+  });
+  auto Found = std::find_if(
+      std::make_reverse_iterator(After), List.rend(),
+      [&](const Callee &Each) { return Each.Planned.Body.contains(Token); });
+  return Found == List.rend() ? nullptr : &*Found;
+}
+
+bool allocatesPlainly(const FunctionDecl &F) {
+  const auto &Body = *cast<CoroutineBodyStmt>(F.getBody());
+  auto IsGlobal = [](const Expr *E) {
+    const auto *Call = dyn_cast<CallExpr>(E->IgnoreImplicit());
+    return Call && !isa_and_nonnull<CXXMethodDecl>(Call->getCalleeDecl());
+  };
+  return IsGlobal(Body.getAllocate()) && IsGlobal(Body.getDeallocate()) &&
+         !Body.getReturnStmtOnAllocFailure();
+}
+
+uint64_t estimateFrame(const Callee &Called) {
+  const FunctionDecl &F = *Called.soleInstance();
+  ASTContext &Context = F.getASTContext();
+  uint64_t Bytes =
+      4 * Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity() +
+      Context
+          .getTypeSizeInChars(
+              cast<CoroutineBodyStmt>(F.getBody())->getPromiseDecl()->getType())
+          .getQuantity();
+  for (const Slot *Each : Called.Planned.Parameters)
+    Bytes += Each->Size;
+  for (const Room &Each : layOut(Called.Planned).Rooms)
+    Bytes += Each.Size;
+  return Bytes;
+}
+
+/// Whether the compiler has been through the body of `Called` by the time that
+/// it comes to `Token`, in `Caller`. It leaves a class's members until its end.
+static bool isCompiledBefore(const Coroutine &Called, unsigned Token,
+                             const FunctionDecl &Caller, const Tokens &Stream) {
+  if (Called.Templated || Called.Body.End > Token)
+    return false;
+  const DeclContext *Outermost = nullptr;
+  for (const DeclContext *Scope = Called.Function->getLexicalDeclContext();
+       !Scope->isFileContext(); Scope = Scope->getLexicalParent()) {
+    if (Scope->isFunctionOrMethod())
+      return false;
+    if (Scope->isRecord())
+      Outermost = Scope;
+  }
+  if (!Outermost || Stream.at(cast<Decl>(Outermost)->getEndLoc()) < Token)
+    return true;
+  for (const DeclContext *Scope = &Caller; Scope;
+       Scope = Scope->getLexicalParent())
+    if (Scope->isFunctionOrMethod() && !isLambdaCallOperator(Scope))
+      return true;
+  return false;
+}
+
+std::optional<PlacedCall> Callees::place(const CallExpr &Call,
+                                         const Callee &Called,
+                                         const FunctionDecl &Caller) const {
+  const FunctionDecl &F = *Called.Planned.Function;
+  TokenRange Name = Stream.of(Call.getCallee());
+  // A result must be made in place, as only C++17 promises.
+  if (!Enabled.has(Optimization::Embed) ||
+      !F.getASTContext().getLangOpts().CPlusPlus17 ||
+      Called.soleInstance() != &F || !F.getIdentifier() || !isOrdinary(F) ||
+      F.hasCXXExplicitFunctionObjectParameter() || Name.empty() ||
+      !isCompiledBefore(Called.Planned, Name.Begin, Caller, Stream) ||
+      estimateFrame(Called) > LargestEmbedded)
+    return std::nullopt;
+  // The stand-in for the function has its type, and no more.
+  for (auto [Parameter, Argument] : zip(F.parameters(), Call.arguments()))
+    if (Argument->isDefaultArgument() ||
+        (Parameter->getType()->isRecordType() &&
+         Parameter->getType().hasQualifiers()))
+      return std::nullopt;
+
+  std::string Text = "\"";
+  llvm::raw_string_ostream(Text).write_escaped(Called.Planned.QualifiedName);
+  Text += "\"";
+  const auto *Access = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreImpCasts());
+  if (!Access)
+    return isa<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts())
+               ? std::optional(PlacedCall{Name, Text})
+               : std::nullopt;
+  if (!isa<CXXMemberCallExpr>(Call))
+    return std::nullopt;
+  // Through a base, the name may be accessible where the conversion is not.
+  const Expr *Object = Access->getBase()->IgnoreImpCasts();
+  QualType Class = Access->isArrow() ? Object->getType()->getPointeeType()
+                                     : Object->getType();
+  if (Class.isNull() ||
+      Class->getAsCXXRecordDecl() != cast<CXXMethodDecl>(F).getParent() ||
+      !(Access->isArrow() || Object->isLValue()) ||
+      !isa<CXXThisExpr, DeclRefExpr, MemberExpr>(Object))
+    return std::nullopt;
+  Code Written = Access->isImplicitAccess() ? Code("this") : Stream.of(Object);
+  return PlacedCall{Name, Text + (Access->isArrow() ? ", *" : ", ") + Written};
+}
+
+void Callees::mark(unsigned Token, StringRef Attribute) {
+  if (Marked.insert(Token).second)
+    Coroutines.Rewrites.push_back(
+        {TokenRange::at(Token),
+         "__attribute__((" + Code(Attribute) + ")) " + TokenRange::at(Token)});
+}
+
+std::string Callees::publish(Callee &Called) {
+  // No call may be left that names it.
+  if (const FunctionDecl &F = *Called.Planned.Function;
+      !F.isExternallyVisible())
+    mark(Stream.at(F.getQualifier() ? F.getQualifierLoc().getBeginLoc()
+                                    : F.getLocation()),
+         "__unused__");
+  if (!Called.Tuned.PublishedAs)
+    Called.Tuned.PublishedAs = Called.id();
+  return idText(Called.Tuned.PublishedAs);
+}
+
+bool Callees::affords(Callee *Caller, const Callee &Called) const {
+  if (!Called.CanInline || Called.Weight > SmallWeight ||
+      (Caller && Caller->Weight + Called.Weight > FullWeight))
+    return false;
+  if (Caller)
+    Caller->Weight += Called.Weight;
+  return true;
+}
+
+} // namespace movenext

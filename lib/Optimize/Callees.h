@@ -1,0 +1,99 @@
+//===- Callees.h - Machines as their callers see them -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_OPTIMIZE_CALLEES_H
+#define MOVENEXT_LIB_OPTIMIZE_CALLEES_H
+
+#include "Uses.h"
+#include "movenext/Analysis/Model.h"
+#include "movenext/Optimize/Optimize.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace movenext {
+
+/// One coroutine, and what the optimiser has found out about it.
+struct Callee {
+  Coroutine &Planned;
+  Tuning &Tuned;
+  /// A measure of the code that a copy of its body costs, with the copies that
+  /// it holds itself.
+  unsigned Weight;
+  /// How many of its awaits and yields are left.
+  size_t Suspensions;
+  /// Whether a compiler can be told to inline its body.
+  bool CanInline;
+  /// Its body is copied into the loops over it.
+  bool Iterated = false;
+  /// What was decided inside it, which its id depends on.
+  std::string Shape = {};
+
+  /// The only function that has this body, if there is just one.
+  const clang::FunctionDecl *soleInstance() const {
+    return Planned.Instances.size() == 1 ? Planned.Instances[0] : nullptr;
+  }
+  /// The same in every unit in which the machine has the same shape.
+  std::uint32_t id() const;
+};
+
+/// A call that can be given room for its frame.
+struct PlacedCall {
+  /// The tokens before the arguments, and what `function` must be given in
+  /// their place.
+  TokenRange Name;
+  Code Arguments;
+};
+
+class Callees {
+public:
+  Callees(Program &Coroutines, Optimizations Enabled);
+
+  std::deque<Callee> &all() { return List; }
+  /// The coroutine that `Call` is sure to run, if any.
+  Callee *of(const clang::CallExpr &Call) const;
+  /// The innermost coroutine around a token, if any.
+  Callee *around(unsigned Token);
+
+  /// Null unless the frame of `Called` can be named at `Call`, in `Caller`, and
+  /// is small enough to keep there.
+  std::optional<PlacedCall> place(const clang::CallExpr &Call,
+                                  const Callee &Called,
+                                  const clang::FunctionDecl &Caller) const;
+  /// Writes an attribute of a declaration before `Token`.
+  void mark(unsigned Token, llvm::StringRef Attribute);
+  /// Makes a machine known to later code, and gives its id as text.
+  std::string publish(Callee &Called);
+  /// Whether `Caller`, which may be null, can afford a copy of the body of
+  /// `Called`. If so, it has paid.
+  bool affords(Callee *Caller, const Callee &Called) const;
+
+  Program &Coroutines;
+  const Tokens &Stream;
+  const Optimizations Enabled;
+  CallGraph Calls;
+
+private:
+  std::deque<Callee> List;
+  llvm::DenseSet<unsigned> Marked;
+  llvm::DenseMap<const clang::FunctionDecl *, Callee *> ByInstance;
+};
+
+/// The weight up to which a body is worth copying.
+constexpr unsigned SmallWeight = 600;
+
+/// The call that `E` is, but for parentheses and implicit nodes.
+const clang::CallExpr *asCall(const clang::Expr *E);
+/// Whether `F` has no attribute that speaks of how it is compiled or called.
+bool isOrdinary(const clang::FunctionDecl &F);
+/// Whether the frame comes from the global operator new, which cannot fail.
+bool allocatesPlainly(const clang::FunctionDecl &F);
+/// The bytes of a frame, as far as the unit shows.
+std::uint64_t estimateFrame(const Callee &Called);
+std::string idText(std::uint32_t Id);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_OPTIMIZE_CALLEES_H

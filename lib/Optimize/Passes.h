@@ -1,0 +1,45 @@
+//===- Passes.h - The optimiser's rewrites ----------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_OPTIMIZE_PASSES_H
+#define MOVENEXT_LIB_OPTIMIZE_PASSES_H
+
+#include "Callees.h"
+#include "Uses.h"
+
+namespace movenext {
+
+/// Embeds, and runs by a call, the callees that `Caller` awaits.
+void optimizeAwaits(Callee &Caller, Callees &Known);
+
+/// Keeps the frame of the generator that `Loop` calls beside the loop. False if
+/// it cannot.
+bool embedGenerator(const Loop &Each, Callees &Known);
+
+/// Has each loop of `Rest` check for the machine that its range most likely
+/// runs, and run a copy of that.
+void guessGenerators(llvm::ArrayRef<const Loop *> Rest, const Uses &Found,
+                     Callees &Known);
+
+/// Whether the support's iterator can stand in for the one of `For`.
+bool hasPlainIterator(const clang::CXXForRangeStmt &For);
+/// Whether `Generator` is worth copying into a loop, and safe to.
+bool copyIntoLoop(const Loop &Each, Callee &Generator, Callees &Known);
+
+/// The steps of a range-for that has a suspension in it.
+struct PlannedLoop {
+  Step *Header = nullptr;
+  Slot *Iterator = nullptr, *End = nullptr;
+
+  /// Null if the loop is copied as it is.
+  static std::optional<PlannedLoop> find(const Loop &Each, Callees &Known);
+  /// Has the loop advance through `mnx::increment`.
+  void incrementWith(const Code &Finder) const;
+};
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_OPTIMIZE_PASSES_H

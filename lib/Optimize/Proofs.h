@@ -1,0 +1,61 @@
+//===- Proofs.h - What a library does with a frame --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_OPTIMIZE_PROOFS_H
+#define MOVENEXT_LIB_OPTIMIZE_PROOFS_H
+
+namespace clang {
+class CallExpr;
+class CoawaitExpr;
+class CXXForRangeStmt;
+class FunctionDecl;
+class VarDecl;
+} // namespace clang
+
+namespace movenext {
+
+/// What holds on every path of the statement that uses the result of a call.
+struct Ownership {
+  /// The callee's frame is destroyed by the end of the statement.
+  bool Destroys = false;
+  /// The destructor of the call's result does that, and nothing else.
+  bool OnlyDestroys = false;
+};
+
+struct AwaitProof : Ownership {
+  /// await_suspend returns the callee, which has not started and which nobody
+  /// else knows.
+  bool StartsCallee = false;
+};
+
+/// `co_await` of `Call`, in a coroutine with the promise `Promise`.
+struct AwaitedCall {
+  const clang::CoawaitExpr &Await;
+  const clang::VarDecl &Promise;
+  const clang::CallExpr &Call;
+  const clang::FunctionDecl &Callee;
+};
+
+AwaitProof proveAwait(const AwaitedCall &Site);
+
+/// For a callee whose body never suspends: whether it always transfers straight
+/// back, with the caller's promise untouched and its handle given to no other.
+bool comesStraightBack(const AwaitedCall &Site);
+
+Ownership proveLoop(const clang::CXXForRangeStmt &Loop,
+                    const clang::CallExpr &Call,
+                    const clang::FunctionDecl &Callee);
+
+/// Whether the initial suspension never suspends.
+bool startsAtOnce(const clang::FunctionDecl &Coroutine);
+
+/// Whether no exception leaves a resumption, and the final suspension always
+/// suspends and calls nothing unknown.
+bool endsQuietly(const clang::FunctionDecl &Coroutine);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_OPTIMIZE_PROOFS_H

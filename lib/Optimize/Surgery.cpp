@@ -1,0 +1,69 @@
+//===- Surgery.cpp - Changes to a finished plan ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Surgery.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace movenext {
+
+void forEachStep(Steps &Plan, function_ref<void(Step &)> Visit) {
+  for (Step &Each : Plan) {
+    Visit(Each);
+    for (Arm &Inner : Each.Arms)
+      if (Inner.Reentry.empty())
+        forEachStep(Inner.Body, Visit);
+  }
+}
+
+Slot *filledBy(const Step &Statement) {
+  const Piece *Room = find_if(
+      Statement.Text, [](const Piece &P) { return P.Is == Piece::Room; });
+  return Room == Statement.Text.end() ? nullptr : const_cast<Slot *>(Room->Of);
+}
+
+static bool holds(const Piece &P, TokenRange Range) {
+  return P.Is == Piece::Source && P.Range.contains(Range);
+}
+
+bool holds(const Code &Text, TokenRange Range) {
+  return any_of(Text, [&](const Piece &P) { return holds(P, Range); });
+}
+
+Code replaced(const Code &Text, TokenRange Range, const Code &New) {
+  Code Result;
+  for (const Piece &P : Text)
+    Result += holds(P, Range) ? splice(P.Range, {{Range, New}}) : Code(P);
+  return Result;
+}
+
+Slot &addChild(Coroutine &Planned, const std::string &Id, uint64_t Size,
+               const Slot &Like) {
+  Slot &Child = Planned.Slots.emplace_back();
+  Child.Owner = &Planned;
+  Child.Holds = Slot::Form::Plain;
+  Child.Name = Planned.Identifiers.numbered("child");
+  Child.Token = Like.Token;
+  Child.Type = "mnx::child<" + Id + ">";
+  Child.Size = Size;
+  Child.Born = Like.Born;
+  Child.Dies = Like.Dies;
+  Child.FirstState = Like.FirstState;
+  Child.LastState = Like.LastState;
+  return Child;
+}
+
+void endInstead(Coroutine &Planned, const Slot &Result, const Slot &Child) {
+  if (Result.Conditional)
+    return;
+  for (Segment &Each : Planned.Segments)
+    for (Segment::Entry &Entry : Each.Guarded)
+      if (Entry.Slot.isSlot() && Entry.Slot.begin()->Of == &Result)
+        Entry.Slot = {Piece::Room, Child};
+}
+
+} // namespace movenext

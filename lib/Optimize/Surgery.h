@@ -1,0 +1,35 @@
+//===- Surgery.h - Changes to a finished plan -------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_OPTIMIZE_SURGERY_H
+#define MOVENEXT_LIB_OPTIMIZE_SURGERY_H
+
+#include "movenext/Analysis/Model.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace movenext {
+
+/// Visits steps in the order of the text. It leaves out handlers that suspend,
+/// where a callee would see the caller's exception.
+void forEachStep(Steps &Plan, llvm::function_ref<void(Step &)> Visit);
+
+/// The slot that `Statement` fills, if any.
+Slot *filledBy(const Step &Statement);
+
+/// Whether one piece of `Text` has all the user's tokens in `Range`.
+bool holds(const Code &Text, TokenRange Range);
+/// `Text`, with `New` for the tokens that it holds in `Range`.
+Code replaced(const Code &Text, TokenRange Range, const Code &New);
+
+/// Adds room for the frame of the callee `Id`, for as long as `Like` lives.
+Slot &addChild(Coroutine &Planned, const std::string &Id, std::uint64_t Size,
+               const Slot &Like);
+/// Has the guard that ends `Result` end `Child` instead.
+void endInstead(Coroutine &Planned, const Slot &Result, const Slot &Child);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_OPTIMIZE_SURGERY_H

@@ -1,0 +1,127 @@
+// Range-for over a generator whose machine is known. The library's own iterator still does the
+// work: these only show the compiler where its resume() goes.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#ifndef MN_LOWERED_LOOPS_H
+#define MN_LOWERED_LOOPS_H
+#pragma GCC system_header
+
+#include <mn/lowered/children.h>
+
+namespace mnx {
+
+// `++iterator`. The finder knows the frame that this may resume, and the function that it expects
+// there. Storing what is there already makes the library's load of it a constant.
+template <class Iterator, class Finder>
+MN_INLINE void increment(Iterator& __restrict iterator, Finder&& finder) {
+  auto* const frame = static_cast<entries*>(finder.frame_of(iterator));
+  if (__builtin_expect(frame && frame->resume == finder.resume(), 1)) {
+    frame->resume = finder.resume();
+    ++iterator;
+  } else {
+    ++iterator;
+  }
+}
+
+template <class Iterator, class Finder>
+struct shown_iterator {
+  template <class End>
+  MN_INLINE bool operator!=(End&& end) {
+    return static_cast<bool>(position != end);
+  }
+  MN_INLINE decltype(auto) operator*() { return *position; }
+  MN_INLINE void operator++() { mnx::increment(position, finder); }
+
+  Iterator position;
+  Finder finder;
+};
+
+// The result of a call, with its frame beside it. With `OnlyDestroys`, its destructor would do
+// nothing but destroy that frame.
+template <class Callee, bool OnlyDestroys>
+class local_range {
+  using Range = typename Callee::result_type;
+
+ public:
+  template <class... Arguments>
+  MN_INLINE explicit local_range(const char* name, Arguments&&... arguments) {
+    ::new (range_) Range(Callee::start(child_.room, name, MN_FORWARD(arguments)...));
+  }
+  local_range(const local_range&) = delete;
+  MN_INLINE ~local_range() noexcept(std::is_nothrow_destructible<Range>::value) {
+    OnlyDestroys ? child_.end() : range_.end();
+  }
+
+  MN_INLINE auto begin() {
+    using Iterator = std::decay_t<decltype(range_->begin())>;
+    return shown_iterator<Iterator, child_room<Callee>&>{range_->begin(), child_};
+  }
+  MN_INLINE decltype(auto) end() { return range_->end(); }
+
+  template <class... Object>
+  static MN_INLINE auto function(const char* name, Object&... object) noexcept {
+    return Callee::function(maker(), name, object...);
+  }
+
+ private:
+  struct maker {
+    template <class... Arguments>
+    MN_INLINE local_range operator()(Arguments&&... arguments) const {
+      return local_range(MN_FORWARD(arguments)...);
+    }
+  };
+
+  child_room<Callee> child_;
+  slot<Range> range_;
+};
+
+// `local<Id>::function("f")(a, b)` is `f(a, b)`, for a loop.
+template <unsigned long long Id, bool OnlyDestroys>
+using local = local_range<callee_of<Id>, OnlyDestroys>;
+
+// A guess needs no type, so its function may come later in the file, or be a template.
+namespace {
+
+template <unsigned long long Id>
+struct guess {
+  friend MN_INLINE resume_function resume_of(guess) noexcept;
+
+  // The iterator is one handle and nothing else.
+  template <class Iterator>
+  static MN_INLINE void* frame_of(Iterator& iterator) noexcept {
+    static_assert(sizeof(Iterator) == sizeof(void*), "lower this file again");
+    using handle __attribute__((__may_alias__)) = void*;
+    return *static_cast<handle*>(mnx::address(iterator));
+  }
+  static MN_INLINE resume_function resume() noexcept { return resume_of(guess()); }
+};
+
+template <unsigned long long Id, class Promise, class Machine, class MoveNext>
+struct answer {
+  friend MN_INLINE resume_function resume_of(guess<Id>) noexcept {
+    return frame<Promise, Machine, MoveNext>::resume_entry();
+  }
+  // Some compilers define a friend only if it is used after its definition was seen.
+  MN_INLINE answer() noexcept { static_cast<void>(resume_of(guess<Id>())); }
+};
+
+}  // namespace
+
+// A range that is likely to be run by one machine.
+template <class Guess, class Range>
+struct guessed {
+  MN_INLINE auto begin() {
+    return shown_iterator<std::decay_t<decltype(range.begin())>, Guess>{range.begin(), {}};
+  }
+  MN_INLINE decltype(auto) end() { return range.end(); }
+
+  Guess guess;
+  Range range;
+};
+#ifdef __cpp_deduction_guides
+template <class Guess, class Range>
+guessed(Guess, Range&&) -> guessed<Guess, Range>;
+#endif
+
+}  // namespace mnx
+
+#endif  // MN_LOWERED_LOOPS_H

@@ -1,0 +1,49 @@
+// What the optimiser tells the support about a machine: `struct machine : mnx::tuned<...>`.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#ifndef MN_LOWERED_TUNING_H
+#define MN_LOWERED_TUNING_H
+#pragma GCC system_header
+
+#include <mn/lowered/basics.h>
+
+// For a move_next, so that its step and guards stay in registers.
+#ifdef __OPTIMIZE__
+#define MN_INLINE_LAMBDA __attribute__((__always_inline__))
+#else
+#define MN_INLINE_LAMBDA
+#endif
+
+// Only a system with an operating system has thread-local storage and stack to spare.
+#if defined(__unix__) || defined(__APPLE__)
+#define MN_HOSTED 1
+#else
+#define MN_HOSTED 0
+#endif
+
+namespace mnx {
+
+enum tuning : unsigned {
+  // Frames are kept for reuse.
+  pooled = 1,
+  // No await_suspend returns a handle, so a resumption needs no loop.
+  no_transfers = 2,
+  // The body is copied into the loops over it.
+  iterated = 4,
+  // The initial suspension never suspends, and the body is copied into the call.
+  eager = 8,
+};
+
+template <unsigned Tuning>
+struct tuned {};
+
+template <unsigned Tuning>
+std::integral_constant<unsigned, Tuning> tuning_of(tuned<Tuning>*);
+std::integral_constant<unsigned, 0> tuning_of(void*);
+
+template <class Machine, unsigned Wanted>
+using is_tuned =
+    flag<(decltype(mnx::tuning_of(static_cast<Machine*>(nullptr)))::value & Wanted) == Wanted>;
+
+}  // namespace mnx
+
+#endif  // MN_LOWERED_TUNING_H
