@@ -91,7 +91,11 @@ Code Planner::returnStatement(const CoreturnStmt &Return, Code Value) {
   if (!Return.getOperand())
     return Call("return_void()");
 
-  Code AsVoid = "{ " + Value + "; " + Call("return_void()") + " }";
+  // A void operand is a statement of its own, so its temporaries end first.
+  std::string End;
+  if (Temporaries && !Temporaries->Current->empty())
+    End = Temporaries->Current->Guard + ".end(); ";
+  Code AsVoid = "{ " + Value + "; " + End + Call("return_void()") + " }";
   std::optional<bool> Void = returnsVoid(Return);
   if (Void && *Void)
     return AsVoid;
