@@ -17,6 +17,9 @@ namespace {
 
 /// A guard with more slots than this takes a lambda instead of a list of them.
 constexpr size_t MaxListedSlots = 8;
+/// A machine with more suspensions than this makes one call for each. GCC's
+/// time grows with the number of calls that it inlines, times that of returns.
+constexpr size_t MaxSpelledSuspensions = 100;
 
 class Writer {
 public:
@@ -159,7 +162,31 @@ private:
       guard(Entered);
   }
 
+  // if (mnx::waits(step, m.awaiter_1.get(), promise, m.state, 1)) return;
+  // if (false) {
+  // resume_1:
+  //   if (!step.resume()) return;
+  // }
+  void suspendBriefly(const Step &S) {
+    const Suspension &Point = *S.Suspended;
+    Out.setOrigin(Source.line(Point.Range.Begin));
+    Out.add("if (mnx::waits(" + Planned.Run + ", " +
+            Render.render(Point.Awaiter, Fidelity::Flat) + ", " +
+            Planned.Promise->Name + ", " + Planned.Machine + ".state, " +
+            std::to_string(Point.State) + ")) return;");
+    Out.open("if (false)");
+    resume(S);
+  }
+
+  void resume(const Step &S) {
+    Out.label(labelOf(S) + ":");
+    Out.add("if (!" + Planned.Run + ".resume()) return;");
+    Out.close();
+  }
+
   void suspend(const Step &S) {
+    if (Planned.Suspensions.size() > MaxSpelledSuspensions)
+      return suspendBriefly(S);
     const Suspension &Point = *S.Suspended;
     std::string Awaiter = Render.render(Point.AwaiterMember, Fidelity::Flat);
     std::string Ready = Awaiter + "await_ready()";
@@ -190,9 +217,7 @@ private:
               Planned.Promise->Name + ")) return;");
       break;
     }
-    Out.label(labelOf(S) + ":");
-    Out.add("if (!" + Run + ".resume()) return;");
-    Out.close();
+    resume(S);
   }
 
   void compound(const Step &S) {

@@ -6,6 +6,7 @@
 
 #include <mn/lowered/features.h>
 #include <mn/lowered/slot.h>
+#include <mn/lowered/step.h>
 
 namespace mnx {
 
@@ -103,6 +104,14 @@ struct awaiting<Awaitable, Find,
   Awaitable awaitable;
   awaiter_type awaiter = mnx::call_operator<Find>(rank<2>(), static_cast<Awaitable&&>(awaitable));
 };
+
+// An await up to its suspension, for a long machine. On true, return.
+template <class Awaiter, class Promise, class State>
+MN_INLINE bool waits(step& run, Awaiter&& awaiter, Promise& promise, State& state, unsigned next) {
+  if (awaiter.await_ready()) return false;
+  state = State(next);
+  return run.suspend(awaiter, promise);
+}
 
 }  // namespace mnx
 
