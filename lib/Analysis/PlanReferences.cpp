@@ -14,6 +14,8 @@
 ///     enter_1:
 ///     auto& path = m.path.get();
 ///
+/// In a scope with many of them, `m.path.get()` takes the name's place instead.
+///
 //===----------------------------------------------------------------------===//
 
 #include "Planner.h"
@@ -54,6 +56,23 @@ void Planner::markExtended(const Node &N) {
     return;
   Extended.insert(&Bare.Operands[0]);
   markExtended(Bare.Operands[0]);
+}
+
+/// Whether `Scope` has so many references that the segment of another would
+/// slow its resumptions down.
+static bool isCrowded(const Region &Scope) {
+  constexpr unsigned MaxSegments = 8;
+  auto References = llvm::make_filter_range(Scope.Owned, [](const Slot *S) {
+    return S->Declaration && S->Declaration->getType()->isReferenceType();
+  });
+  return llvm::hasNItemsOrMore(References, MaxSegments + 1);
+}
+
+/// Whether another lvalue can stand for the name of a reference.
+static bool isReplaceable(const Mention &Name, const Tokens &Stream) {
+  return !Name.Nested && !Name.InConstant &&
+         Name.Is != Mention::Access::Capture &&
+         !Stream.is(Name.Token - 2, tok::kw_decltype);
 }
 
 /// Gives what the reference refers to.
@@ -112,6 +131,18 @@ Code Planner::planReference(const Declarator &D, const Node *Init, Code Value,
   Code Referent = Code(Piece::Room, *Holder) + ".get()";
   if (Variable.Variable.empty())
     return {Piece::Value, *Holder};
+  ArrayRef<Mention> Mentions = Found.mentionsOf(D.Variable);
+  if (isCrowded(Scope) && llvm::all_of(Mentions, [&](const Mention &Each) {
+        return isReplaceable(Each, Stream);
+      })) {
+    Variable.Variable.clear();
+    Code Named(Piece::Value, *Holder);
+    if (Open)
+      Named = "static_cast<" + typeOf(Variable) + "&>(" + Named + ")";
+    for (const Mention &Each : Mentions)
+      rewrite(TokenRange::at(Each.Token), Named);
+    return Referent;
+  }
   Build.beginSegment(Scope, D.end());
   if (Open)
     Scope.Current->Declarations.push_back(
