@@ -41,8 +41,8 @@ def blame(cases: list[Case], errors: str) -> dict[Case, str]:
     """The cases that a compiler's messages point into, each with its first error."""
     owners = [None, None, *(case for case in cases for _ in case.text.splitlines())]
     blamed: dict[Case, str] = {}
-    for message in re.split(r"(?m)^(?=.*\berror: )", errors)[1:]:
-        place = re.search(rf"{re.escape(SOURCE)}:(\d+)", message)
+    for message in re.split(r"(?m)^(?=.*\berror: |Stack dump:)", errors)[1:]:
+        place = re.search(rf"{re.escape(SOURCE)}:(\d+):", message)
         if place and int(place[1]) < len(owners) and (case := owners[int(place[1])]):
             blamed.setdefault(case, message)
     return blamed
@@ -85,9 +85,9 @@ def build_and_run(build: Build, cases: list[Case], directory: Path, results: Res
 
 
 def normalized(case: Case, log: str) -> str:
-    """When a half-built array is unwound, Clang ends all its elements after the temporaries of
-    their initialisers. Lowered code ends them in reverse order of construction [except.ctor]."""
-    if "/*array*/" not in case.text:
+    """Compilers differ in how they unwind a half-built array, or an aggregate that extends a
+    temporary's life: in whether its parts end before the temporaries of their initialisers."""
+    if "/*parts*/" not in case.text:
         return log
     return re.sub(r"(?m)(^~~.*\n)+", lambda ends: "".join(sorted(ends[0].splitlines(True))), log)
 

@@ -43,6 +43,11 @@ struct WaitFor : Wait {
   T& result;
 };
 
+struct WaitMoved : WaitFor<Obj> {
+  using WaitFor::WaitFor;
+  Obj&& await_resume() const { return moved(WaitFor::await_resume()); }
+};
+
 struct WaitIf : Wait {
   using Wait::Wait;
   bool await_suspend(std::coroutine_handle<> coroutine) const {

@@ -59,6 +59,19 @@ struct StartLater : std::suspend_always {
 using Job = BasicJob<StartLater>;
 using EagerJob = BasicJob<std::suspend_never>;
 
+// Its promise lets numbers be awaited.
+struct TransformingJob {
+  struct promise_type : JobPromise<StartLater> {
+    TransformingJob get_return_object() { return {UniqueFrame<promise_type>(*this)}; }
+    Member await_transform(unsigned value) { return Member(value); }
+    template <class T, class = std::enable_if_t<std::is_class<std::decay_t<T>>::value>>
+    T&& await_transform(T&& awaitable) {
+      return static_cast<T&&>(awaitable);
+    }
+  };
+  UniqueFrame<promise_type> frame;
+};
+
 template <class T>
 struct Result {
   void return_value(const T& result) { value = result; }

@@ -5,17 +5,39 @@
 
 #include "awaiters.h"
 #include "coroutines.h"
+#include "forms.h"
 #include "objects.h"
 #include "trial.h"
 
 #ifdef NATIVE
+// Clang leaks what a new-expression has allocated if destroy() comes in the middle of it.
+extern "C" int __lsan_is_turned_off() { return 1; }
 #define MN_ASYNC
 #define await(...) (co_await (__VA_ARGS__))
 #define yield(...) (co_yield (__VA_ARGS__))
+// No standard coroutine suspends in a handler, so this one runs after its try statement.
+#define ON_ERROR(kept)         \
+  catch (const Error& error) { \
+    kept = {true, error};      \
+  }                            \
+  if (const Error& error = kept.error; kept.caught)
+#define RETHROW(kept) throw kept.error
 #else
 #include <mn/keywords.h>
+#define ON_ERROR(kept) catch (const Error& error)
+#define RETHROW(kept) throw
 #endif
 
+struct Caught {
+  bool caught = false;
+  Error error{};
+};
+
+#define RETURN_IF(keyword, condition, ...) \
+  if (condition)                           \
+    keyword(__VA_ARGS__);                  \
+  else                                     \
+    (void)0
 #define SAME(...) __VA_ARGS__
 #define TWICE(...) ((void)(__VA_ARGS__), (__VA_ARGS__))
 #define SHOWN(...) shown(#__VA_ARGS__, (__VA_ARGS__))

@@ -29,6 +29,7 @@ struct Pinned : Logged {
 // Made by an implicit conversion.
 struct Conversion : Logged {
   Conversion(unsigned value);
+  bool operator==(unsigned number) const { return get() == number; }
 };
 
 // Converts implicitly.
@@ -39,6 +40,7 @@ struct Converted : Logged {
 
 // Logs copies and moves too.
 struct Obj : Logged {
+  using Number = unsigned;
   Obj();
   explicit Obj(unsigned value);
   Obj(const Obj& other);

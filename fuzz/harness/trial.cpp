@@ -37,6 +37,7 @@ struct Trial {
 
 Trial trial;
 unsigned alive = 0;
+bool finished = false;
 const Case* first_case = nullptr;
 const Case** end_of_cases = &first_case;
 
@@ -75,6 +76,7 @@ Case::Case(unsigned long seed, void (*start)()) noexcept : seed(seed), start(sta
 void note(const char* event, unsigned value) noexcept { std::printf("%s %u\n", event, value); }
 
 void note_end(const char* object, unsigned value) noexcept {
+  if (finished) return;
   const bool unwinding = trial.stopped || std::uncaught_exceptions() > 0;
   std::printf("%s%s %u\n", unwinding ? "~~" : "~", object, value);
 }
@@ -83,6 +85,8 @@ void step(const char* event, unsigned value) {
   note(event, value);
   if (trial.steps++ == trial.throw_at) throw Error{value};
 }
+
+bool stopped() noexcept { return trial.stopped; }
 
 bool flip() noexcept { return trial.choices() % 2 == 0; }
 
@@ -136,4 +140,5 @@ int main(int argc, char** argv) {
     std::fflush(stdout);  // So that a crash is blamed on the right case.
     run_case(each->start);
   }
+  finished = true;
 }

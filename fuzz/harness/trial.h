@@ -31,6 +31,8 @@ bool again() noexcept;
 void schedule(void (*resume)(void*), void* frame) noexcept;
 // Resumes until nothing is left to resume, or until it is time to destroy the coroutine.
 void play();
+// Whether play() has returned.
+bool stopped() noexcept;
 
 // Stops the program if its owner is used or destroyed while it is not alive, or was copied as
 // bytes. The sanitizers cannot see that inside a frame. Each trial reports how many are left alive.
