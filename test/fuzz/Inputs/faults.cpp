@@ -1,0 +1,71 @@
+// Shrunk cases, each of a fault that movenext had. `scripts/fuzz check` runs them.
+#include "harness.h"
+
+namespace case1 {
+// The first semicolon of a do-statement may be its body's.
+Job run(unsigned a) {
+  do use(a); while (again());
+  co_return co_await Wait(a);
+}
+void start() { Job job = run(1); play(); }
+Case registered(1, start);
+}
+
+namespace case2 {
+// A cast of a literal can call a constructor, which comes before the suspension.
+Job run() { co_return Obj(1u)[co_await Wait(2)]; }
+void start() { Job job = run(); play(); }
+Case registered(2, start);
+}
+
+namespace case3 {
+// An object that is cast to void is still a temporary.
+template <class T>
+Job run() {
+  use(((void)Obj(1), co_await Wait(2)));
+  co_return (flip() ? (void)T(3) : (void)use(4)), co_await Wait(5);
+}
+void start() { Job job = run<Obj>(); play(); }
+Case registered(3, start);
+}
+
+namespace case4 {
+// The temporaries of a void operand end before return_void().
+Task<void> child() { co_return (void)peek(co_await Wait(1)); }
+Job run() { co_return co_await child(), 2u; }
+void start() { Job job = run(); play(); }
+Case registered(4, start);
+}
+
+namespace case5 {
+// So many references that the later ones are not bound by name, unless a lambda needs that.
+template <class T>
+Job run(T& given) {
+  Obj &a = given, &b = a, &c = b, &d = c, &e = d, &f = e, &g = f, &h = g, &i = h;
+  const Obj& plain = Obj(co_await Wait(i.get()));
+  const Logged& base = T(plain.get());
+  auto&& moving = T(co_await Wait(base.get()));
+  T& captured = moving.add(SHOWN(co_await Wait(plain.value)));
+  auto copy = plain.with([&] { return captured.get(); }());
+  co_await Wait(moving.get());
+  co_return sum({base.get(), copy.get(), plain.get()});
+}
+void start() { Obj object(1); Job job = run(object); play(); }
+Case registered(5, start);
+}
+
+namespace case6 {
+// So many suspensions that each is written as one call.
+#define FOUR(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
+Task<unsigned> child(unsigned a) { co_return co_await Wait(a); }
+Job run(unsigned a) {
+  FOUR(FOUR({
+    Obj kept(co_await Wait(a));
+    a = co_await WaitIf(co_await Transfer(co_await Member(co_await Free{co_yield kept})));
+    use(co_await child(a));
+  }))
+  co_return a;
+}
+void start() { Job job = run(1); play(); }
+Case registered(6, start);
+}
