@@ -60,7 +60,8 @@ public:
     };
     Out.setOrigin(Line);
     Out.open("");
-    Add("MN_MACHINE_BEGIN");
+    if (Planned.AllowsPragmas)
+      Add("MN_MACHINE_BEGIN");
     for (const Code &Each : Planned.Preamble)
       Add(Types.ahead(Each));
     for (const auto &[Name, Value] : Planned.Macros)
@@ -78,7 +79,8 @@ public:
     for_each(publications(Machine, MoveNext), Add);
     Add(start(Machine, MoveNext));
     Out.setOrigin(Source.line(Planned.Body.End - 1));
-    Out.add("MN_MACHINE_END");
+    if (Planned.AllowsPragmas)
+      Out.add("MN_MACHINE_END");
     Out.close();
     return Out.str();
   }
@@ -127,7 +129,8 @@ private:
       return;
     if (Planned.HasPack)
       return To.add("mnx::pack<" + parameterTypes() + "> arguments;");
-    To.open("struct");
+    // GCC 8 cannot mangle an unnamed one in a friend of a class template.
+    To.open("struct " + Identifiers.fresh("parameters"));
     std::vector<std::string> Members;
     for (const Slot *Each : Planned.Parameters) {
       To.add(Types.roomDeclaration(*Each));

@@ -5,10 +5,10 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Lifetimes are intervals, so one pass in order of birth colours them with the
-/// fewest rooms. A tree of unions and structs could be smaller still, but would
-/// need anonymous structs, which C++ lacks, or paths in place of the user's
-/// names.
+/// Lifetimes are intervals. From the largest slot to the smallest, each takes
+/// the first room that is free for all of its life. A tree of unions and
+/// structs could be smaller still, but would need anonymous structs, which C++
+/// lacks, or paths in place of the user's names.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -30,29 +30,31 @@ Layout layOut(const Coroutine &Planned) {
   for (const Slot &Each : Planned.Slots)
     if (Each.inFrame() && Each.Is != Slot::Role::Parameter)
       Fields.push_back(&Each);
-  stable_sort(Fields,
-              [](const Slot *A, const Slot *B) { return A->Born < B->Born; });
+  stable_sort(Fields, [](const Slot *A, const Slot *B) {
+    return std::pair(orUsual(B->Size), A->Born) <
+           std::pair(orUsual(A->Size), B->Born);
+  });
 
   Layout Result;
   for (const Slot *Field : Fields) {
-    uint64_t Size = orUsual(Field->Size);
-    // Growing a room costs bytes; leaving part of one unused only may.
-    auto Cost = [&](const Room &R) {
-      return std::pair(Size - std::min(Size, R.Size), R.Size);
+    // A room's slots are in order of birth.
+    auto Later = [&](Room &R) {
+      return partition_point(
+          R.Slots, [&](const Slot *S) { return S->Dies <= Field->Born; });
     };
-    Room *Best = nullptr;
-    for (Room &Each : Result.Rooms)
-      if (Each.Slots.back()->Dies <= Field->Born &&
-          (!Best || Cost(Each) < Cost(*Best)))
-        Best = &Each;
-    if (!Best)
-      Best = &Result.Rooms.emplace_back();
-    Best->Slots.push_back(Field);
-    Best->Size = std::max(Best->Size, Size);
-    Best->Alignment = std::max(Best->Alignment, orUsual(Field->Alignment));
+    auto Free = find_if(Result.Rooms, [&](Room &R) {
+      auto Next = Later(R);
+      return Next == R.Slots.end() || Field->Dies <= (*Next)->Born;
+    });
+    Room &Chosen =
+        Free == Result.Rooms.end() ? Result.Rooms.emplace_back() : *Free;
+    Chosen.Slots.insert(Later(Chosen), Field);
+    Chosen.Size = std::max(Chosen.Size, orUsual(Field->Size));
+    Chosen.Alignment = std::max(Chosen.Alignment, orUsual(Field->Alignment));
   }
   stable_sort(Result.Rooms, [](const Room &A, const Room &B) {
-    return A.Alignment > B.Alignment;
+    return std::pair(B.Alignment, A.Slots[0]->Born) <
+           std::pair(A.Alignment, B.Slots[0]->Born);
   });
 
   // The support keeps 0 and the two highest values for itself.

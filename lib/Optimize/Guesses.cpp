@@ -130,7 +130,7 @@ private:
       Likely.Tuned.GuessedAs = Likely.id();
     std::string Guess = "mnx::guess<" + idText(Likely.Tuned.GuessedAs) + ">()";
     if (Steps)
-      return Steps->incrementWith(Guess);
+      return Steps->incrementWith(Guess, /*Sure=*/false);
     TokenRange Range = Known.Stream.of(Init);
     Known.Coroutines.Rewrites.push_back(
         {Range, "mnx::guessed{" + Guess + ", " + Code(Range) + "}"});

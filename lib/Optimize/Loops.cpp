@@ -8,7 +8,7 @@
 /// The frame lives beside the loop, where the compiler can see all of it:
 ///
 ///     for (int x : count(n))
-///     for (int x : mnx::local<id, true>::function("count")(n))
+///     for (int x : mnx::local<id, ...>::function("count")(n))
 ///
 /// In a loop that suspends, it is one more field of the machine.
 ///
@@ -21,6 +21,7 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -132,15 +133,16 @@ std::optional<PlannedLoop> PlannedLoop::find(const Loop &Each, Callees &Known) {
   return Result;
 }
 
-void PlannedLoop::incrementWith(const Code &Finder) const {
+void PlannedLoop::incrementWith(const Code &Finder, bool Sure) const {
   Code Position(Piece::Value, *Iterator);
   Header->Arms[0].Head = "for (; " + Position +
                          " != " + Code(Piece::Value, *End) +
-                         "; mnx::increment(" + Position + ", " + Finder + "))";
+                         "; mnx::increment<" + llvm::toStringRef(Sure) + ">(" +
+                         Position + ", " + Finder + "))";
 }
 
 static bool embedInMachine(const Loop &Each, const PlannedLoop &Steps,
-                           const PlacedCall &Placed, const Ownership &Proved,
+                           const PlacedCall &Placed, const LoopProof &Proved,
                            Callee &Caller, Callee &Called, Callees &Known) {
   Step *Making = nullptr;
   forEachStep(Caller.Planned.Plan, [&](Step &S) {
@@ -158,7 +160,7 @@ static bool embedInMachine(const Loop &Each, const PlannedLoop &Steps,
   if (Proved.OnlyDestroys)
     endInstead(Caller.Planned, *Range, Child);
   if (copyIntoLoop(Each, Called, Known))
-    Steps.incrementWith({Piece::Room, Child});
+    Steps.incrementWith({Piece::Room, Child}, Proved.AlwaysResumes);
   return true;
 }
 
@@ -175,7 +177,7 @@ bool embedGenerator(const Loop &Each, Callees &Known) {
   if (!Placed || Called->Planned.MayTransfer ||
       !allocatesPlainly(*Called->soleInstance()))
     return false;
-  Ownership Proved = proveLoop(For, *Call, *Called->soleInstance());
+  LoopProof Proved = proveLoop(For, *Call, *Called->soleInstance());
   if (!Proved.Destroys)
     return false;
 
@@ -191,7 +193,8 @@ bool embedGenerator(const Loop &Each, Callees &Known) {
     copyIntoLoop(Each, *Called, Known);
     Known.Coroutines.Rewrites.push_back(
         {Placed->Name, "mnx::local<" + Known.publish(*Called) + ", " +
-                           (Proved.OnlyDestroys ? "true" : "false") +
+                           llvm::toStringRef(Proved.OnlyDestroys).str() + ", " +
+                           llvm::toStringRef(Proved.AlwaysResumes).str() +
                            ">::function(" + Placed->Arguments + ")"});
   }
   if (Caller)

@@ -37,7 +37,7 @@ struct PlannedLoop {
   /// Null if the loop is copied as it is.
   static std::optional<PlannedLoop> find(const Loop &Each, Callees &Known);
   /// Has the loop advance through `mnx::increment`.
-  void incrementWith(const Code &Finder) const;
+  void incrementWith(const Code &Finder, bool Sure) const;
 };
 
 } // namespace movenext

@@ -216,9 +216,10 @@ bool comesStraightBack(const AwaitedCall &Site) {
   return Owned.Destroys && Back;
 }
 
-Ownership proveLoop(const CXXForRangeStmt &Loop, const CallExpr &Call,
+LoopProof proveLoop(const CXXForRangeStmt &Loop, const CallExpr &Call,
                     const FunctionDecl &Callee) {
-  return ownership(Call, Callee, [&](Run &R) {
+  bool Resumes = true;
+  Ownership Owned = ownership(Call, Callee, [&](Run &R) {
     Value Reference = R.Now.Store.allocate();
     R.Now.Store.store(Reference, R.evaluate(&Call));
     R.Here.Variables[cast<VarDecl>(Loop.getRangeStmt()->getSingleDecl())] =
@@ -230,11 +231,15 @@ Ownership proveLoop(const CXXForRangeStmt &Loop, const CallExpr &Call,
         return false;
       R.scope([&] { R.initialize({}, Loop.getLoopVariable()->getInit()); });
       bool BodyLeaves = R.choose();
-      if (!BodyLeaves)
-        R.evaluateFully(Loop.getInc());
-      return !BodyLeaves;
+      if (BodyLeaves || !R.running())
+        return false;
+      unsigned Before = R.Now.Resumptions;
+      R.evaluateFully(Loop.getInc());
+      Resumes &= R.Now.Resumptions > Before;
+      return true;
     });
   });
+  return {Owned, Resumes};
 }
 
 /// Whether `Holds` on every path, inside a coroutine that anyone may know.

@@ -45,7 +45,12 @@ AwaitProof proveAwait(const AwaitedCall &Site);
 /// back, with the caller's promise untouched and its handle given to no other.
 bool comesStraightBack(const AwaitedCall &Site);
 
-Ownership proveLoop(const clang::CXXForRangeStmt &Loop,
+struct LoopProof : Ownership {
+  /// Each increment resumes the callee, which therefore has not finished.
+  bool AlwaysResumes = false;
+};
+
+LoopProof proveLoop(const clang::CXXForRangeStmt &Loop,
                     const clang::CallExpr &Call,
                     const clang::FunctionDecl &Callee);
 

@@ -52,6 +52,7 @@ public:
     Flow Is = Flow::Running;
     bool ChildFinished = false;
     bool ChildDestroyed = false;
+    unsigned Resumptions = 0;
     /// How often code ran that was not followed.
     unsigned OpaqueCalls = 0;
     /// The objects written to. 0 stands for any that has escaped.

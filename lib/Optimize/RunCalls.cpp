@@ -155,6 +155,7 @@ Value Run::handleMember(const FunctionDecl &Callee, const Value &Object,
   if (Name == "destroy" && Frame.Is == Value::Child) {
     destroyChild();
   } else if (Name != "promise") {
+    Now.Resumptions += Frame.Is == Value::Child;
     Now.Store.escape(Frame);
     opaque(/*MayThrow=*/Name != "destroy");
   }

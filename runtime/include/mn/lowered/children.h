@@ -106,27 +106,21 @@ using child = child_room<callee_of<Id>>;
 // Starts a child that is in its caller's frame, with a copy of its body or without.
 template <class Room, bool Copy>
 struct embedded_run {
-  MN_INLINE outcome operator()(void*, std::uintptr_t stack) const noexcept {
-    return child.room->run_from(0, flag<Copy>(), stack);
+  MN_INLINE outcome operator()(void*, std::uintptr_t stack_limit) const noexcept {
+    return child.room->run_from(0, flag<Copy>(), stack_limit);
   }
 
   Room& child;
 };
 
-// Starts a child that has a frame of its own. Such calls can recurse, so they give way to transfers
-// once they have used this much stack.
-constexpr std::uintptr_t stack_for_calls = 16 * 1024;
-
+// Starts a child that has a frame of its own.
 struct separate_run {
-  MN_INLINE outcome operator()(void* child, std::uintptr_t stack) const noexcept {
-    const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-    if (!stack) stack = here;
+  MN_INLINE outcome operator()(void* child, std::uintptr_t stack_limit) const noexcept {
     // The linker may have chosen a native copy of an inline function.
-    if (!MN_HOSTED || stack - here > stack_for_calls ||
-        static_cast<entries*>(child)->resume != &drive) {
-      return {child, false};
-    }
-    return mnx::advance_of(child)(child, stack);
+    const bool calls =
+        stack_position() > stack_limit && static_cast<entries*>(child)->resume == &drive;
+    return __builtin_expect(calls, 1) ? mnx::advance_of(child)(child, stack_limit)
+                                      : outcome{child, false};
   }
 };
 
@@ -135,11 +129,14 @@ struct separate_run {
 // awaiter calls nothing. So if that hands back the caller's handle, it is still this machine's.
 template <class Awaiter, class Run, class State>
 struct calling {
+  MN_INLINE decltype(auto) await_ready() const { return awaiter.await_ready(); }
+
   template <class Promise>
   MN_INLINE bool suspend(step& run, Promise& promise) const {
     const State waiting = state;
     void* const self = mnx::handle(promise).address();
-    const outcome ran = start(awaiter.await_suspend(mnx::handle(promise)).address(), run.stack);
+    const outcome ran =
+        start(awaiter.await_suspend(mnx::handle(promise)).address(), run.stack_limit);
     if (ran.finished && ran.next == self && state == waiting) return false;
     run.next = ran.next;
     return run.suspended = true;
@@ -164,7 +161,7 @@ template <bool Copy, class Awaiter, class Room, class Promise>
 MN_INLINE void complete(Awaiter& awaiter, Room& child, step& run, Promise& promise) {
   if (awaiter.await_ready()) return;
   const embedded_run<Room, Copy> start{child};
-  start(awaiter.await_suspend(mnx::handle(promise)).address(), run.stack);
+  start(awaiter.await_suspend(mnx::handle(promise)).address(), run.stack_limit);
 }
 
 }  // namespace mnx

@@ -4,7 +4,7 @@
 #define MN_LOWERED_ENTRIES_H
 #pragma GCC system_header
 
-#include <mn/lowered/basics.h>
+#include <mn/lowered/tuning.h>
 
 #include <cstdint>
 
@@ -25,9 +25,17 @@ struct outcome {
 };
 
 // Runs a lowered frame to its next suspension. The word before the entries holds it. `caller` is
-// `to_destroy`, or what step::stack should be.
+// `to_destroy`, or what step::stack_limit should be.
 using advance_function = outcome (*)(void* frame, std::uintptr_t caller);
-constexpr std::uintptr_t to_destroy = 1;
+constexpr std::uintptr_t to_destroy = 0, no_calls = ~std::uintptr_t();
+
+// Machines that run their children by calls can recurse, so they give way to transfers once they
+// have used this much stack.
+constexpr std::uintptr_t stack_for_calls = 16 * 1024;
+
+MN_INLINE std::uintptr_t stack_position() noexcept {
+  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+}
 
 // The address is a number here, since GCC would warn of the frames that never come this way.
 MN_INLINE advance_function advance_of(void* frame) noexcept {
@@ -38,8 +46,9 @@ MN_INLINE advance_function advance_of(void* frame) noexcept {
 // The `resume` of a lowered frame that may transfer. Transfers between such frames loop here, so
 // they take constant stack at any optimisation level.
 inline void drive(void* frame) {
+  const std::uintptr_t limit = MN_HOSTED ? stack_position() - stack_for_calls : no_calls;
   do {
-    frame = advance_of(frame)(frame, 0).next;
+    frame = advance_of(frame)(frame, limit).next;
     if (!frame) return;
   } while (static_cast<entries*>(frame)->resume == &drive);
   static_cast<entries*>(frame)->resume(frame);
@@ -54,7 +63,7 @@ MN_INLINE void follow(void* next) {
 MN_INLINE void resume(void* frame) {
   const resume_function entry = static_cast<entries*>(frame)->resume;
   if (entry != &drive) return entry(frame);
-  follow(advance_of(frame)(frame, 0).next);
+  follow(advance_of(frame)(frame, no_calls).next);
 }
 
 }  // namespace mnx

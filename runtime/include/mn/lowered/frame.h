@@ -104,12 +104,13 @@ struct frame : lead_words<lead_of<Promise, Machine>> {
   }
 
   // For a frame that makes no transfer.
-  static void resume(void* address) { mnx::follow(advance(address, 0).next); }
+  static void resume(void* address) { mnx::follow(advance(address, no_calls).next); }
 
   // Where a compiler learns that a call comes here, the body takes the call's place.
   static MN_INLINE void resume_inline(void* address) {
     frame& self = of(address);
-    mnx::follow(self.run(self.machine->state, false, 0).next);
+    const state_type state = self.machine->state;
+    mnx::follow(self.run(__builtin_expect(state != 0, 1) ? state : 0, false, no_calls).next);
   }
 
   static void destroy(void* address) { of(address).release(); }
@@ -123,11 +124,11 @@ struct frame : lead_words<lead_of<Promise, Machine>> {
   }
 
   // Runs a copy of the body here, or else the one that all share.
-  MN_INLINE outcome run_from(state_type state, flag<true>, std::uintptr_t stack = 0) {
-    return run(state, false, stack);
+  MN_INLINE outcome run_from(state_type state, flag<true>, std::uintptr_t stack_limit) {
+    return run(state, false, stack_limit);
   }
-  MN_INLINE outcome run_from(state_type, flag<false>, std::uintptr_t stack = 0) {
-    return advance(&head, stack);
+  MN_INLINE outcome run_from(state_type, flag<false>, std::uintptr_t stack_limit) {
+    return advance(&head, stack_limit);
   }
 
   // Ends a suspended frame. The caller ends the memory.
@@ -150,9 +151,9 @@ struct frame : lead_words<lead_of<Promise, Machine>> {
   static MN_INLINE resume_function resume_entry(index<1>) noexcept { return &resume; }
   static MN_INLINE resume_function resume_entry(index<2>) noexcept { return &resume_inline; }
 
-  MN_INLINE outcome run(state_type state, bool destroying, std::uintptr_t stack) {
+  MN_INLINE outcome run(state_type state, bool destroying, std::uintptr_t stack_limit) {
     Promise& promise = head.promise.get();
-    step run{state, destroying, false, false, nullptr, stack};
+    step run{state, destroying, false, false, nullptr, stack_limit};
     run_guarded(run);
     if (run.suspended || destroying) return {run.next, false};
     ::new (final) final_awaiter{promise.final_suspend()};

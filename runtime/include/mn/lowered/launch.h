@@ -155,7 +155,7 @@ class launch {
     step run{0, false, false, false, nullptr, 0};
     const bool waits = !awaiter.await_ready() && run.suspend(awaiter, promise());
     built_ = launched;
-    mnx::follow(waits ? run.next : frame_.run_from(0, is_tuned<Machine, eager>()).next);
+    mnx::follow(waits ? run.next : frame_.run_from(0, is_tuned<Machine, eager>(), no_calls).next);
   }
 
   static MN_INLINE void undo(Frame& frame, stage built) {

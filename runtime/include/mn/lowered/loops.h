@@ -10,11 +10,12 @@
 namespace mnx {
 
 // `++iterator`. The finder knows the frame that this may resume, and the function that it expects
-// there. Storing what is there already makes the library's load of it a constant.
-template <class Iterator, class Finder>
+// there, which is checked unless `Sure`. Storing what is there already makes the library's load of
+// it a constant.
+template <bool Sure, class Iterator, class Finder>
 MN_INLINE void increment(Iterator& __restrict iterator, Finder&& finder) {
   auto* const frame = static_cast<entries*>(finder.frame_of(iterator));
-  if (__builtin_expect(frame && frame->resume == finder.resume(), 1)) {
+  if (Sure || __builtin_expect(frame && frame->resume == finder.resume(), 1)) {
     frame->resume = finder.resume();
     ++iterator;
   } else {
@@ -22,14 +23,14 @@ MN_INLINE void increment(Iterator& __restrict iterator, Finder&& finder) {
   }
 }
 
-template <class Iterator, class Finder>
+template <class Iterator, class Finder, bool Sure = false>
 struct shown_iterator {
   template <class End>
   MN_INLINE bool operator!=(End&& end) {
     return static_cast<bool>(position != end);
   }
   MN_INLINE decltype(auto) operator*() { return *position; }
-  MN_INLINE void operator++() { mnx::increment(position, finder); }
+  MN_INLINE void operator++() { mnx::increment<Sure>(position, finder); }
 
   Iterator position;
   Finder finder;
@@ -37,7 +38,7 @@ struct shown_iterator {
 
 // The result of a call, with its frame beside it. With `OnlyDestroys`, its destructor would do
 // nothing but destroy that frame.
-template <class Callee, bool OnlyDestroys>
+template <class Callee, bool OnlyDestroys, bool AlwaysResumes>
 class local_range {
   using Range = typename Callee::result_type;
 
@@ -53,7 +54,7 @@ class local_range {
 
   MN_INLINE auto begin() {
     using Iterator = std::decay_t<decltype(range_->begin())>;
-    return shown_iterator<Iterator, child_room<Callee>&>{range_->begin(), child_};
+    return shown_iterator<Iterator, child_room<Callee>&, AlwaysResumes>{range_->begin(), child_};
   }
   MN_INLINE decltype(auto) end() { return range_->end(); }
 
@@ -75,8 +76,8 @@ class local_range {
 };
 
 // `local<Id>::function("f")(a, b)` is `f(a, b)`, for a loop.
-template <unsigned long long Id, bool OnlyDestroys>
-using local = local_range<callee_of<Id>, OnlyDestroys>;
+template <unsigned long long Id, bool OnlyDestroys, bool AlwaysResumes>
+using local = local_range<callee_of<Id>, OnlyDestroys, AlwaysResumes>;
 
 // A guess needs no type, so its function may come later in the file, or be a template.
 namespace {

@@ -32,8 +32,8 @@ struct step {
   bool destroying;  // destroy() is a resumption that leaves at once, ending what is in scope.
   bool suspended;
   bool flowed_off;
-  void* next;            // The frame that a symmetric transfer goes to.
-  std::uintptr_t stack;  // Where the stack stood when machines began to run their children, or 0.
+  void* next;                  // The frame that a symmetric transfer goes to.
+  std::uintptr_t stack_limit;  // Below this address, children are reached by transfers.
 
   MN_INLINE void suspend() noexcept { suspended = true; }
 
