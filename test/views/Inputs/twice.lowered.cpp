@@ -2,7 +2,7 @@
     MN_MACHINE_BEGIN
     using promise_type = mnx::promise_for<Sequence, const mnx::closure&, int>;
     struct machine {
-      struct {
+      struct parameters {
         int x;
       } arguments;
       union {  // Never alive together.
