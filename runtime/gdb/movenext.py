@@ -1,14 +1,15 @@
-"""Teaches gdb about movenext: the mn-bt command, and printers for tasks and machines.
+"""Teaches gdb about movenext: the commands mn-bt and mn-next, and printers for tasks and machines.
 
-It only reads memory, so it works on a core file too.
+It calls nothing in the program, so all but mn-next works on a core file too.
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import gdb
 import gdb.printing
+from gdb.FrameDecorator import FrameDecorator
 
 Children = Iterator[tuple[str, Any]]
 
@@ -96,20 +97,59 @@ def derives_from(type_: gdb.Type, prefix: str) -> bool:
     )
 
 
+class Run(NamedTuple):
+    """The parameters of a machine's move_next."""
+
+    machine: gdb.Value
+    promise: gdb.Value
+    step: gdb.Value
+
+
+def function_around(block: gdb.Block | None) -> gdb.Block | None:
+    while block is not None and block.function is None:
+        block = block.superblock
+    return block
+
+
+def function_block(frame: gdb.Frame) -> gdb.Block | None:
+    try:
+        return function_around(frame.block())
+    except RuntimeError:  # No debug information.
+        return None
+
+
+def body_started_by(frame: gdb.Frame) -> gdb.Block | None:
+    """The move_next of the function in whose first line the frame is."""
+    try:
+        closure = frame.read_var("move_next").type
+    except (ValueError, RuntimeError):
+        return None
+    here = frame.find_sal()
+    for entry in here.symtab.linetable():
+        block = function_around(gdb.block_for_pc(entry.pc)) if entry.line >= here.line else None
+        if block is not None and "operator()" in block.function.name:
+            this = block.function.type.fields()[0].type
+            if this.code == gdb.TYPE_CODE_PTR and this.target().unqualified() == closure:
+                return block
+    return None
+
+
+def run_in(frame: gdb.Frame) -> Run | None:
+    """None unless the frame is the body of a lowered function."""
+    block = function_block(frame)
+    if block is None or "operator()" not in block.function.name:
+        return None
+    parameters = [referent(symbol.value(frame)) for symbol in block if symbol.is_argument]
+    for machine, promise, step in zip(parameters, parameters[1:], parameters[2:]):
+        if class_name(step.type) == "mnx::step":
+            return Run(machine, promise, step)
+    return None
+
+
 def promise_in(frame: gdb.Frame) -> gdb.Value | None:
     """The promise, if the frame is the body of a lowered function that returns a task."""
-    try:
-        block = frame.block()
-    except RuntimeError:
-        return None
-    while block.function is None and block.superblock is not None:
-        block = block.superblock
-    parameters = [referent(symbol.value(frame)) for symbol in block if symbol.is_argument]
-    for promise, step in zip(parameters, parameters[1:]):
-        is_body = class_name(step.type) == "mnx::step"
-        if is_body and derives_from(promise.type, "mn::detail::Promise<"):
-            return promise
-    return None
+    run = run_in(frame)
+    return run.promise if run and derives_from(run.promise.type, "mn::detail::Promise<") else None
 
 
 def chain_from(frame: gdb.Frame | None) -> Iterator[str | None]:
@@ -164,6 +204,102 @@ class AsyncBacktrace(gdb.Command):  # type: ignore[misc]
             yield from map(site_of, [task, *awaiting(task)])
 
 
+class NextLine(gdb.Breakpoint):  # type: ignore[misc]
+    """Stops when one call of an async function gets here in the course of its own statements."""
+
+    def __init__(self, address: int, machine: int | None) -> None:
+        super().__init__(f"*{address}", internal=True)
+        self.silent = True
+        self.machine = machine
+        self.reached = False
+
+    def stop(self) -> bool:
+        run = run_in(gdb.newest_frame())
+        self.reached = (
+            run is not None
+            and self.machine in (None, int(run.machine.address))
+            and not run.step["at"]
+            and not run.step["suspended"]
+        )
+        return self.reached
+
+
+class AsyncNext(gdb.Command):  # type: ignore[misc]
+    """Go on to the next line of this async function, also over an await that suspends.
+    Usage: mn-next
+
+    The function may resume on another thread, which is then selected.
+    At a breakpoint on the function's name, go to its first statement."""
+
+    def __init__(self) -> None:
+        super().__init__("mn-next", gdb.COMMAND_RUNNING)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        try:
+            stops = self.later_lines(gdb.selected_frame())
+            try:
+                gdb.execute("continue" if stops else "next")
+                if any(stop.reached for stop in stops):
+                    print(gdb.execute("frame", to_string=True).splitlines()[-1])
+            finally:
+                for stop in stops:
+                    stop.delete()
+        except gdb.error as error:
+            raise gdb.GdbError(str(error)) from error
+
+    @staticmethod
+    def later_lines(frame: gdb.Frame) -> list[NextLine]:
+        here, run = frame.find_sal(), run_in(frame)
+        body = function_block(frame) if run else body_started_by(frame)
+        if body is None:
+            return []
+        own = [e for e in here.symtab.linetable() if e.line and body.start <= e.pc < body.end]
+        if run and here.line == max(entry.line for entry in own):
+            return []
+        # The first line has the machine's own declarations.
+        first = gdb.find_pc_line(body.start).line
+        return [
+            NextLine(entry.pc, int(run.machine.address) if run else None)
+            for entry in own
+            if entry.line > first and entry.line != here.line
+        ]
+
+
+# Ordinary backtraces.
+
+
+class AsyncFrame(FrameDecorator):  # type: ignore[misc]
+    """A move_next, under the name of the function that the user wrote."""
+
+    def __init__(self, frame: FrameDecorator, name: str) -> None:
+        super().__init__(frame)
+        self.name = name
+
+    def function(self) -> str:
+        return f"async {self.name}"
+
+    def frame_args(self) -> None:
+        return None
+
+
+class SupportFilter:
+    """Leaves the support for lowered code out of `backtrace`."""
+
+    name, priority, enabled = "movenext", 100, True
+
+    def filter(self, frames: Iterator[FrameDecorator]) -> Iterator[FrameDecorator]:
+        for decorated in frames:
+            frame = decorated.inferior_frame()
+            if frame.level() > 0 and (frame.name() or "").startswith("mnx::"):
+                continue
+            try:
+                promise = promise_in(frame)
+                name = "" if promise is None else promise["function_"].string()
+            except gdb.error:
+                name = ""
+            yield AsyncFrame(decorated, name) if name else decorated
+
+
 # Printers.
 
 
@@ -210,7 +346,35 @@ class SlotPrinter:
         return str(reinterpret(self.slot, held))
 
 
-def printer_for(value: gdb.Value) -> TaskPrinter | SlotPrinter | None:
+class Shown(NamedTuple):
+    """Prints one thing in place of another."""
+
+    instead: gdb.Value | str
+
+    def to_string(self) -> str:
+        if isinstance(self.instead, str):
+            return self.instead
+        # Given the value itself, gdb would print no pointer in it.
+        return str(self.instead.format_string(address=True))
+
+
+def is_in_machine(reference: gdb.Value) -> bool:
+    try:
+        run = run_in(gdb.selected_frame())
+        if run is None:
+            return False
+        offset = int(reference.referenced_value().address) - int(run.machine.address)
+    except (gdb.error, TypeError):  # There is no process, or the optimiser has removed a value.
+        return False
+    return bool(0 <= offset < run.machine.type.sizeof)
+
+
+def printer_for(value: gdb.Value) -> TaskPrinter | SlotPrinter | Shown | None:
+    if value.type.strip_typedefs().code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
+        if class_name(value.type.strip_typedefs().target()).startswith("mnx::scope<"):
+            return Shown("<guard>")
+        # A local that spans a suspension is a reference to a field.
+        return Shown(value.referenced_value()) if is_in_machine(value) else None
     name = class_name(value.type)
     if name.startswith(("mn::Task<", "mn::SharedTask<")) and name.endswith(">") and value.address:
         return TaskPrinter(value)
@@ -221,3 +385,5 @@ def printer_for(value: gdb.Value) -> TaskPrinter | SlotPrinter | None:
 
 gdb.printing.register_pretty_printer(None, printer_for, replace=True)
 AsyncBacktrace()
+AsyncNext()
+gdb.frame_filters[SupportFilter.name] = SupportFilter()
