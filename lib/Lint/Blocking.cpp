@@ -117,10 +117,22 @@ static bool locksThreadMutex(const VarDecl &Guard) {
           Takes({"mutex", "recursive_mutex", "shared_mutex", "timed_mutex"}));
 }
 
+/// Whether a call in `S` is given the mutex itself, as a condition's wait is.
+static bool takesMutex(const Stmt *S, const VarDecl &Guard) {
+  const ValueDecl *Mutex = rootOf(Guard.getInit());
+  return Mutex && findPart(S, [&](const Stmt *Part) {
+           const auto *Call = dyn_cast<CallExpr>(Part);
+           return Call &&
+                  llvm::any_of(Call->arguments(), [&](const Expr *Each) {
+                    return isName(Each, Mutex);
+                  });
+         });
+}
+
 /// Whether `S` may unlock `Guard`, or hand it to something that may.
 static bool mayRelease(const Stmt *S, const VarDecl &Guard) {
   if (isSuspension(S) || isa<LambdaExpr>(S))
-    return mentions(S, &Guard);
+    return mentions(S, &Guard) || (isSuspension(S) && takesMutex(S, Guard));
   const auto *Call = dyn_cast<CallExpr>(S);
   const auto *Member = dyn_cast<CXXMemberCallExpr>(S);
   if (Member && isName(Member->getImplicitObjectArgument(), &Guard))

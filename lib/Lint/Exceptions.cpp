@@ -45,8 +45,26 @@ static const CXXThrowExpr *certainThrow(const Site &At, const CallExpr &Call) {
   return dyn_cast<CXXThrowExpr>(asWritten(cast<Expr>(Body->body_back())));
 }
 
+/// Whether nothing can receive an exception of `Coroutine`: it is our async
+/// void, or another whose result is empty and whose promise ends the program.
+static bool hasNoReceiver(const FunctionDecl &Coroutine) {
+  const CXXRecordDecl *Result = Coroutine.getReturnType()->getAsCXXRecordDecl();
+  if (!Coroutine.getReturnType()->isVoidType() &&
+      !(Result && Result->hasDefinition() && Result->isEmpty()))
+    return false;
+  const auto *Handle = cast_or_null<CallExpr>(findPart(
+      cast<CoroutineBodyStmt>(Coroutine.getBody())->getExceptionHandler(),
+      llvm::IsaPred<CallExpr>));
+  return Handle && Handle->getDirectCallee() &&
+         findPart(Handle->getDirectCallee()->getBody(), [](const Stmt *S) {
+           return isa<CallExpr>(S) &&
+                  llvm::is_contained({"abort", "rethrow_on", "terminate"},
+                                     calleeName(*cast<CallExpr>(S)));
+         });
+}
+
 void voidThrows(const Site &At, const Expr &ThrowOrCall) {
-  if (!At.Coroutine || !At.Function.getReturnType()->isVoidType())
+  if (!At.Coroutine || !hasNoReceiver(*At.Coroutine))
     return;
   const auto *Call = dyn_cast<CallExpr>(&ThrowOrCall);
   const CXXThrowExpr *Throw =
@@ -62,7 +80,7 @@ void voidThrows(const Site &At, const Expr &ThrowOrCall) {
 
   std::vector<Message> Messages = {
       {ThrowOrCall.getExprLoc(),
-       "this exception escapes an async function that returns void, whose "
+       "this exception escapes an async function that returns no task, whose "
        "caller cannot catch it; catch it here, or return a task"}};
   if (Call)
     Messages.push_back({Throw->getThrowLoc(), "it is thrown here"});

@@ -62,8 +62,11 @@ const Expr *asWritten(const Expr *E) {
 }
 
 bool isName(const Expr *E, const ValueDecl *Variable) {
-  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
-  return Name && Name->getDecl() == Variable;
+  E = E->IgnoreParenImpCasts();
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  return (Name && Name->getDecl() == Variable) ||
+         (Member && Member->getMemberDecl() == Variable);
 }
 
 const ValueDecl *rootOf(const Stmt *S) {
@@ -83,10 +86,8 @@ const ValueDecl *rootOf(const Stmt *S) {
 
 bool mentions(const Stmt *S, const ValueDecl *Variable) {
   return findPart(S, [&](const Stmt *Part) {
-    const auto *Member = dyn_cast<MemberExpr>(Part);
-    const auto *Name = dyn_cast<DeclRefExpr>(Part);
-    return (Name && Name->getDecl() == Variable) ||
-           (Member && Member->getMemberDecl() == Variable);
+    return isa<DeclRefExpr, MemberExpr>(Part) &&
+           isName(cast<Expr>(Part), Variable);
   });
 }
 

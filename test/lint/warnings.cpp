@@ -203,7 +203,7 @@ struct AsyncMutex {
   Task<> lock_later();
   void unlock();
 } async_mutex;
-Task<> wait_with(std::unique_lock<std::mutex>&);
+Task<> wait_with(std::unique_lock<std::mutex>&), wait_with(std::mutex&);
 
 MN_ASYNC Task<> fires(bool again) {
   {
@@ -227,6 +227,8 @@ MN_ASYNC Task<> quiet() {
   await(rest());
   std::unique_lock lent(mutex);
   await(wait_with(lent));
+  std::lock_guard around_wait(mutex);
+  await(wait_with(mutex));
   std::lock_guard last(mutex);
   auto later = []() MN_ASYNC -> Task<> { await(rest()); };
 }
@@ -256,6 +258,16 @@ MN_ASYNC void quiet(int n) {
   } catch (int) {
   }
 }
+
+template <bool fatal>
+struct Forgotten {
+  struct promise_type : Lazy::promise_type {
+    Forgotten get_return_object();
+    void unhandled_exception() { if constexpr (fatal) std::terminate(); }
+  };
+};
+Forgotten<true> standard() { co_await rest(); throw 1; }  // void-throws
+Forgotten<false> handled_by_promise() { co_await rest(); throw 1; }
 
 }  // namespace void_throws
 
