@@ -14,6 +14,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -105,6 +106,23 @@ static void wrapMain(const Function &F, Changes &Out) {
   Out.include("mn/standard/async_main.h", Range.Begin);
 }
 
+/// The parse has not seen what `#if` left out.
+static void warnOfSkippedKeywords(const Function &F, const Changes &Out) {
+  static const llvm::Regex Keyword(
+      "(^|[^[:alnum:]_])(await|yield|return)[^[:alnum:]_]");
+  TokenRange Body = Out.Stream.of(F.Body);
+  SourceText Source(Out.Unit, Out.Stream, Body, {});
+  DiagnosticsEngine &Diags = Out.Unit.Context.getDiagnostics();
+  for (unsigned Token = Body.Begin; Source.isWhole() && Token < Body.End;
+       ++Token)
+    if (Trivia Between = Source.trivia(Token);
+        !Between.ChangesMacros && Keyword.match(Between.Directives))
+      Diags.Report(Out.Stream.location(Token),
+                   Diags.getCustomDiagID(DiagnosticsEngine::Warning,
+                                         "the branch that '#if' skips above "
+                                         "this line has not been respelled"));
+}
+
 static void reshape(const Function &F, Changes &Out) {
   if (F.Kind == Annotation::Main)
     wrapMain(F, Out);
@@ -115,6 +133,7 @@ static void reshape(const Function &F, Changes &Out) {
   if (F.Kind == Annotation::Void)
     Out.include("mn/standard/async_void.h", Out.Stream.of(F.Body).Begin);
   moveHandlers(F, Out);
+  warnOfSkippedKeywords(F, Out);
 }
 
 } // namespace standard

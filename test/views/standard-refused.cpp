@@ -22,6 +22,14 @@ MN_ASYNC Sequence handlers() {
   try { yield(1); } catch (...) { self_contained(); yield(2); }
 }
 
+MN_ASYNC Sequence branches() {
+#ifdef OTHER
+  yield(1);
+#endif
+  // CHECK: [[@LINE+1]]:3: warning: the branch that '#if' skips above this line has not been respelled
+  yield(2);
+}
+
 struct Closed {
   struct promise_type {
     Closed get_return_object();
