@@ -46,6 +46,20 @@ std::optional<unsigned> tagOf(const CXXRecordDecl *Class) {
   return std::nullopt;
 }
 
+/// The same for the callee whose frame a room of type `Type` holds, if any.
+std::optional<unsigned> calleeIn(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  const auto *Made = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
+  if (!Made ||
+      !StringRef(Made->getQualifiedNameAsString()).starts_with("mnx::"))
+    return tagOf(Class);
+  for (const TemplateArgument &Each : Made->getTemplateArgs().asArray())
+    if (Each.getKind() == TemplateArgument::Type)
+      if (std::optional<unsigned> Number = calleeIn(Each.getAsType()))
+        return Number;
+  return std::nullopt;
+}
+
 PrintingPolicy policyFor(const ASTContext &Context) {
   PrintingPolicy Policy = Context.getPrintingPolicy();
   Policy.AnonymousTagLocations = false;
@@ -127,8 +141,8 @@ StringRef roleOf(const Slot &S) {
 class FrameReader {
 public:
   FrameReader(const CXXRecordDecl &Frame, const CXXRecordDecl &Machine,
-              const Coroutine &Planned)
-      : Context(Frame.getASTContext()), Machine(Machine) {
+              const Coroutine &Planned, ArrayRef<FunctionReport> Functions)
+      : Context(Frame.getASTContext()), Machine(Machine), Functions(Functions) {
     for (const Slot &Each : Planned.Slots)
       if (Each.hasRoom())
         Slots[Each.Name] = &Each;
@@ -181,6 +195,10 @@ private:
         Added.Type.clear();
     } else if (const Slot *Planned = Slots.lookup(Name)) {
       Added.Role = roleOf(*Planned);
+      if (std::optional<unsigned> Callee = calleeIn(Field.getType())) {
+        Added.Role = "callee";
+        Added.Type = "frame of " + Functions[*Callee].Name;
+      }
       if (Planned->Is != Slot::Role::Parameter)
         std::tie(Added.FirstState, Added.LastState) =
             std::pair(Planned->FirstState, Planned->LastState);
@@ -191,6 +209,7 @@ private:
 
   const ASTContext &Context;
   const CXXRecordDecl &Machine;
+  ArrayRef<FunctionReport> Functions;
   llvm::StringMap<const Slot *> Slots;
 };
 
@@ -217,7 +236,8 @@ void addFrames(ASTContext &Tagged, const Program &Coroutines,
       const CXXRecordDecl *Machine = Each.getAsType()->getAsCXXRecordDecl();
       if (std::optional<unsigned> Number = tagOf(Machine))
         Functions[*Number].Frames.push_back(
-            FrameReader(*Frame, *Machine, *Coroutines.Coroutines[*Number])
+            FrameReader(*Frame, *Machine, *Coroutines.Coroutines[*Number],
+                        Functions)
                 .Result);
     }
 }
