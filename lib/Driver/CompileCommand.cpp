@@ -114,6 +114,13 @@ std::optional<Argument> takeClangPCHFlag(ArrayRef<std::string> &Line) {
   return Flag;
 }
 
+/// `Flag` is what follows `-W`.
+bool isOwnWarning(StringRef Flag) {
+  Flag.consume_front("no-");
+  Flag.consume_front("error=");
+  return Flag.starts_with("async-");
+}
+
 bool isCxx(StringRef File, StringRef Language, StringRef Compiler) {
   if (!Language.empty() && Language != "none")
     return Language == "c++" || Language == "c++-header";
@@ -237,6 +244,10 @@ void CompileCommand::prepend(ArrayRef<std::string> Flags) {
 Words CompileCommand::takeOwnOptions() {
   Words Options;
   erase_if(Args, [&](const Argument &Arg) {
+    if (Arg.Name == "-W" && isOwnWarning(Arg.Value)) {
+      Options.push_back(Arg.Spelling.front());
+      return true;
+    }
     if (Arg.Name != "-D")
       return false;
     auto [Name, Value] = StringRef(Arg.Value).split('=');
