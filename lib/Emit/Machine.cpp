@@ -25,6 +25,12 @@ public:
   std::string write(bool Shared) {
     std::string Promise = promiseType();
     std::vector<std::string> Before = Types.takeDeclarations();
+    // Clang crashes if a generic lambda's local class names a parameter.
+    if (Planned.HasPack) {
+      PackType = Identifiers.fresh("arguments_type");
+      Before.push_back("using " + PackType + " = mnx::pack<" +
+                       parameterTypes() + ">;");
+    }
     // All types are demanded first, since that decides what the body leaves
     // out.
     for (const Slot &Each : Planned.Slots)
@@ -128,7 +134,7 @@ private:
     if (Planned.Parameters.empty())
       return;
     if (Planned.HasPack)
-      return To.add("mnx::pack<" + parameterTypes() + "> arguments;");
+      return To.add(PackType + " arguments;");
     // GCC 8 cannot mangle an unnamed one in a friend of a class template.
     To.open("struct " + Identifiers.fresh("parameters"));
     std::vector<std::string> Members;
@@ -224,6 +230,7 @@ private:
   const SourceText &Source;
   Names Identifiers;
   std::string Unit;
+  std::string PackType;
   Prologue Types;
   text::Lines Out;
 };
