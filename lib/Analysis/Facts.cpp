@@ -105,12 +105,22 @@ const Expr *returnedValue(const Stmt *S) {
   return Return->getOperand();
 }
 
-Facts::Facts(ArrayRef<const FunctionDecl *> Instances, const Tokens &Stream)
+Facts::Facts(const FunctionDecl &Pattern,
+             ArrayRef<const FunctionDecl *> Instances, const Tokens &Stream)
     : Stream(Stream) {
-  for (auto [Number, Function] : llvm::enumerate(Instances)) {
-    InPattern = Function->isDependentContext();
+  for (auto [Number, Function] : llvm::enumerate(Instances))
     addStatement(writtenBody(*Function), Number);
-  }
+  if (!Pattern.isDependentContext())
+    return;
+
+  auto SeenUses = std::exchange(Uses, {});
+  auto SeenVariables = std::exchange(Variables, {});
+  InPattern = true;
+  addStatement(writtenBody(Pattern), 0);
+  SeenUses.merge(Uses);
+  SeenVariables.merge(Variables);
+  Uses = std::move(SeenUses);
+  Variables = std::move(SeenVariables);
 }
 
 void Facts::addStatement(const Stmt *S, unsigned Instance) {
@@ -154,16 +164,17 @@ void Facts::addNode(const Node &N, unsigned Instance, bool ConsumerIsKnown) {
   bool Known = !isDependent(N);
   // The operators that a fold turns into stand at its ellipsis.
   unsigned Operator = Stream.at(N.Written->getExprLoc());
-  if (isa<BinaryOperator, CXXOperatorCallExpr>(N.Written) &&
-      Stream.is(Operator, tok::ellipsis))
-    OverloadedFolds[Operator] |= isa<CXXOperatorCallExpr>(N.Written);
-  else if (Known && (ConsumerIsKnown || N.Used != N.Written))
+  bool Folded = isa<BinaryOperator, CXXOperatorCallExpr>(N.Written) &&
+                Stream.is(Operator, tok::ellipsis);
+  if (Folded && isa<CXXOperatorCallExpr>(N.Written))
+    OverloadedFolds[Operator].push_back({&N, Instance});
+  else if (!Folded && Known && (ConsumerIsKnown || N.Used != N.Written))
     Uses[N.Range].push_back(describe(N, Instance));
 
   for (const Node &Operand : N.Operands)
     addNode(Operand, Instance,
             Known && (ConsumerIsKnown || N.Is != Node::Kind::Paren));
-  if (discardsObject(N))
+  if (discardsObject(N) && Uses.count(N.Operands[0].Range))
     Uses[N.Operands[0].Range].back().Temporary = true;
   if (const auto *Block = dyn_cast<StmtExpr>(N.Written))
     addStatement(Block->getSubStmt(), Instance);
@@ -181,9 +192,8 @@ ArrayRef<Facts::InInstance<Stmt>> Facts::statementsAt(unsigned Token) const {
   return lookup(Statements, Token);
 }
 
-bool Facts::isOverloadedAt(unsigned Ellipsis) const {
-  auto Found = OverloadedFolds.find(Ellipsis);
-  return Found != OverloadedFolds.end() && Found->second;
+ArrayRef<Use> Facts::overloadsAt(unsigned Ellipsis) const {
+  return lookup(OverloadedFolds, Ellipsis);
 }
 
 } // namespace movenext

@@ -56,9 +56,10 @@ public:
     unsigned Instance;
   };
 
-  /// For a template with no instance, pass the pattern: the parts of it that
-  /// are not dependent still tell something.
-  Facts(llvm::ArrayRef<const clang::FunctionDecl *> Instances,
+  /// Where no instance reaches, the parts of the pattern that are not dependent
+  /// still tell something.
+  Facts(const clang::FunctionDecl &Pattern,
+        llvm::ArrayRef<const clang::FunctionDecl *> Instances,
         const Tokens &Stream);
 
   llvm::ArrayRef<Use> usesOf(const Node &N) const;
@@ -66,8 +67,8 @@ public:
   llvm::ArrayRef<InInstance<clang::VarDecl>> variablesAt(unsigned Token) const;
   /// The instances of the statement that begins at `Token`.
   llvm::ArrayRef<InInstance<clang::Stmt>> statementsAt(unsigned Token) const;
-  /// Whether the fold with this ellipsis calls an overloaded operator.
-  bool isOverloadedAt(unsigned Ellipsis) const;
+  /// The calls of overloaded operators by the fold with this ellipsis.
+  llvm::ArrayRef<Use> overloadsAt(unsigned Ellipsis) const;
 
 private:
   void addStatement(const clang::Stmt *S, unsigned Instance);
@@ -80,7 +81,7 @@ private:
   std::map<TokenRange, std::vector<Use>> Uses;
   std::map<unsigned, std::vector<InInstance<clang::VarDecl>>> Variables;
   std::map<unsigned, std::vector<InInstance<clang::Stmt>>> Statements;
-  std::map<unsigned, bool> OverloadedFolds;
+  std::map<unsigned, std::vector<Use>> OverloadedFolds;
 };
 
 /// The operand of a co_return, as return_value takes it. Null if there is none.

@@ -38,10 +38,8 @@ Planner::Planner(Coroutine &Result, const WrittenCoroutine &Written,
     : Result(Result), Pattern(*Written.Pattern),
       Context(Pattern.getASTContext()), Stream(Stream), Wrapper(Wrapper),
       Found(survey(writtenBody(Pattern), Stream)),
-      Instances(Written.Instances.empty() ? ArrayRef(Written.Pattern)
-                                          : ArrayRef(Written.Instances),
-                Stream),
-      Spell(Pattern, Stream), Build(Result) {}
+      Instances(Pattern, Written.Instances, Stream), Spell(Pattern, Stream),
+      Build(Result) {}
 
 std::unique_ptr<Coroutine> Planner::plan(const WrittenCoroutine &Written,
                                          const ParsedUnit &Unit,

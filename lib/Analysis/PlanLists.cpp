@@ -108,19 +108,20 @@ bool Planner::canBuildParts(const InitListExpr &List) const {
   });
 }
 
-/// The list of `N`, if an object in it is built before a suspension in it.
-const InitListExpr *Planner::needsParts(const Node &N) const {
+/// The list of `N`, if an object in it is built before some step in it.
+const InitListExpr *Planner::needsParts(const Node &N, bool Kept) {
   ArrayRef<Use> Uses = Instances.usesOf(N);
-  if (!suspends(N) || Uses.empty() || Build.inElement())
+  if ((!Kept && !suspends(N)) || Uses.empty() || !listOf(*Uses[0].Of) ||
+      (Build.inElement() && hasExpansion(N)))
     return nullptr;
   bool Built = false, Needed = false;
   for (const Node &Operand : N.Operands) {
     Built |= Operand.Is == Kind::Expansion && isBuiltInPlace(Operand);
-    Needed |= suspends(Operand) && (Built || needsParts(Operand));
+    Needed |= isBusy(N, Operand, Kept) && (Built || needsParts(Operand, Kept));
     Built |= isBuiltInPlace(Operand);
   }
   const InitListExpr *First = listOf(*Uses[0].Of);
-  if (!Needed || !First)
+  if (!Needed)
     return nullptr;
   if (hasExpansion(N))
     return llvm::all_of(
@@ -160,7 +161,7 @@ void Planner::buildMember(const Node *Operand, const Code &Default,
                           const Code &Member, unsigned Token, bool NeedsEnd,
                           std::vector<Slot *> &Owned) {
   if (Operand)
-    if (const InitListExpr *Nested = needsParts(*Operand);
+    if (const InitListExpr *Nested = needsParts(*Operand, /*Kept=*/true);
         Nested && !anyUse(*Operand, [](const Use &U) { return U.Of->Array; }))
       return buildMembers(*Operand, *Nested, Member, Owned);
 
@@ -290,7 +291,7 @@ void Planner::buildInParts(const Node &N, const InitListExpr &List,
 
 /// Saves the object that braces with no type make, if its type can be spelled.
 Slot *Planner::saveList(const Node &N, Region &Owner) {
-  if (needsParts(N) && aggregateType(N))
+  if (needsParts(N, /*Kept=*/true) && aggregateType(N))
     return &save(N, Owner);
   ArrayRef<Use> Uses = Instances.usesOf(N);
   auto TypeOf = [](const Use &U) {
@@ -298,8 +299,11 @@ Slot *Planner::saveList(const Node &N, Region &Owner) {
                ? U.Of->Array->getType()
                : U.Of->Written->getType();
   };
-  if (Uses.empty() ||
-      anyUse(N, [](const Use &U) { return U.Of->Written->isGLValue(); }))
+  // No array can be initialised from another.
+  if (Uses.empty() || anyUse(N, [&](const Use &U) {
+        return U.Of->Written->isGLValue() ||
+               (TypeOf(U)->isArrayType() && !U.Temporary);
+      }))
     return nullptr;
   std::optional<Code> Type = commonType(Uses, TypeOf);
   if (!Type)
@@ -310,7 +314,7 @@ Slot *Planner::saveList(const Node &N, Region &Owner) {
 }
 
 /// Whether the array behind an initializer_list needs a slot.
-bool Planner::needsArray(const Node &N, bool Kept) const {
+bool Planner::needsArray(const Node &N, bool Kept) {
   return anyUse(N, [&](const Use &U) {
     if (!U.Of->Array || U.Of->Operands.empty())
       return false;
@@ -351,7 +355,8 @@ Code Planner::lowerArray(const Node &N, bool Deduced) {
   };
 
   Slot *Array = nullptr;
-  if (const InitListExpr *List = Element ? needsParts(N) : nullptr) {
+  if (const InitListExpr *List =
+          Element ? needsParts(N, /*Kept=*/true) : nullptr) {
     Array = &newSlot(Slot::Role::Temporary, N.Range.Begin, Owner);
     Array->Type = ArrayOf(*Element);
     buildInParts(N, *List, {Piece::Value, *Array}, [&] {

@@ -184,6 +184,12 @@ std::vector<Code> Planner::operands(const Node &N, unsigned Sequenced,
       Impure = Position + 1;
   }
 
+  // The steps for default arguments come after all others.
+  if (Kept && anyUse(N, [&](const Use &U) {
+        return hasDefaultTemporaries(U.Of->Consumer);
+      }))
+    Impure = Order.size() + 1;
+
   std::vector<Code> Lowered(All.size());
   for (auto [Position, I] : llvm::enumerate(Order)) {
     const Node &Operand = All[I];

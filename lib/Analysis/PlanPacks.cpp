@@ -179,16 +179,13 @@ Code Planner::lowerLogicalFold(const Node &N, const Node &Element,
 // awaited.
 Code Planner::lowerShiftFold(const Node &N, const Node &Element,
                              const Node &Init) {
-  SmallVector<Use> Applied;
-  llvm::copy_if(
-      Instances.usesOf(N), std::back_inserter(Applied), [](const Use &U) {
-        return isa<CXXOperatorCallExpr>(U.Of->withoutParens().Written);
-      });
-  std::optional<Code> Type;
-  if (!Applied.empty())
-    Type = commonType(Applied, [](const Use &U) {
-      return U.Of->Written->isLValue() ? U.Of->Written->getType() : QualType();
-    });
+  const auto &Fold = *cast<CXXFoldExpr>(N.Written);
+  std::optional<Code> Type =
+      commonType(Instances.overloadsAt(Stream.at(Fold.getEllipsisLoc())),
+                 [](const Use &U) {
+                   return U.Of->Written->isLValue() ? U.Of->Written->getType()
+                                                    : QualType();
+                 });
   if (!Type) {
     refuse(N.Range.Begin,
            "cannot suspend in a fold over an overloaded operator that is "
@@ -197,8 +194,7 @@ Code Planner::lowerShiftFold(const Node &N, const Node &Element,
   }
   Code First = Code(Piece::Value, save(Init, *Temporaries));
   Slot &Stream = saveAs(*Type + "&", {}, First, N.Range.Begin, *Temporaries);
-  StringRef Operator =
-      BinaryOperator::getOpcodeStr(cast<CXXFoldExpr>(N.Written)->getOperator());
+  StringRef Operator = BinaryOperator::getOpcodeStr(Fold.getOperator());
   eachElement(N, Element, [&] {
     Code Value = operand(Element, {/*Kept=*/true});
     Build.statement(Code(Piece::Room, Stream) + ".bind(" +
@@ -217,13 +213,16 @@ Code Planner::lowerFold(const Node &N, bool Kept, bool Discarded) {
                      : Fold.isLeftFold()    ? &N.Operands.front()
                                             : &N.Operands.back();
   BinaryOperatorKind Operator = Fold.getOperator();
-  bool Overloaded = Instances.isOverloadedAt(Stream.at(Fold.getEllipsisLoc()));
+  bool Overloaded =
+      !Instances.overloadsAt(Stream.at(Fold.getEllipsisLoc())).empty();
 
   if (!Discarded && !Overloaded &&
       llvm::all_of(N.Operands, [&](const Node &Operand) {
         return makesNoTemporaries(Operand);
       }))
     return N.Range;
+  if (!Discarded && Init && Fold.isLeftFold() && !Kept && !suspends(Element))
+    return splice(N.Range, {{Init->Range, operand(*Init, {})}});
   if (BinaryOperator::isLogicalOp(Operator) && !Overloaded)
     return lowerLogicalFold(N, Element, Init);
   if (BinaryOperator::isShiftOp(Operator) && Overloaded && Init &&

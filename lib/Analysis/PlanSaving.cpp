@@ -115,11 +115,12 @@ static bool namesItsType(const Node &N) {
 
 Slot &Planner::save(const Node &N, Region &Owner, Slot::Role Is) {
   unsigned Token = N.Range.Begin;
-  if (const InitListExpr *List = needsParts(N))
-    if (std::optional<Code> Type = aggregateType(N)) {
+  const Node &Bare = N.withoutParens();
+  if (const InitListExpr *List = needsParts(Bare, /*Kept=*/true))
+    if (std::optional<Code> Type = aggregateType(Bare)) {
       Slot &S = newSlot(Is, Token, Owner);
       S.Type = *Type;
-      buildInParts(N, *List, {Piece::Value, S},
+      buildInParts(Bare, *List, {Piece::Value, S},
                    [&] { Build.fill(S, {Piece::Room, S}, Owner, true); });
       return S;
     }

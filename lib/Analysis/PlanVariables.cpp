@@ -209,7 +209,8 @@ void Planner::planObject(const Declarator &D, const Node *Init,
   QualType T = D.Variable->getType();
   bool NeedsEnd =
       T->isDependentType() || T->isUndeducedType() || T.isDestructedType();
-  const InitListExpr *List = Init ? needsParts(*Init) : nullptr;
+  const InitListExpr *List =
+      Init ? needsParts(*Init, hasExtendedTemporary(*Init)) : nullptr;
   if (List &&
       !anyUse(*Init, [](const Use &U) { return U.Temporary || U.Of->Array; })) {
     std::optional<Code> Type = aggregateType(*Init);
@@ -305,14 +306,15 @@ void Planner::planVariable(const Declarator &Written, Region &Scope,
       S.Specifiers.empty() &&
       (D.Initializes == Style::Equals || D.Initializes == Style::None))
     S.Holds = Slot::Form::Plain;
-  S.OnStack =
-      !Found.suspendsIn({std::max(D.end(), Scope.Range.Begin), Scope.Range.End})
-          ? !Init || (!needsParts(*Init) && !suspends(*Init))
-          : S.Holds == Slot::Form::Plain && isDeadAtSuspensions(D, Scope);
+  bool SuspendsLater =
+      Found.suspendsIn({std::max(D.end(), Scope.Range.Begin), Scope.Range.End});
+  S.OnStack = !SuspendsLater ? !Init || (!needsParts(*Init) && !suspends(*Init))
+                             : S.Holds == Slot::Form::Plain &&
+                                   isDeadAtSuspensions(D, Scope);
   S.IsConst = T.isConstQualified();
   if (!S.OnStack && !Bindings)
-    S.Name = Spans ? Result.Identifiers.member(S.Name)
-                   : Result.Identifiers.fresh(S.Name + "_room");
+    S.Name = SuspendsLater ? Result.Identifiers.member(S.Name)
+                           : Result.Identifiers.fresh(S.Name + "_room");
   else if (S.Holds != Slot::Form::Plain || S.IsConst)
     S.Name = Result.Identifiers.fresh(Bindings ? S.Name : S.Name + "_room");
 

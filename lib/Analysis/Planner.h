@@ -247,10 +247,10 @@ private:
   static bool transfers(const clang::CoroutineSuspendExpr &Suspend);
 
   // PlanLists.cpp
-  bool needsArray(const Node &N, bool Kept) const;
+  bool needsArray(const Node &N, bool Kept);
   Code lowerArray(const Node &N, bool Deduced);
   Slot *saveList(const Node &N, Region &Owner);
-  const clang::InitListExpr *needsParts(const Node &N) const;
+  const clang::InitListExpr *needsParts(const Node &N, bool Kept = false);
   bool canBuildParts(const clang::InitListExpr &List) const;
   std::optional<Code> aggregateType(const Node &N);
   void buildInParts(const Node &N, const clang::InitListExpr &List,

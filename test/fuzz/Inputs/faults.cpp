@@ -69,3 +69,54 @@ Job run(unsigned a) {
 void start() { Job job = run(1); play(); }
 Case registered(6, start);
 }
+
+namespace case7 {
+// Clang crashed on the machine of a generic lambda that has a pack and a capture.
+void start() {
+  unsigned a = 1;
+  auto run = [=](auto... ps) -> Job { co_return co_await Wait(a + (ps + ...)); };
+  Job job = run(2u, 3u);
+  play();
+}
+Case registered(7, start);
+}
+
+namespace case8 {
+// An inner array is not saved whole, and no member is moved to make way for a later one's steps.
+template <class... Ps>
+Job run(Ps... ps) {
+  unsigned rows[2][2] = {{use(1)}, {2, co_await Wait(3)}};
+  co_await Wait(total(Aggregate{Obj(4), read(Obj(5))}));
+  (use(Nested{{Obj(ps)}, /*parts*/ {co_await Wait(ps)}}.get()), ...);
+  co_return sum({rows[0][0], rows[1][1]});
+}
+void start() { Job job = run(6u, 7u); play(); }
+Case registered(8, start);
+}
+
+namespace case9 {
+// Folds over an overloaded shift, and code that no instantiation reaches.
+template <bool Never, class... Ps>
+Job run(Ps... ps) {
+  (Obj(1) << ... << co_await Wait(ps));
+  use((Obj(co_await Wait(2)) << ... << ps).get());
+  if constexpr (Never) co_await Wait(sum_array({Obj(3), Obj(4)}));
+  co_return 5;
+}
+void start() { Job job = run<false>(6u, 7u); play(); }
+Case registered(9, start);
+}
+
+namespace case10 {
+// The last local of a statement expression has its room on the stack, under another name.
+Job run() { co_return ({ Obj last(co_await Wait(1)); last.get(); }); }
+void start() { Job job = run(); play(); }
+Case registered(10, start);
+}
+
+namespace case11 {
+// No default argument comes between a resumption and its await_resume().
+Job run() { co_return co_await Wait(before_default(co_await Wait(1))); }
+void start() { Job job = run(); play(); }
+Case registered(11, start);
+}
