@@ -61,6 +61,7 @@ class Expander:
         self.scope = Scope({}, {}, frozenset(f"cxx{n}" for n in (17, 20) if n <= level))
         self.coroutines = 0
         self.serial = 0
+        self.used: set[str] = set()
 
     def symbol(self, name: str, size: int) -> str:
         symbol = self.grammar[name]
@@ -117,6 +118,7 @@ class Expander:
         else:
             unused = [name for name in NAMES if name not in self.scope.kinds]
             name = self.choose(unused[:2] + unused[-1:] or [f"name{self.serial}"])
+        self.used.discard(name)
         self.scope = self.scope.declare(name, part.argument)
         return name
 
@@ -125,10 +127,16 @@ class Expander:
             raise DoesNotApply
         return self.random.choice(names)
 
+    def use(self, names: list[str]) -> str:
+        self.used.add(name := self.choose(names))
+        return name
+
     def directive(self, part: Reference) -> str:
         match part.name:
             case "use":
-                return self.choose(self.scope.names({part.argument}))
+                return self.use(self.scope.names({part.argument}))
+            case "idle":
+                return self.use([n for n in self.scope.names({part.argument}) if n not in self.used])
             case "literal":
                 return f"{self.random.randrange(100)}u"
             case "in":

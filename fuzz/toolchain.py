@@ -10,7 +10,7 @@ from fuzz.process import BIN, Outcome, run, write
 
 HARNESS = Path(__file__).resolve().with_name("harness")
 SOURCE = "program.cpp"
-SANITIZE = "-O0 -fsanitize=address,undefined -fno-sanitize-recover=all"
+SANITIZE = "-O0 -fsanitize=address,undefined -fsanitize-undefined-trap-on-error"
 COMPILE_SECONDS = 300
 
 
