@@ -78,6 +78,7 @@ std::unique_ptr<Coroutine> Planner::plan(const WrittenCoroutine &Written,
   Planner Plan(*Result, Written, Wrapper, Stream);
   Plan.planSignature();
   Plan.planBody();
+  Plan.silenceAsMacrosDo(Unit);
   return Result;
 }
 

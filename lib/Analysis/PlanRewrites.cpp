@@ -12,6 +12,7 @@
 
 #include "Planner.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -103,6 +104,22 @@ void Planner::markMemberTemplates() {
   for (unsigned Token : llvm::SetVector<unsigned>(Found.MemberTemplates.begin(),
                                                   Found.MemberTemplates.end()))
     rewrite(TokenRange::at(Token), "template " + Code(TokenRange::at(Token)));
+}
+
+// A macro that suspends is written out token by token, and so without the
+// pragmas with which it turns off warnings. These then hold for the machine.
+void Planner::silenceAsMacrosDo(const ParsedUnit &Unit) {
+  const SourceManager &SM = Context.getSourceManager();
+  llvm::DenseSet<SourceLocation> Calls;
+  for (unsigned Token : Found.Suspensions)
+    Calls.insert(SM.getExpansionLoc(Stream.location(Token)));
+  for (const Rewrite &Each : Result.Rewrites)
+    Calls.insert(SM.getExpansionLoc(Stream.location(Each.Range.Begin)));
+  llvm::StringSet<> Silenced;
+  for (const auto &[Loc, Warning] : Unit.SilencedWarnings)
+    if (Result.AllowsPragmas && Calls.contains(SM.getExpansionLoc(Loc)) &&
+        Silenced.insert(Warning).second)
+      Result.Preamble.push_back("MN_IGNORE(\"" + Warning + "\")");
 }
 
 void Planner::findConstCaptures() {

@@ -65,6 +65,7 @@ private:
   void rewriteMentions(const Slot &Variable);
   void rewriteFunctionNames();
   void markMemberTemplates();
+  void silenceAsMacrosDo(const ParsedUnit &Unit);
   void findConstCaptures();
 
   // PlanReturns.cpp
