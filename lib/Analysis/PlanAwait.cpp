@@ -257,6 +257,11 @@ void Planner::planOpenAwait(const Node &N, Suspension &Point) {
 
   // Only the function itself may call private members.
   ArrayRef<Use> Uses = Instances.usesOf(N);
+  for (const Use &U : Uses) {
+    requireElision(
+        U.Of->Transform ? U.Of->Transform : U.Of->Operands[0].Written, Token);
+    requireElision(U.Of->Operator, Token);
+  }
   if (!Uses.empty() && llvm::all_of(Uses, [](const Use &U) {
         return U.Of->Operator && callsPrivate(U.Of->Operator);
       }))

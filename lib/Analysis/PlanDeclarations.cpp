@@ -152,6 +152,16 @@ bool Planner::isConstant(const Declarator &D) const {
   if (!T.isConstQualified() || !Variable.getInit() ||
       Found.suspendsIn(D.Initializer))
     return false;
+  // Compilers differ on `const int n = array.size();`, so it is left a variable
+  // where it can be.
+  auto Mentioned = Result.Mentions.lower_bound(D.Initializer.Begin);
+  bool UsesVariables = Mentioned != Result.Mentions.end() &&
+                       Mentioned->first < D.Initializer.End;
+  if (UsesVariables &&
+      llvm::none_of(Found.mentionsOf(&Variable), [](const Mention &Each) {
+        return Each.InConstant || Each.Nested || Each.InitializesConst;
+      }))
+    return false;
   auto Instantiated = Instances.variablesAt(D.Name.Begin);
   if (!Instantiated.empty() && !Result.Instances.empty())
     return llvm::all_of(Instantiated, [&](auto Each) {
@@ -161,11 +171,8 @@ bool Planner::isConstant(const Declarator &D) const {
     return !T->isDependentType() &&
            Variable.isUsableInConstantExpressions(Context);
   // With no instance to ask: an integer made of nothing but other constants.
-  auto Mentioned = Result.Mentions.lower_bound(D.Initializer.Begin);
   return T->isIntegralOrEnumerationType() &&
-         isPure(parse(Variable.getInit(), Stream)) &&
-         (Mentioned == Result.Mentions.end() ||
-          Mentioned->first >= D.Initializer.End);
+         isPure(parse(Variable.getInit(), Stream)) && !UsesVariables;
 }
 
 /// Whether it would show if all calls shared the constant `D`, where it need
@@ -186,6 +193,16 @@ bool Planner::needsOwnObject(const Declarator &D) const {
          llvm::none_of(Places, [](const Mention &Each) {
            return Each.InConstant || Each.Nested;
          });
+}
+
+/// Notes that the initialiser of `D` is evaluated at compile time, which in a
+/// template only its instances tell.
+void Planner::markConstant(const Declarator &D) {
+  for (auto Named = Result.Mentions.lower_bound(D.Initializer.Begin);
+       Named != Result.Mentions.end() && Named->first < D.Initializer.End;
+       ++Named)
+    for (Mention &Each : Found.Mentions[Named->second->Declaration])
+      Each.InConstant |= Each.Token == Named->first && !Each.Nested;
 }
 
 // A constant stays one, and keeps its address, by becoming static.
@@ -213,6 +230,7 @@ void Planner::planConstant(const Declarator &D, Region &Scope) {
   if (Class && Class->isLambda() && !isMovable(Local, Written))
     return planVariable(D, Scope); // A copy would have another type.
 
+  markConstant(D);
   // What is static cannot be captured, and need not be.
   for (const Mention &Each : Found.mentionsOf(&Variable))
     if (Each.Is == Mention::Access::Capture) {
@@ -239,8 +257,10 @@ void Planner::planStatic(const Declarator &D, Region &Scope) {
                 Each.Found->hasConstantInitialization());
       });
   if (Variable.hasExternalStorage() ||
-      (AtCompileTime && isMovable(Local, Written)))
+      (AtCompileTime && isMovable(Local, Written))) {
+    markConstant(D);
     return declareLocal(std::move(Local), Written);
+  }
 
   Slot &S = variableSlot(Variable, Variable.getName().str());
   S.Holds = Slot::Form::None;

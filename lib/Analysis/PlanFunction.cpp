@@ -268,8 +268,12 @@ static Code resultType(const FunctionDecl &F, const Speller &Spell,
   if (Hidden)
     if (std::optional<Code> Name = Spell.portableType(F.getReturnType()))
       return *Name;
-  return (F.getReturnType().isLocalConstQualified() ? "const " : "") +
-         Code(Written);
+  // Clang's range for a type leaves out the qualifiers at either end.
+  while (Stream[Written.Begin - 1].isOneOf(tok::kw_const, tok::kw_volatile))
+    --Written.Begin;
+  while (Stream[Written.End].isOneOf(tok::kw_const, tok::kw_volatile))
+    ++Written.End;
+  return Written;
 }
 
 void Planner::planSignature() {

@@ -54,8 +54,7 @@ void Planner::rewriteMentions(const Slot &Variable) {
       rewrite({Each.Token - 2, Each.Token + 2}, Type());
     else if (Each.DeducesResult && !KeepsType)
       rewrite(Name, "static_cast<" + Type() + ">(" + Name + ")");
-    else if (Each.InConstant && !InDecltype && !T->isReferenceType() &&
-             Declaration->hasLocalStorage() &&
+    else if (Each.InConstant && !InDecltype && Declaration->hasLocalStorage() &&
              !Stream.is(Each.Token - 2, tok::ellipsis))
       rewrite(Name, "mnx::unread<" + Type() + ">()");
   }
@@ -148,6 +147,8 @@ void Planner::findConstCaptures() {
 }
 
 void Planner::rewriteCopiedCode() {
+  for (TokenRange Call : Found.NeverConstant)
+    rewrite(Call, "0");
   for (const CoreturnStmt *Return : Found.Returns) {
     TokenRange Range = Stream.ofStatement(Return);
     Range.Begin = Stream.at(Return->getBeginLoc());

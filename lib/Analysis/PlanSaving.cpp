@@ -85,6 +85,7 @@ Slot &Planner::save(const Code &Value, const Expr *Like, unsigned Token,
   if (!Like)
     return saveAs("decltype((" + Value + "))", {}, Value, Token, Owner, Is);
 
+  requireElision(Like, Token);
   QualType T = Context.getReferenceQualifiedType(Like);
   Slot &S = newSlot(Is, Token, Owner);
   S.Type = Spell.portableType(T).value_or(Like->isPRValue()
@@ -138,6 +139,9 @@ Slot &Planner::save(const Node &N, Region &Owner, Slot::Role Is) {
                N.Written->getType().isDestructedType());
     return S;
   }
+  if (isDependent(N))
+    for (const Use &U : Instances.usesOf(N))
+      requireElision(U.Of->Written, Token);
   return save(Value, isDependent(N) ? nullptr : N.Written, Token, Owner, Is);
 }
 

@@ -120,6 +120,7 @@ private:
                           const clang::VarDecl &Object, Region &Scope);
   bool isConstant(const Declarator &D) const;
   bool needsOwnObject(const Declarator &D) const;
+  void markConstant(const Declarator &D);
   bool isMovable(const LocalDeclaration &Local, TokenRange Written) const;
   void declareLocal(LocalDeclaration Local, TokenRange Written);
 
@@ -174,6 +175,7 @@ private:
   bool hasExtendedTemporary(const Node &N) const;
   bool isBuiltInPlace(const Node &N) const;
   bool isImmovable(const Node &N) const;
+  void requireElision(const clang::Expr *Saved, unsigned Token);
   bool isPure(const Node &N) const;
   bool isStable(const Node &N, bool Ordered) const;
   bool isUndisturbed(const clang::ValueDecl *Variable) const;

@@ -26,6 +26,13 @@ public:
   bool TraverseStmt(Stmt *S) {
     if (!S)
       return true;
+    if (TokenRange Call = isa<CallExpr>(S) ? Stream.of(S) : TokenRange();
+        !Nested && !Call.empty() &&
+        Stream.word(Call.Begin) == "__builtin_constant_p" &&
+        Stream.brackets(Call.Begin + 1).End == Call.End && suspends(S)) {
+      Found.NeverConstant.push_back(Call);
+      return true;
+    }
     bool IsLoop = isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
     SaveAndRestore Loop(InnermostLoop, IsLoop ? S : InnermostLoop);
     SaveAndRestore Constant(InConstant, InConstant || Constants.contains(S));
@@ -69,6 +76,8 @@ public:
     const auto *Variable = dyn_cast<VarDecl>(D);
     bool Opens = Function || isa<RecordDecl>(D);
     SaveAndRestore Inside(Nested, Nested || Opens);
+    SaveAndRestore Const(InConstVariable,
+                         Variable && Variable->getType().isConstQualified());
     SaveAndRestore Result(Current, Function ? Function : Current);
     SaveAndRestore Constant(InConstant,
                             isa<StaticAssertDecl, EnumConstantDecl>(D) ||
@@ -127,6 +136,7 @@ public:
       Made.Is = Known->second;
     Made.InConstant =
         InConstant && Reference->isNonOdrUse() != NOUR_Unevaluated;
+    Made.InitializesConst = InConstVariable;
     Made.DeducesResult = Results.contains(Reference);
     Made.Addressed = Addressed.contains(Reference);
     return true;
@@ -219,6 +229,12 @@ public:
   }
 
 private:
+  static bool suspends(const Stmt *S) {
+    return S && !isa<LambdaExpr>(S) &&
+           (isa<CoroutineSuspendExpr, DependentCoawaitExpr>(S) ||
+            llvm::any_of(S->children(), suspends));
+  }
+
   static bool isConstant(const VarDecl &Variable) {
     const Expr *Init = Variable.getInit();
     return Variable.isConstexpr() ||
@@ -280,6 +296,7 @@ private:
   const Tokens &Stream;
   bool Nested = false;
   bool InConstant = false;
+  bool InConstVariable = false;
   const FunctionDecl *Current = nullptr;
   Stmt *InnermostLoop = nullptr;
   TokenRange Expansion;

@@ -40,6 +40,8 @@ struct Mention {
   bool Nested = false;
   /// Evaluated, but where a constant is required.
   bool InConstant = false;
+  /// In the initialiser of a const variable, which may turn out a constant.
+  bool InitializesConst = false;
   /// The operand of `&`.
   bool Addressed = false;
   /// The operand of `return` in a function that returns decltype(auto).
@@ -81,6 +83,9 @@ struct Survey {
   /// The variables declared with decltype(auto), nested ones too.
   std::vector<const clang::VarDecl *> ExactCopies;
   std::vector<PackUse> Packs;
+  /// Each `__builtin_constant_p(e)` with an await in `e`, which is not
+  /// evaluated.
+  std::vector<TokenRange> NeverConstant;
   /// The names in `a.name<...>` with no `template` before them, nested ones
   /// too.
   std::vector<unsigned> MemberTemplates;

@@ -168,6 +168,10 @@ private:
     const auto *Call = dyn_cast<CallExpr>(N.Written);
     if (!Call || isa<UserDefinedLiteral>(Call))
       return false;
+    if (!N.Range.empty() &&
+        Stream.word(N.Range.Begin) == "__builtin_constant_p" &&
+        Stream.brackets(N.Range.Begin + 1).End == N.Range.End)
+      return true; // Its operand is not evaluated.
     ArrayRef<const Expr *> Arguments(Call->getArgs(), Call->getNumArgs());
     const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
     OverloadedOperatorKind Is = Operator ? Operator->getOperator() : OO_Call;

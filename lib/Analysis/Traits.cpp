@@ -88,21 +88,40 @@ bool Planner::isBuiltInPlace(const Node &N) const {
   return anyUse(N, Builds) && !anyUse(N, Binds);
 }
 
+static bool cannotMove(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->hasSimpleMoveConstructor() ||
+      (Class->hasSimpleCopyConstructor() &&
+       !Class->hasUserDeclaredMoveConstructor()))
+    return false;
+  // Overload resolution prefers a deleted move to a copy, unless it is
+  // defaulted.
+  return llvm::any_of(Class->ctors(),
+                      [](const CXXConstructorDecl *Each) {
+                        return Each->isMoveConstructor() &&
+                               Each->isDeletedAsWritten();
+                      }) ||
+         llvm::none_of(Class->ctors(), [](const CXXConstructorDecl *Each) {
+           return Each->isCopyOrMoveConstructor() && !Each->isDeleted() &&
+                  Each->getAccess() == AS_public;
+         });
+}
+
 bool Planner::isImmovable(const Node &N) const {
   return isBuiltInPlace(N) && anyUse(N, [](const Use &U) {
-           QualType T = U.ConvertedTo.isNull() ? U.Of->Written->getType()
-                                               : U.ConvertedTo;
-           const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-           if (!Class || Class->hasSimpleMoveConstructor() ||
-               (Class->hasSimpleCopyConstructor() &&
-                !Class->hasUserDeclaredMoveConstructor()))
-             return false;
-           return llvm::none_of(
-               Class->ctors(), [](const CXXConstructorDecl *Each) {
-                 return Each->isCopyOrMoveConstructor() && !Each->isDeleted() &&
-                        Each->getAccess() == AS_public;
-               });
+           return cannotMove(U.ConvertedTo.isNull() ? U.Of->Written->getType()
+                                                    : U.ConvertedTo);
          });
+}
+
+/// Before C++17, saving a prvalue takes a move, though compilers leave it out.
+void Planner::requireElision(const Expr *Saved, unsigned Token) {
+  if (!Context.getLangOpts().CPlusPlus17 && Saved && Saved->isPRValue() &&
+      cannotMove(Saved->getType()))
+    refuse(
+        Token,
+        "before C++17, this result can be kept across a suspension only "
+        "if it can be moved; give its type a move constructor, or use C++17");
 }
 
 /// Whether the result of `N` is a temporary. In a template it is taken to be

@@ -18,8 +18,11 @@ Prologue::Prologue(const Coroutine &Planned, Renderer &Render,
     : Planned(Planned), Render(Render), Identifiers(Identifiers),
       Unit(std::move(Unit)) {
   Render.enter(Planned, *this);
-  Hiding.insert("state");
-  Hiding.insert("arguments");
+  for (StringRef Each : {"state", "arguments", "machine", "move_next", "locals",
+                         "temporaries", "index"})
+    Hiding.insert(Each);
+  Hiding.insert(Planned.Machine);
+  Hiding.insert(Planned.Run);
   for (const Slot &Each : Planned.Slots) {
     Hiding.insert(Each.Name);
     Hiding.insert(Each.Variable);
@@ -141,7 +144,8 @@ const std::string &Prologue::type(const Slot &S) {
       (S.Type + S.Probe).expansionsOutside(Element);
 
   if (Probe.empty() && In.Repeated.empty() && !Element && Packs.empty() &&
-      (IsGenerated || !isDiscardable(S.Token)))
+      ((IsGenerated && !StringRef(Type).contains("mnx::")) ||
+       !isDiscardable(S.Token)))
     return Types[&S] = S.IsPack || isPlain(Type) ? Type : defineAlias(S, Type);
 
   std::string Text =
@@ -150,14 +154,17 @@ const std::string &Prologue::type(const Slot &S) {
     Text = "return mnx::with_indices<" + ahead(Pack->Size) + ">(" +
            lambda("[&](auto... " + Pack->Index + ")", Text) + ");";
   Text = inContext(In, S.Token, Text, "return mnx::type<mnx::nothing>();");
-  std::string Name = Probes[&S] =
+  std::string Name =
       Identifiers.fresh(StringRef(S.Name).rtrim('_').str() + "_probe");
   Declarations.push_back(
       text::origin(Render.source().line(S.Token)) + "auto " + Name + " = " +
       lambda(Element ? "[&](auto " + Element->Index + ")" : "[&]", Text) + ";");
-  if (Element)
-    return Types[&S] = "mnx::probed<decltype(" + Name + "), decltype(" +
-                       Element->Index + ")>";
+  if (Element) {
+    // GCC 7 cannot name one probe inside another.
+    std::string Alias = Probes[&S] = Identifiers.fresh(StringRef(S.Name).rtrim('_').str() + "_types");
+    Declarations.push_back("using " + Alias + " = decltype(" + Name + ");");
+    return Types[&S] = "mnx::probed<" + Alias + ", decltype(" + Element->Index + ")>";
+  }
   return Types[&S] = defineAlias(S, "mnx::probed<decltype(" + Name + ")>");
 }
 
@@ -174,7 +181,7 @@ std::string Prologue::typeName(const Slot &S) {
 std::string Prologue::roomDeclaration(const Slot &S) {
   std::string Type = type(S);
   if (S.Element)
-    Type = "mnx::slots<decltype(" + Probes[&S] + "), " +
+    Type = "mnx::slots<" + Probes[&S] + ", " +
            ahead(S.Element->Size) + ">";
   else if (S.Holds == Slot::Form::Part)
     Type = "mnx::part<" + Type + ">";

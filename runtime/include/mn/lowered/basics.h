@@ -63,7 +63,7 @@ struct never_defined {
 };
 template <class T>
 constexpr T& unread() noexcept {
-  return never_defined<T>::object;
+  return never_defined<std::remove_reference_t<T>>::object;
 }
 
 template <class T>
