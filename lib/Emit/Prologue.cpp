@@ -161,9 +161,11 @@ const std::string &Prologue::type(const Slot &S) {
       lambda(Element ? "[&](auto " + Element->Index + ")" : "[&]", Text) + ";");
   if (Element) {
     // GCC 7 cannot name one probe inside another.
-    std::string Alias = Probes[&S] = Identifiers.fresh(StringRef(S.Name).rtrim('_').str() + "_types");
+    std::string Alias = Probes[&S] =
+        Identifiers.fresh(StringRef(S.Name).rtrim('_').str() + "_types");
     Declarations.push_back("using " + Alias + " = decltype(" + Name + ");");
-    return Types[&S] = "mnx::probed<" + Alias + ", decltype(" + Element->Index + ")>";
+    return Types[&S] =
+               "mnx::probed<" + Alias + ", decltype(" + Element->Index + ")>";
   }
   return Types[&S] = defineAlias(S, "mnx::probed<decltype(" + Name + ")>");
 }
@@ -181,8 +183,7 @@ std::string Prologue::typeName(const Slot &S) {
 std::string Prologue::roomDeclaration(const Slot &S) {
   std::string Type = type(S);
   if (S.Element)
-    Type = "mnx::slots<" + Probes[&S] + ", " +
-           ahead(S.Element->Size) + ">";
+    Type = "mnx::slots<" + Probes[&S] + ", " + ahead(S.Element->Size) + ">";
   else if (S.Holds == Slot::Form::Part)
     Type = "mnx::part<" + Type + ">";
   else if (S.Holds != Slot::Form::Plain)

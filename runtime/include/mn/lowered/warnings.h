@@ -20,29 +20,30 @@
   MN_IGNORE("-Wunevaluated-expression")    \
   MN_IGNORE("-Wunreachable-code") MN_IGNORE("-Wunreachable-code-return")
 #else
-#define MN_IGNORE_FOR_COMPILER                                                                     \
-  MN_IGNORE("-Wpragmas")                                                                           \
-  MN_IGNORE("-Wshadow")                                                                            \
-  MN_IGNORE("-Wshadow=local")                                                                      \
-  MN_IGNORE("-Wshadow=compatible-local")                                                           \
-  MN_IGNORE("-Wmaybe-uninitialized") MN_IGNORE("-Wignored-attributes") MN_IGNORE("-Wuseless-cast") \
-      MN_IGNORE("-Wsequence-point")
+#define MN_IGNORE_FOR_COMPILER           \
+  MN_IGNORE("-Wpragmas")                 \
+  MN_IGNORE("-Wshadow")                  \
+  MN_IGNORE("-Wshadow=local")            \
+  MN_IGNORE("-Wshadow=compatible-local") \
+  MN_IGNORE("-Wmaybe-uninitialized")     \
+  MN_IGNORE("-Wignored-attributes") MN_IGNORE("-Wuseless-cast") MN_IGNORE("-Wsequence-point")
 #endif
 
-#define MN_MACHINE_BEGIN                         \
-  MN_PRAGMA(GCC diagnostic push)                 \
-  MN_IGNORE_FOR_COMPILER                         \
-  MN_IGNORE("-Wunused-variable")                 \
-  MN_IGNORE("-Wunused-parameter")                \
-  MN_IGNORE("-Wunused-but-set-variable")         \
-  MN_IGNORE("-Wunused-but-set-parameter")        \
-  MN_IGNORE("-Wunused-local-typedefs")           \
-  MN_IGNORE("-Wunused-label")                    \
-  MN_IGNORE("-Wnarrowing")                       \
-  MN_IGNORE("-Wmissing-braces")                  \
-  MN_IGNORE("-Wswitch-default")                  \
-  MN_IGNORE("-Wimplicit-fallthrough") MN_IGNORE( \
-      "-Winvalid-"                               \
+#define MN_MACHINE_BEGIN                  \
+  MN_PRAGMA(GCC diagnostic push)          \
+  MN_IGNORE_FOR_COMPILER                  \
+  MN_IGNORE("-Wunused-variable")          \
+  MN_IGNORE("-Wunused-parameter")         \
+  MN_IGNORE("-Wunused-but-set-variable")  \
+  MN_IGNORE("-Wunused-but-set-parameter") \
+  MN_IGNORE("-Wunused-local-typedefs")    \
+  MN_IGNORE("-Wunused-label")             \
+  MN_IGNORE("-Wnarrowing")                \
+  MN_IGNORE("-Wmissing-braces")           \
+  MN_IGNORE("-Wswitch-default")           \
+  MN_IGNORE("-Wimplicit-fallthrough")     \
+  MN_IGNORE(                              \
+      "-Winvalid-"                        \
       "offsetof")
 
 #define MN_MACHINE_END MN_PRAGMA(GCC diagnostic pop)
