@@ -33,5 +33,9 @@ assert [state["text"] for state in function["states"]] == expected, function["st
 
 svg = ElementTree.fromstring(subprocess.check_output(["dot", "-Tsvg"], input=view("dot")))
 shown = [element.text for element in svg.findall(".//{*}text")]
-for line in ["Größe::operator<", f"{name}:2", *"\n".join(expected).replace("\x01", " ").split("\n")]:
+for line in [
+    "Größe::operator<",
+    f"{name}:2",
+    *"\n".join(expected).replace("\x01", " ").split("\n"),
+]:
     assert line in shown, (line, shown)
