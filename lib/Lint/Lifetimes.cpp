@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks.h"
+#include "movenext/Frontend/ParsedUnit.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -73,61 +75,83 @@ static void danglingCapture(const Site &At, const LambdaExpr &Lambda,
                                   "this statement, before its task does"}});
 }
 
+/// With no `Coroutine` to read, every parameter is taken to be used late.
 static void danglingArgument(const Site &At, const Expr *Temporary,
-                             const FunctionDecl &Callee,
+                             const FunctionDecl *Coroutine,
                              const ParmVarDecl *Parameter) {
   const CXXRecordDecl *Class =
       Temporary ? Temporary->getType()->getAsCXXRecordDecl() : nullptr;
   if (!Temporary || (Class && Class->isEmpty()))
     return;
-  const Stmt *Use = findAfterSuspension(Callee, [&](const Stmt *S) {
-    const auto *Name = dyn_cast<DeclRefExpr>(S);
-    return Parameter ? Name && Name->getDecl() == Parameter
-                     : isa<CXXThisExpr>(S);
-  });
-  if (!Use)
-    return;
-  std::string Name = Parameter ? quoted(*Parameter) : "'this'";
-  At.warn(Warning::DanglingArgument,
-          {{Temporary->getExprLoc(),
-            "this temporary ends with the statement, but the task goes on and "
-            "borrows it as " +
-                Name + "; give it a name" +
-                (Parameter ? ", or take it by value" : "")},
-           {Use->getBeginLoc(), Name + " is used here, after a suspension"}});
+  std::string Name = !Parameter                   ? "'this'"
+                     : Parameter->getIdentifier() ? quoted(*Parameter)
+                                                  : "a parameter";
+  std::vector<Message> Messages = {
+      {Temporary->getExprLoc(),
+       "this temporary ends with the statement, but the task goes on and "
+       "borrows it as " +
+           Name + "; give it a name" +
+           (Parameter ? ", or take it by value" : "")}};
+  if (Coroutine) {
+    const Stmt *Use = findAfterSuspension(*Coroutine, [&](const Stmt *S) {
+      const auto *Named = dyn_cast<DeclRefExpr>(S);
+      return Parameter ? Named && Named->getDecl() == Parameter
+                       : isa<CXXThisExpr>(S);
+    });
+    if (!Use)
+      return;
+    Messages.push_back(
+        {Use->getBeginLoc(), Name + " is used here, after a suspension"});
+  }
+  At.warn(Warning::DanglingArgument, std::move(Messages));
+}
+
+/// Whether MN_ASYNC stands in the declaration of `F`, or just before it.
+static bool isDeclaredAsync(const Site &At, const FunctionDecl &F) {
+  if (At.Unit.Markers.empty() || !F.getBeginLoc().isFileID() ||
+      !(F.getReturnType()->isVoidType() || F.getReturnType()->isRecordType()))
+    return false;
+  const SourceManager &SM = At.Unit.Context.getSourceManager();
+  auto [File, Begin] = SM.getDecomposedLoc(F.getBeginLoc());
+  StringRef Buffer = SM.getBufferData(File);
+  return Buffer.take_front(Begin).rtrim().ends_with("MN_ASYNC") ||
+         Buffer.substr(Begin).split('(').first.contains("MN_ASYNC");
 }
 
 void danglingBorrow(const Site &At, const CallExpr &Call) {
-  const FunctionDecl *Callee = Call.getDirectCallee()->getDefinition();
-  const FunctionDecl *Coroutine = Callee ? coroutineOf(*Callee) : nullptr;
-  if (!Coroutine)
+  const FunctionDecl *Defined = Call.getDirectCallee()->getDefinition();
+  const FunctionDecl *Callee = Defined ? Defined : Call.getDirectCallee();
+  const FunctionDecl *Coroutine = coroutineOf(*Callee);
+  if (!Coroutine && (Defined || !isDeclaredAsync(At, *Callee)))
     return;
   Fate::Kind Goes = fateOf(At.Path).Is;
-  if (Goes == Fate::Ends ||
-      (Goes == Fate::Discarded && startsSuspended(*Coroutine) != false))
+  if (Goes == Fate::Ends || (Goes == Fate::Discarded && Coroutine &&
+                             startsSuspended(*Coroutine) != false))
     return;
 
   ArrayRef<const Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
   const Expr *Object = nullptr;
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call)) {
     Object = Member->getImplicitObjectArgument();
-  } else if (Arguments.size() > Callee->getNumParams()) {
+  } else if (isa<CXXMethodDecl>(Callee) && isa<CXXOperatorCallExpr>(Call) &&
+             Arguments.size() > Callee->getNumParams()) {
     Object = Arguments.front();
     Arguments = Arguments.drop_front();
   }
-  if (const auto *Lambda =
-          Object ? dyn_cast<LambdaExpr>(asWritten(Object)) : nullptr)
+  if (const auto *Lambda = Object && Coroutine
+                               ? dyn_cast<LambdaExpr>(asWritten(Object))
+                               : nullptr)
     danglingCapture(At, *Lambda, *Coroutine);
   else if (Object && !Object->getType()->isPointerType() &&
            !cast<CXXMethodDecl>(Callee)->getParent()->isLambda())
-    danglingArgument(At, temporaryOf(Object), *Coroutine, nullptr);
+    danglingArgument(At, temporaryOf(Object), Coroutine, nullptr);
 
   for (auto [Argument, Parameter] : zip(Arguments, Callee->parameters())) {
     QualType Type = Parameter->getType();
     if (Type->isReferenceType())
-      danglingArgument(At, temporaryOf(Argument), *Coroutine, Parameter);
+      danglingArgument(At, temporaryOf(Argument), Coroutine, Parameter);
     else if (Type->isPointerType() || isView(Type))
-      danglingArgument(At, ownerOf(Argument), *Coroutine, Parameter);
+      danglingArgument(At, ownerOf(Argument), Coroutine, Parameter);
   }
 }
 

@@ -92,7 +92,15 @@ void loopCapture(const Site &At, const CallExpr &Call) {
     return;
   const auto *Lambda = dyn_cast<LambdaExpr>(asWritten(Call.getArg(0)));
   Fate Goes = fateOf(At.Path);
-  if (!Lambda || Goes.Is == Fate::Ends)
+  // A generator's consumer may keep the task, and ask for the next.
+  auto Consumer = llvm::find_if(llvm::reverse(At.Path), isSuspension);
+  bool IsYielded =
+      Consumer != At.Path.rend() && isa<CoyieldExpr>(*Consumer) &&
+      llvm::none_of(
+          llvm::make_range(At.Path.rbegin(), Consumer), [](const Stmt *S) {
+            return isa<CallExpr>(S) && calleeName(*cast<CallExpr>(S)) == "get";
+          });
+  if (!Lambda || (Goes.Is == Fate::Ends && !IsYielded))
     return;
   for (const LambdaCapture &Each : Lambda->captures()) {
     if (!Each.capturesVariable() || Each.getCaptureKind() != LCK_ByRef)

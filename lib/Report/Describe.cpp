@@ -50,31 +50,31 @@ static std::string nameOf(const FunctionDecl &F, const Tokens &Stream) {
   return Name;
 }
 
-/// What `Ask` says of the function, or of every instantiation of it.
-static std::optional<bool>
-agreed(const Coroutine &Planned,
-       llvm::function_ref<std::optional<bool>(const FunctionDecl &)> Ask) {
-  if (std::optional<bool> Known = Ask(*coroutineOf(*Planned.Function));
-      Known || !Planned.Templated || Planned.Instances.empty())
-    return Known;
-  std::optional<bool> First = Ask(*Planned.Instances.front());
-  return llvm::all_of(Planned.Instances,
-                      [&](auto *Each) { return Ask(*Each) == First; })
-             ? First
-             : std::nullopt;
+/// Whether the await at each place suspends, where all instantiations agree.
+/// The await before the body has no place.
+using Habits = llvm::DenseMap<SourceLocation, std::optional<bool>>;
+
+static Habits habitsOf(const Coroutine &Planned) {
+  Habits Found;
+  auto Add = [&](SourceLocation Loc, std::optional<bool> Suspends) {
+    if (auto Known = Found.try_emplace(Loc, Suspends).first; Known->second != Suspends)
+      Known->second.reset();
+  };
+  const FunctionDecl *Pattern = coroutineOf(*Planned.Function);
+  for (const FunctionDecl *Each : Planned.Instances.empty() ? ArrayRef(Pattern) : ArrayRef(Planned.Instances)) {
+    Add({}, startsSuspended(*Each));
+    forEachPart(ownBody(*Each), [&](const Stmt *S) {
+      if (isSuspension(S))
+        Add(S->getBeginLoc(), alwaysSuspends(S));
+    });
+  }
+  return Found;
 }
 
-static StateReport describe(const Suspension &Point, const Coroutine &Planned,
+static StateReport describe(const Suspension &Point, const Habits &Suspends,
                             const Excerpts &Source, const Tokens &Stream) {
   SourceLocation Keyword = Point.Expression->getBeginLoc();
   PresumedLoc Place = Source.place(Keyword);
-  auto InInstance = [&](const FunctionDecl &F) {
-    if (&F == coroutineOf(*Planned.Function))
-      return alwaysSuspends(Point.Expression);
-    return alwaysSuspends(findPart(ownBody(F), [&](const Stmt *S) {
-      return isSuspension(S) && S->getBeginLoc() == Keyword;
-    }));
-  };
   // Sema is shown `yield({...})` without its parentheses.
   TokenRange Range = Point.Range;
   if (Stream.is(Range.Begin, tok::identifier))
@@ -84,7 +84,7 @@ static StateReport describe(const Suspension &Point, const Coroutine &Planned,
           Place.getLine(),
           Place.getColumn(),
           Source.text({Keyword, Stream.location(Range.End - 1)}),
-          agreed(Planned, InInstance)};
+          Suspends.lookup(Keyword)};
 }
 
 std::vector<FunctionReport> describe(const ParsedUnit &Unit,
@@ -92,7 +92,7 @@ std::vector<FunctionReport> describe(const ParsedUnit &Unit,
   const Tokens &Stream = *Coroutines.Stream;
   const SourceManager &SM = Unit.Context.getSourceManager();
   Excerpts Source(Unit.Preprocessor, Stream);
-  llvm::DenseMap<SourceLocation, unsigned> Count;
+  llvm::StringMap<unsigned> Count;
   std::vector<FunctionReport> Functions;
   for (const auto &Planned : Coroutines.Coroutines) {
     SourceLocation Loc = SM.getFileLoc(locationOf(*Planned->Function));
@@ -102,12 +102,17 @@ std::vector<FunctionReport> describe(const ParsedUnit &Unit,
     F.File = Place.getFilename();
     F.Line = Place.getLine();
     F.Column = Place.getColumn();
-    F.Ordinal = Count[Loc]++;
+    auto [File, Offset] = SM.getDecomposedLoc(Loc);
+    if (const FileEntry *Entry = SM.getFileEntryForID(File))
+      F.Identity = (Entry->tryGetRealPathName() + ":" + Twine(Offset)).str();
+    // One call of a macro may write several functions.
+    F.Identity += ":" + std::to_string(Count[F.Identity]++);
     F.IsTemplate = Planned->Templated;
     F.IsInSystemHeader = SM.isInSystemHeader(Loc);
-    F.StartsSuspended = agreed(*Planned, startsSuspended);
+    Habits Suspends = habitsOf(*Planned);
+    F.StartsSuspended = Suspends.lookup({});
     for (const Suspension &Each : Planned->Suspensions)
-      F.States.push_back(describe(Each, *Planned, Source, Stream));
+      F.States.push_back(describe(Each, Suspends, Source, Stream));
     F.Control = traceFlow(*Planned, Source);
   }
   return Functions;

@@ -6,7 +6,7 @@
 
 #include "movenext/Report/Report.h"
 #include "llvm/ADT/STLExtras.h"
-#include <map>
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -36,15 +36,12 @@ bool FunctionReport::isNamed(StringRef Wanted) const {
 }
 
 void merge(std::vector<FunctionReport> &Into, ArrayRef<FunctionReport> More) {
-  auto Place = [](const FunctionReport &F) {
-    return std::tuple(F.File, F.Line, F.Column, F.Ordinal);
-  };
-  std::map<decltype(Place(More.front())), size_t> Known;
+  StringMap<size_t> Known;
   for (auto [Position, Each] : enumerate(Into))
-    Known[Place(Each)] = Position;
+    Known[Each.Identity] = Position;
 
   for (const FunctionReport &New : More) {
-    auto Same = Known.find(Place(New));
+    auto Same = Known.find(New.Identity);
     if (Same == Known.end()) {
       Into.push_back(New);
       continue;

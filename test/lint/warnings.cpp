@@ -171,6 +171,8 @@ MN_ASYNC Task<> by_pointer(const char* s) { await(rest()); use(s[0]); }
 MN_ASYNC Task<> by_value(std::string s) { await(rest()); use(s[0]); }
 MN_ASYNC Task<> at_once(const std::string& s) { await(work(s[0])); }
 mn::Generator<int> each(std::span<const int> numbers) { for (int n : numbers) co_yield n; }
+MN_ASYNC Task<> elsewhere(const std::string&);
+Task<> may_copy(const std::string&);
 struct Session {
   MN_ASYNC Task<> run() { await(rest()); use(id); }
   int id = 0;
@@ -180,6 +182,7 @@ void fires(std::vector<Task<>>& tasks) {
   tasks.push_back(by_reference("text"));                      // dangling-argument
   by_view(std::string("text")).detach();                      // dangling-argument
   tasks[0] = by_pointer(std::string("text").c_str());         // dangling-argument
+  tasks.push_back(elsewhere("text"));                         // dangling-argument
   tasks.push_back(Session().run());                           // dangling-argument
   for (int n : each(std::vector<int>{1, 2})) use(n);          // dangling-argument
 }
@@ -190,6 +193,7 @@ MN_ASYNC Task<> quiet(std::vector<Task<>>& tasks, std::string named) {
   tasks.push_back(by_view("text"));
   tasks.push_back(by_view(std::string_view(named).substr(1)));
   tasks.push_back(by_value(std::string("text")));
+  tasks.push_back(may_copy("text"));
   tasks.push_back(at_once("text"));
 }
 void blocks() { by_reference("text").get(); }
@@ -283,6 +287,9 @@ MN_ASYNC Task<> fires(std::vector<int> numbers) {
   int left = 3;
   while (left-- > 0) tasks.push_back(mn::run([&] { ++left; }));  // loop-capture
   await(mn::when_all(tasks));
+}
+mn::Generator<Task<>> handed_out() {
+  for (int i = 0; i < 3; ++i) co_yield mn::run([&, k = 1] { use(*&i + k); });  // loop-capture
 }
 
 MN_ASYNC Task<> quiet(std::vector<int> numbers) {

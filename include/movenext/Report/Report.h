@@ -89,8 +89,8 @@ struct FunctionReport {
   std::string Name;
   std::string File;
   unsigned Line = 0, Column = 0;
-  /// Which of the functions at that place it is: a macro may write several.
-  unsigned Ordinal = 0;
+  /// The same in every unit that has the function, and for no other.
+  std::string Identity;
   bool IsTemplate = false;
   bool IsInSystemHeader = false;
 
