@@ -57,11 +57,14 @@ using Habits = llvm::DenseMap<SourceLocation, std::optional<bool>>;
 static Habits habitsOf(const Coroutine &Planned) {
   Habits Found;
   auto Add = [&](SourceLocation Loc, std::optional<bool> Suspends) {
-    if (auto Known = Found.try_emplace(Loc, Suspends).first; Known->second != Suspends)
+    if (auto Known = Found.try_emplace(Loc, Suspends).first;
+        Known->second != Suspends)
       Known->second.reset();
   };
   const FunctionDecl *Pattern = coroutineOf(*Planned.Function);
-  for (const FunctionDecl *Each : Planned.Instances.empty() ? ArrayRef(Pattern) : ArrayRef(Planned.Instances)) {
+  for (const FunctionDecl *Each : Planned.Instances.empty()
+                                      ? ArrayRef(Pattern)
+                                      : ArrayRef(Planned.Instances)) {
     Add({}, startsSuspended(*Each));
     forEachPart(ownBody(*Each), [&](const Stmt *S) {
       if (isSuspension(S))

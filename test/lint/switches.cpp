@@ -4,6 +4,7 @@
 // RUN: rm -f %t.o && %movenext-cc %cxx %{flags} -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=LOCK --implicit-check-not=warning:
 // RUN: test -s %t.o
+// RUN: %movenext-cc %cxx %{flags} -Wno-async-held-lock -fsyntax-only %s 2>&1 | count 0
 
 // RUN: %movenext --check -Wno-async-held-lock -Wasync-without-await %s -- %{flags} 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=IDLE --implicit-check-not=warning:
