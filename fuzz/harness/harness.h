@@ -15,6 +15,11 @@ extern "C" int __lsan_is_turned_off() { return 1; }
 #define MN_ASYNC
 #define await(...) (co_await (__VA_ARGS__))
 #define yield(...) (co_yield (__VA_ARGS__))
+#ifndef __SANITIZE_ADDRESS__
+// It also writes to a frame that it has freed, if a promise or a parameter's copy throws.
+void operator delete(void* /*block*/) noexcept {}
+void operator delete(void* /*block*/, std::size_t /*size*/) noexcept {}
+#endif
 // No standard coroutine suspends in a handler, so this one runs after its try statement.
 #define ON_ERROR(kept)         \
   catch (const Error& error) { \

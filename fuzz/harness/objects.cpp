@@ -3,10 +3,7 @@
 
 #include <cstdio>
 
-// A promise's members have the value 0: Clang uses a freed frame if their constructors throw.
-Logged::Logged(const char* name, unsigned value) : value(value), name_(name) {
-  (value == 0 ? note : step)(name, value);
-}
+Logged::Logged(const char* name, unsigned value) : value(value), name_(name) { step(name, value); }
 
 Logged::~Logged() { note_end(name_, value); }
 
