@@ -83,7 +83,7 @@ class Expander:
 
     def rule(self, rule: Rule, size: int) -> str:
         shares = self.shares(rule, size)
-        text = latest = ""
+        text = latest = used = ""
         for part in rule.parts:
             if isinstance(part, str):
                 text += part
@@ -92,6 +92,11 @@ class Expander:
             elif part.name in ("new", "shadow", "label"):
                 latest = self.introduce(part)
                 text += latest
+            elif part.name in ("use", "idle"):
+                used = self.use(part)
+                text += used
+            elif part.name == "same":
+                text += used
             else:
                 text += latest if part.name == "it" else self.directive(part)
         return text
@@ -127,16 +132,15 @@ class Expander:
             raise DoesNotApply
         return self.random.choice(names)
 
-    def use(self, names: list[str]) -> str:
+    def use(self, part: Reference) -> str:
+        names = self.scope.names({part.argument})
+        if part.name == "idle":
+            names = [name for name in names if name not in self.used]
         self.used.add(name := self.choose(names))
         return name
 
     def directive(self, part: Reference) -> str:
         match part.name:
-            case "use":
-                return self.use(self.scope.names({part.argument}))
-            case "idle":
-                return self.use([n for n in self.scope.names({part.argument}) if n not in self.used])
             case "literal":
                 return f"{self.random.randrange(100)}u"
             case "in":

@@ -17,6 +17,7 @@ In TEXT, `$symbol` stands for one of that symbol's rules, and these directives t
     $it             the name that this rule introduced last
     $use:KIND       a name in scope
     $idle:KIND      a name in scope that nothing has used yet
+    $same           the name that this rule used last
     $set:FLAG, $clear:FLAG, $if:FLAG, $unless:FLAG
                     `$clear` also puts the names of that KIND out of reach
     $coroutine      counts one coroutine

@@ -19,7 +19,12 @@ class Outcome:
 
 def run(command: list[str], directory: Path, seconds: int, bytes_: int | None = None) -> Outcome:
     """The address space is not capped by default, because ASan reserves terabytes of it."""
-    caps = [f"--cpu={seconds}", "--core=0", f"--fsize={1 << 27}", *([f"--as={bytes_}"] if bytes_ else [])]
+    caps = [
+        f"--cpu={seconds}",
+        "--core=0",
+        f"--fsize={1 << 27}",
+        *([f"--as={bytes_}"] if bytes_ else []),
+    ]
     # A file, so that the cap on its size stops a program that prints for ever.
     with TemporaryFile("w+", errors="replace") as output:
         done = subprocess.run(

@@ -42,7 +42,9 @@ class Build:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--reference", default="clang++-22 -Wno-everything", help="the native compiler")
+    parser.add_argument(
+        "--reference", default="clang++-22 -Wno-everything", help="the native compiler"
+    )
     parser.add_argument("--compiler", default="clang++-22", help="compiles the lowered code")
     parser.add_argument("--flags", default=SANITIZE, help="for that compiler (%(default)s)")
     parser.add_argument("--std", type=int, choices=(17, 20), default=17, help="its C++ level")

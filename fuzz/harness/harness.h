@@ -19,6 +19,8 @@ extern "C" int __lsan_is_turned_off() { return 1; }
 // It also writes to a frame that it has freed, if a promise or a parameter's copy throws.
 void operator delete(void* /*block*/) noexcept {}
 void operator delete(void* /*block*/, std::size_t /*size*/) noexcept {}
+// And it may free an exception twice, if the operand of a conditional `throw` suspends.
+extern "C" void __cxa_free_exception(void* /*exception*/) noexcept {}
 #endif
 // No standard coroutine suspends in a handler, so this one runs after its try statement.
 #define ON_ERROR(kept)         \

@@ -12,7 +12,9 @@ def branches(count):
 
 
 def lambdas(count):
-    return "auto inner = [&]() -> Job {\n" * count + "co_await next;" + "\n}; co_await next;" * count
+    return (
+        "auto inner = [&]() -> Job {\n" * count + "co_await next;" + "\n}; co_await next;" * count
+    )
 
 
 def suspensions(count):
@@ -20,7 +22,9 @@ def suspensions(count):
 
 
 def write(name, *bodies):
-    functions = (f"Job f{n}(int total, Next next) {{\n{body}\n}}\n" for n, body in enumerate(bodies))
+    functions = (
+        f"Job f{n}(int total, Next next) {{\n{body}\n}}\n" for n, body in enumerate(bodies)
+    )
     Path(name).write_text('#include "scale.h"\n' + "".join(functions))
 
 
