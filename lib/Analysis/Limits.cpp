@@ -6,9 +6,7 @@
 
 #include "Limits.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "clang/AST/ExprCXX.h"
-#include "clang/AST/StmtCXX.h"
+#include "clang/AST/RecursiveASTVisitor.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -29,11 +27,12 @@ bool isWritten(const Stmt *S) {
 }
 
 /// Stops at the first excess, so its own recursion is bounded too.
-class Checker : public ConstDynamicRecursiveASTVisitor {
+class Checker : public RecursiveASTVisitor<Checker> {
 public:
   explicit Checker(DiagnosticsEngine &Diagnostics) : Diagnostics(Diagnostics) {}
 
-  bool TraverseStmt(const Stmt *S) override {
+  // NOLINTNEXTLINE(readability-identifier-naming, *-derived-method-shadowing-*)
+  bool TraverseStmt(Stmt *S) {
     if (!S)
       return true;
     if (isa<CoroutineBodyStmt>(S))
@@ -50,11 +49,11 @@ public:
                     "an async function may have at most %0 awaits and "
                     "yields; move some into another function",
                     MaxSuspensions);
-    return ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
+    return RecursiveASTVisitor::TraverseStmt(S);
   }
 
 private:
-  bool traverseCoroutine(const Stmt *Body) {
+  bool traverseCoroutine(Stmt *Body) {
     SaveAndRestore Deeper(CoroutineDepth, CoroutineDepth + 1);
     SaveAndRestore Afresh(Suspensions, 0U);
     if (CoroutineDepth > MaxCoroutineDepth)
@@ -62,7 +61,7 @@ private:
                     "at most %0 async functions may nest in each other; "
                     "define this one outside",
                     MaxCoroutineDepth);
-    return ConstDynamicRecursiveASTVisitor::TraverseStmt(Body);
+    return RecursiveASTVisitor::TraverseStmt(Body);
   }
 
   template <unsigned N>
