@@ -182,8 +182,10 @@ std::string Prologue::typeName(const Slot &S) {
 
 std::string Prologue::roomDeclaration(const Slot &S) {
   std::string Type = type(S);
+  // Clang crashes if a generic lambda's local class names a parameter.
   if (S.Element)
-    Type = "mnx::slots<" + Probes[&S] + ", " + ahead(S.Element->Size) + ">";
+    Type = defineAlias(S, "mnx::slots<" + Probes[&S] + ", " +
+                              ahead(S.Element->Size) + ">");
   else if (S.Holds == Slot::Form::Part)
     Type = "mnx::part<" + Type + ">";
   else if (S.Holds != Slot::Form::Plain)

@@ -74,7 +74,7 @@ namespace case7 {
 // Clang crashed on the machine of a generic lambda that has a pack and a capture.
 void start() {
   unsigned a = 1;
-  auto run = [=](auto... ps) -> Job { co_return co_await Wait(a + (ps + ...)); };
+  auto run = [=](auto... ps) -> Job { co_return (co_await Wait(a + ps), ...); };
   Job job = run(2u, 3u);
   play();
 }
