@@ -99,7 +99,8 @@ def first_difference(expected: str, actual: str) -> str:
     lines = difflib.unified_diff(
         native.splitlines(True), lowered.splitlines(True), "native", "lowered", n=8
     )
-    return native.partition("\n")[0] + "\n" + "".join(lines)
+    heading = native.partition("\n")[0]
+    return f"{heading}\n" + "".join(lines)
 
 
 def compare(
