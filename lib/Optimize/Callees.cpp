@@ -22,8 +22,8 @@ namespace movenext {
 
 /// What the protocol adds to the weight of a body's tokens.
 static constexpr unsigned FunctionWeight = 30, SuspensionWeight = 30;
-/// A caller stops taking copies at this weight.
-static constexpr unsigned FullWeight = 1200;
+/// The weight of all the copies that one caller may hold.
+static constexpr unsigned Allowance = 300;
 /// A caller keeps room for a frame even on the paths that make no call.
 static constexpr uint64_t LargestEmbedded = 2048;
 
@@ -239,10 +239,12 @@ std::string Callees::publish(Callee &Called) {
 
 bool Callees::affords(Callee *Caller, const Callee &Called) const {
   if (!Called.CanInline || Called.Weight > SmallWeight ||
-      (Caller && Caller->Weight + Called.Weight > FullWeight))
+      (Caller && Caller->Copied + Called.Weight > Allowance))
     return false;
-  if (Caller)
+  if (Caller) {
     Caller->Weight += Called.Weight;
+    Caller->Copied += Called.Weight;
+  }
   return true;
 }
 

@@ -26,6 +26,8 @@ struct Callee {
   size_t Suspensions;
   /// Whether a compiler can be told to inline its body.
   bool CanInline;
+  /// The part of its weight that is copies.
+  unsigned Copied = 0;
   /// Its body is copied into the loops over it.
   bool Iterated = false;
   /// What was decided inside it, which its id depends on.
@@ -82,7 +84,7 @@ private:
 };
 
 /// The weight up to which a body is worth copying.
-constexpr unsigned SmallWeight = 600;
+constexpr unsigned SmallWeight = 400;
 
 /// The call that `E` is, but for parentheses and implicit nodes.
 const clang::CallExpr *asCall(const clang::Expr *E);

@@ -78,7 +78,7 @@ class child_room {
   }
 
   // Stands for the destructor of a result that would only destroy the frame.
-  MN_INLINE void end() noexcept { room->end(); }
+  void end() noexcept { room->end(); }
 
   // For a loop.
   template <class Iterator>
@@ -107,7 +107,7 @@ using child = child_room<callee_of<Id>>;
 template <class Room, bool Copy>
 struct embedded_run {
   MN_INLINE outcome operator()(void*, std::uintptr_t stack_limit) const noexcept {
-    return child.room->run_from(0, flag<Copy>(), stack_limit);
+    return child.room->start(flag<Copy>(), stack_limit);
   }
 
   Room& child;
@@ -124,6 +124,11 @@ struct separate_run {
   }
 };
 
+template <class Awaiter, class Promise>
+inline void* hand_over(Awaiter& awaiter, Promise& promise) {
+  return awaiter.await_suspend(mnx::handle(promise)).address();
+}
+
 // An awaiter whose await_suspend returns a child that has not started. The caller cannot leave
 // its statement while the child runs, since that would destroy the child, and the child's final
 // awaiter calls nothing. So if that hands back the caller's handle, it is still this machine's.
@@ -135,8 +140,7 @@ struct calling {
   MN_INLINE bool suspend(step& run, Promise& promise) const {
     const State waiting = state;
     void* const self = mnx::handle(promise).address();
-    const outcome ran =
-        start(awaiter.await_suspend(mnx::handle(promise)).address(), run.stack_limit);
+    const outcome ran = start(mnx::hand_over(awaiter, promise), run.stack_limit);
     if (ran.finished && ran.next == self && state == waiting) return false;
     run.next = ran.next;
     return run.suspended = true;
@@ -161,7 +165,7 @@ template <bool Copy, class Awaiter, class Room, class Promise>
 MN_INLINE void complete(Awaiter& awaiter, Room& child, step& run, Promise& promise) {
   if (awaiter.await_ready()) return;
   const embedded_run<Room, Copy> start{child};
-  start(awaiter.await_suspend(mnx::handle(promise)).address(), run.stack_limit);
+  start(mnx::hand_over(awaiter, promise), run.stack_limit);
 }
 
 }  // namespace mnx

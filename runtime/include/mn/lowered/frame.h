@@ -5,8 +5,7 @@
 #define MN_LOWERED_FRAME_H
 #pragma GCC system_header
 
-#include <mn/lowered/awaiter.h>
-#include <mn/lowered/entries.h>
+#include <mn/lowered/frame_parts.h>
 #include <mn/lowered/packs.h>
 #include <mn/lowered/pool.h>
 #include <mn/lowered/step.h>
@@ -23,23 +22,8 @@
 
 namespace mnx {
 
-template <std::size_t Words>
-struct lead_words {
-  advance_function before[Words];
-};
-template <>
-struct lead_words<0> {};
-
-template <class Promise>
-struct visible_part {
-  entries abi;
-  slot<Promise> promise;
-};
-
-template <class Promise, class Machine>
-constexpr std::size_t lead_of = is_tuned<Machine, no_transfers>::value
-                                    ? 0
-                                    : alignof(visible_part<Promise>) / sizeof(advance_function);
+// The body's own states count from 1. Both of these are done(); only the first has an awaiter.
+constexpr unsigned finished = ~0u, failed = ~1u;
 
 // The copies of the parameters, for a machine that has any.
 template <class Machine, class = void>
@@ -66,26 +50,86 @@ struct arguments_of<Machine, decltype(void(&Machine::arguments))> {
   static MN_INLINE nothing all(Machine&, rank<0>) noexcept { return {}; }
 };
 
+// A function with a pack gives move_next its parameters one by one.
+template <class MoveNext>
+struct unpacking {
+  MN_INLINE unpacking(MoveNext& closure) noexcept : move_next(closure) {}
+
+  template <class Machine, class Promise>
+  MN_INLINE void operator()(Machine& machine, Promise& promise, step& run) const {
+    machine.arguments.forward_to(move_next, machine, promise, run);
+  }
+
+  MoveNext& move_next;
+};
+template <class MoveNext, class Machine, class = typename decltype(Machine::arguments)::items>
+unpacking<MoveNext> body_of(rank<1>);
+template <class MoveNext, class Machine>
+MoveNext& body_of(rank<0>);
+
+// The steps that need only the promise, so that a compiler works on them once for each type.
+template <class Promise>
+struct protocol {
+  using initial_slot = slot<initial_awaiter_of<Promise>>;
+  using final_slot = slot<final_awaiter_of<Promise>>;
+
+  static MN_INLINE step& before_body(step& run, initial_slot& initial) {
+    struct ending {
+      MN_INLINE ~ending() noexcept(noexcept(std::declval<initial_slot&>().end())) { awaiter.end(); }
+      initial_slot& awaiter;
+    };
+    if (!std::is_same<initial_awaiter_of<Promise>, awaiting<std::suspend_always>>::value &&
+        !run.at) {
+      ending end{initial};
+      static_cast<void>(initial->get().await_resume());
+    }
+    return run;
+  }
+
+  template <class P>
+  static MN_INLINE void after_body(step& run, P& promise, flag<true>) {
+    if (run.flowed_off) promise.return_void();
+  }
+  static MN_INLINE void after_body(step&, Promise&, flag<false>) noexcept {}
+
+  template <class State>
+  __attribute__((__noinline__)) static void fail(visible_part<Promise>& head, State& state) {
+    MN_TRY { head.promise->unhandled_exception(); }
+    MN_CATCH_ALL {
+      head.abi.resume = nullptr;
+      state = State(failed);
+      MN_RETHROW;
+    }
+  }
+
+  // On false, the final suspension did not suspend.
+  template <class State>
+  static MN_INLINE bool finish(step& run, visible_part<Promise>& head, final_slot& final,
+                               State& state) {
+    ::new (final) final_awaiter_of<Promise>{head.promise->final_suspend()};
+    head.abi.resume = nullptr;
+    state = State(finished);
+    if (!final->get().await_ready() && run.suspend(final->get(), head.promise.get())) return true;
+    static_cast<void>(final->get().await_resume());
+    final.end();
+    return false;
+  }
+};
+
 template <class Promise, class Machine, class MoveNext>
-struct frame : lead_words<lead_of<Promise, Machine>> {
+struct frame : frame_parts<Promise, Machine, MoveNext> {
   using promise_type = Promise;
   using machine_type = Machine;
   using move_next_type = MoveNext;
   using state_type = decltype(Machine::state);
   using arguments = arguments_of<Machine>;
-  using initial_awaiter = awaiting<decltype(std::declval<Promise&>().initial_suspend())>;
-  using final_awaiter = awaiting<decltype(std::declval<Promise&>().final_suspend())>;
 
-  // The body's own states count from 1. Both of these are done(); only the first has an awaiter.
-  static constexpr state_type finished = state_type(-1), failed = state_type(-2);
-
-  visible_part<Promise> head;
-  slot<Machine> machine;
-  slot<MoveNext> move_next;
-  union {
-    slot<initial_awaiter> initial;
-    slot<final_awaiter> final;
-  };
+  using parts = frame_parts<Promise, Machine, MoveNext>;
+  using parts::closure;
+  using parts::final_slot;
+  using parts::head;
+  using parts::initial_slot;
+  using parts::machine;
 
   template <class Self = frame>
   using memory = allocator<Promise, sizeof(Self),
@@ -96,12 +140,26 @@ struct frame : lead_words<lead_of<Promise, Machine>> {
     return *static_cast<frame*>(start);
   }
 
-  // The ways in.
+  // Runs the body to its next suspension. This is written twice, for GCC optimises a body anew in
+  // each function that it is inlined through.
+#define MN_RUN(self, ...)                                                     \
+  step run{__VA_ARGS__};                                                      \
+  MN_TRY {                                                                    \
+    self.body()(self.machine.get(), self.head.promise.get(),                  \
+                steps::before_body(run, self.initial_slot()));                \
+    steps::after_body(run, self.head.promise.get(), returns_void<Promise>()); \
+  }                                                                           \
+  MN_CATCH_ALL { steps::fail(self.head, self.machine->state); }               \
+  return self.conclude(run)
 
   static outcome advance(void* address, std::uintptr_t caller) {
     frame& self = of(address);
-    return self.run(self.machine->state, caller == to_destroy, caller);
+    MN_RUN(self, self.machine->state, caller == to_destroy, false, false, nullptr, caller);
   }
+  MN_INLINE outcome run_copy(state_type state, bool destroying, std::uintptr_t stack_limit) {
+    MN_RUN((*this), state, destroying, false, false, nullptr, stack_limit);
+  }
+#undef MN_RUN
 
   // For a frame that makes no transfer.
   static void resume(void* address) { mnx::follow(advance(address, no_calls).next); }
@@ -110,121 +168,70 @@ struct frame : lead_words<lead_of<Promise, Machine>> {
   static MN_INLINE void resume_inline(void* address) {
     frame& self = of(address);
     const state_type state = self.machine->state;
-    mnx::follow(self.run(__builtin_expect(state != 0, 1) ? state : 0, false, no_calls).next);
+    mnx::follow(self.run_copy(__builtin_expect(state != 0, 1) ? state : 0, false, no_calls).next);
   }
 
-  static void destroy(void* address) { of(address).release(); }
+  static void destroy(void* address) {
+    of(address).end();
+    memory<>::release(rank<2>(), &of(address));
+  }
 
   // For a frame whose memory is part of something else.
   static void destroy_in_place(void* address) { of(address).end(); }
 
-  static MN_INLINE resume_function resume_entry() noexcept {
+  static constexpr resume_function resume_entry() noexcept {
     return resume_entry(
         index<is_tuned<Machine, no_transfers>::value + is_tuned<Machine, iterated>::value>());
   }
 
-  // Runs a copy of the body here, or else the one that all share.
-  MN_INLINE outcome run_from(state_type state, flag<true>, std::uintptr_t stack_limit) {
-    return run(state, false, stack_limit);
+  // Runs the body from its start: a copy, or the one that all share.
+  MN_INLINE outcome start(flag<true>, std::uintptr_t stack_limit) {
+    return run_copy(0, false, stack_limit);
   }
-  MN_INLINE outcome run_from(state_type, flag<false>, std::uintptr_t stack_limit) {
+  MN_INLINE outcome start(flag<false>, std::uintptr_t stack_limit) {
     return advance(&head, stack_limit);
   }
 
   // Ends a suspended frame. The caller ends the memory.
   MN_INLINE void end() {
-    if (__builtin_expect(machine->state == finished, 1)) {
-      final.end();
+    if (__builtin_expect(machine->state == state_type(finished), 1)) {
+      final_slot().end();
     } else {
       end_unfinished(flag<is_tuned<Machine, iterated>::value>());
     }
-    end_copies();
-  }
-
-  MN_INLINE void end_copies() {
     head.promise.end();
     arguments::end(machine.get());
   }
 
  private:
-  static MN_INLINE resume_function resume_entry(index<0>) noexcept { return &drive; }
-  static MN_INLINE resume_function resume_entry(index<1>) noexcept { return &resume; }
-  static MN_INLINE resume_function resume_entry(index<2>) noexcept { return &resume_inline; }
+  using steps = protocol<Promise>;
 
-  MN_INLINE outcome run(state_type state, bool destroying, std::uintptr_t stack_limit) {
-    Promise& promise = head.promise.get();
-    step run{state, destroying, false, false, nullptr, stack_limit};
-    run_guarded(run);
-    if (run.suspended || destroying) return {run.next, false};
-    ::new (final) final_awaiter{promise.final_suspend()};
-    head.abi.resume = nullptr;
-    machine->state = finished;
-    if (!final->get().await_ready() && run.suspend(final->get(), promise)) return {run.next, true};
-    static_cast<void>(final->get().await_resume());
-    final.end();
-    end_copies();
+  MN_INLINE auto body() noexcept -> decltype(mnx::body_of<MoveNext, Machine>(rank<1>())) {
+    return closure();
+  }
+
+  static constexpr resume_function resume_entry(index<0>) noexcept { return &drive; }
+  static constexpr resume_function resume_entry(index<1>) noexcept { return &resume; }
+  static constexpr resume_function resume_entry(index<2>) noexcept { return &resume_inline; }
+
+  MN_INLINE outcome conclude(step& run) {
+    if (run.suspended || run.destroying) return {run.next, false};
+    if (steps::finish(run, head, final_slot(), machine->state)) return {run.next, true};
+    head.promise.end();
+    arguments::end(machine.get());
     memory<>::release(rank<2>(), this);
     return {nullptr, false};
   }
 
-  MN_INLINE void run_guarded(step& run) {
-    MN_TRY {
-      if (!run.at) leave_initial_suspend();
-      run_body(rank<1>(), machine.get(), run);
-      if (run.flowed_off) return_void(returns_void<Promise>());
-    }
-    MN_CATCH_ALL { fail(); }
-  }
-
   // A loop that is left early must not make the frame's address escape.
   MN_INLINE void end_unfinished(flag<true>) {
-    step run{machine->state, true, false, false, nullptr, 0};
-    if (run.at == 0) return initial.end();
-    if (run.at != failed) run_guarded(run);
+    const state_type state = machine->state;
+    if (state == 0) return initial_slot().end();
+    if (state != state_type(failed)) run_copy(state, true, no_calls);
   }
   __attribute__((__noinline__)) void end_unfinished(flag<false>) {
-    if (machine->state == 0) return initial.end();
-    if (machine->state != failed) advance(&head, to_destroy);
-  }
-
-  MN_INLINE void leave_initial_suspend() {
-    struct ending {
-      MN_INLINE ~ending() noexcept(std::is_nothrow_destructible<initial_awaiter>::value) {
-        awaiter.end();
-      }
-      slot<initial_awaiter>& awaiter;
-    } end{initial};
-    static_cast<void>(initial->get().await_resume());
-  }
-
-  template <class M>
-  MN_INLINE auto run_body(rank<1>, M& m, step& run)
-      -> decltype(void(&M::arguments),
-                  void(static_cast<typename decltype(M::arguments)::items*>(nullptr))) {
-    m.arguments.forward_to(move_next.get(), m, head.promise.get(), run);
-  }
-  MN_INLINE void run_body(rank<0>, Machine& m, step& run) {
-    move_next.get()(m, head.promise.get(), run);
-  }
-
-  template <class P = Promise>
-  MN_INLINE void return_void(flag<true>) {
-    static_cast<P&>(head.promise.get()).return_void();
-  }
-  MN_INLINE void return_void(flag<false>) noexcept {}
-
-  __attribute__((__noinline__)) void fail() {
-    MN_TRY { head.promise->unhandled_exception(); }
-    MN_CATCH_ALL {
-      head.abi.resume = nullptr;
-      machine->state = failed;
-      MN_RETHROW;
-    }
-  }
-
-  MN_INLINE void release() {
-    end();
-    memory<>::release(rank<2>(), this);
+    if (machine->state == 0) return initial_slot().end();
+    if (machine->state != state_type(failed)) advance(&head, to_destroy);
   }
 };
 

@@ -73,7 +73,7 @@ class launch {
   MN_INLINE void copy(MoveNext& move_next, Arguments&&... arguments) {
     lead(is_tuned<Machine, no_transfers>());
     frame_.head.abi = {Frame::resume_entry(), destroy_entry(flag<InPlace>())};
-    ::new (frame_.move_next) MoveNext(move_next);
+    frame_.keep(move_next);
     frame_.machine->state = 0;
     Frame::arguments::make(frame_.machine.get(), MN_FORWARD(arguments)...);
     built_ = with_arguments;
@@ -147,19 +147,26 @@ class launch {
     }
   }
 
-  MN_INLINE void begin() {
-    auto& awaiter =
-        (::new (frame_.initial) typename Frame::initial_awaiter{promise().initial_suspend()})
-            ->get();
+  // The usual initial awaiter leaves nothing to do, and a compiler need not find that out.
+  MN_INLINE void begin() { begin(type<decltype(promise().initial_suspend())>()); }
+  MN_INLINE void begin(type<std::suspend_always>) {
+    static_cast<void>(promise().initial_suspend());
+    built_ = launched;
+  }
+  template <class Awaitable>
+  MN_INLINE void begin(type<Awaitable>) {
+    auto& awaiter = (::new (frame_.initial_slot()) initial_awaiter_of<typename Frame::promise_type>{
+                         promise().initial_suspend()})
+                        ->get();
     built_ = with_awaiter;
     step run{0, false, false, false, nullptr, 0};
     const bool waits = !awaiter.await_ready() && run.suspend(awaiter, promise());
     built_ = launched;
-    mnx::follow(waits ? run.next : frame_.run_from(0, is_tuned<Machine, eager>(), no_calls).next);
+    mnx::follow(waits ? run.next : frame_.start(is_tuned<Machine, eager>(), no_calls).next);
   }
 
   static MN_INLINE void undo(Frame& frame, stage built) {
-    if (built >= with_awaiter) frame.initial.end();
+    if (built >= with_awaiter) frame.initial_slot().end();
     if (built >= with_promise) frame.head.promise.end();
     if (built >= with_arguments) Frame::arguments::end(frame.machine.get());
     if (!InPlace) Frame::template memory<>::release(rank<2>(), &frame);

@@ -49,7 +49,7 @@ class local_range {
   }
   local_range(const local_range&) = delete;
   MN_INLINE ~local_range() noexcept(std::is_nothrow_destructible<Range>::value) {
-    OnlyDestroys ? child_.end() : range_.end();
+    OnlyDestroys ? child_.room->end() : range_.end();
   }
 
   MN_INLINE auto begin() {

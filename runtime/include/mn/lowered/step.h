@@ -12,7 +12,7 @@
 namespace mnx {
 
 template <class Promise>
-MN_INLINE std::coroutine_handle<Promise> handle(Promise& promise) noexcept {
+inline std::coroutine_handle<Promise> handle(Promise& promise) noexcept {
   return std::coroutine_handle<Promise>::from_promise(promise);
 }
 
