@@ -8,11 +8,12 @@
 
 namespace mnx {
 
-template <class Promise, class = void>
-struct may_fail : flag<false> {};
+template <class Promise, class = decltype(Promise::get_return_object_on_allocation_failure())>
+flag<true> handles_failure(rank<1>);
 template <class Promise>
-struct may_fail<Promise, decltype(void(Promise::get_return_object_on_allocation_failure()))>
-    : flag<true> {};
+flag<false> handles_failure(rank<0>);
+template <class Promise>
+struct may_fail : decltype(mnx::handles_failure<Promise>(rank<1>())) {};
 
 // The global allocation functions.
 template <std::size_t Size, std::size_t Alignment, class = void>

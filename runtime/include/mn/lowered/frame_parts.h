@@ -33,9 +33,13 @@ struct lead_words {
 template <>
 struct lead_words<0> {};
 
-template <class Promise, class Machine>
-struct main_part {
+template <class Promise>
+struct head_part {
   visible_part<Promise> head;
+};
+
+template <class Machine>
+struct machine_part {
   slot<Machine> machine;
 };
 
@@ -82,7 +86,8 @@ struct awaiter_part<Promise, Machine, true> {
 
 template <class Promise, class Machine, class MoveNext>
 struct frame_parts : lead_words<lead_of<Promise, Machine>>,
-                     main_part<Promise, Machine>,
+                     head_part<Promise>,
+                     machine_part<Machine>,
                      closure_part<MoveNext>,
                      awaiter_part<Promise, Machine> {
   MN_INLINE auto& initial_slot() noexcept { return this->awaiters(this->machine).initial; }
