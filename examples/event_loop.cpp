@@ -29,14 +29,15 @@ MN_ASYNC mn::Task<> on_click(mn::EventLoop& gui) {
   // Blocking keeps the thread, which download() needs in order to finish.
   mn::Task<int> stuck = download();
   try {
-    stuck.wait();
+    stuck.wait();  // mn-allow(async-blocking-wait)
   } catch (const mn::DeadlockError& error) {
     std::cout << error.what() << '\n';
   }
   await(stuck);
 
   // A library that never returns to its caller's context is safe to block on.
-  std::cout << "got " << download_anywhere().get() << " by blocking\n";
+  const auto got = download_anywhere().get();  // mn-allow(async-blocking-wait)
+  std::cout << "got " << got << " by blocking\n";
 }
 
 int main() {
