@@ -4,6 +4,7 @@ movenext_add_library(movenextOptimize
   Guesses.cpp
   Loops.cpp
   Memory.cpp
+  Moving.cpp
   Optimize.cpp
   Proofs.cpp
   Run.cpp

@@ -25,7 +25,11 @@ static void tune(Callee &Each, Optimizations Enabled) {
     Flags.emplace_back("iterated");
   if (Each.CanInline && Each.Weight <= SmallWeight &&
       !Planned.Instances.empty() && startsAtOnce(*Planned.Instances[0]))
-    Flags.emplace_back("eager");
+    Flags.emplace_back(Enabled.has(Optimization::Embed) &&
+                               Enabled.has(Optimization::Direct) &&
+                               startOnStack(Each)
+                           ? "moving"
+                           : "eager");
 }
 
 static bool yields(const Callee &Each) {

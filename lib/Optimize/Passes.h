@@ -15,6 +15,10 @@ namespace movenext {
 /// Embeds, and runs by a call, the callees that `Caller` awaits.
 void optimizeAwaits(Callee &Caller, Callees &Known);
 
+/// Has a function that starts at once begin with its frame on the stack. False
+/// if the frame could not be moved from there.
+bool startOnStack(Callee &Each);
+
 /// Keeps the frame of the generator that `Loop` calls beside the loop. False if
 /// it cannot.
 bool embedGenerator(const Loop &Each, Callees &Known);

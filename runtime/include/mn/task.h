@@ -22,6 +22,7 @@ class [[nodiscard]] Task {
  public:
   using value_type = T;
   using promise_type = detail::TaskPromise<T>;
+  using moves_by_copy = void;  // An await has left it empty. See <mn/lowered/moving.h>.
 
   /// An empty task. Anything but assignment and `valid` throws `std::logic_error`.
   Task() = default;
@@ -120,6 +121,8 @@ class [[nodiscard]] Task {
   explicit Task(std::in_place_t, Args&&... args)
       : value_(std::in_place, std::in_place, std::forward<Args>(args)...) {}
 
+  bool holds_result() const noexcept { return value_.has_value(); }
+
   void require_valid() const {
     if (!valid())
       detail::throw_misuse(
@@ -140,10 +143,22 @@ class SharedTask {
   using value_type = T;
 
   SharedTask() = default;
+  SharedTask(const SharedTask&) = default;
+  SharedTask(SharedTask&& other) noexcept
+      : state_(std::move(other.state_)), ready_(std::exchange(other.ready_, nullptr)) {}
+
+  SharedTask& operator=(SharedTask other) noexcept {
+    std::swap(state_, other.state_);
+    std::swap(ready_, other.ready_);
+    return *this;
+  }
+
+  ~SharedTask() = default;
 
   bool valid() const noexcept { return static_cast<bool>(state_); }
 
   bool is_completed() const {
+    if (ready_) return true;
     if (!state_) detail::throw_misuse("this mn::SharedTask is empty: make one with Task::share()");
     return state_->finished();
   }
@@ -179,20 +194,25 @@ class SharedTask {
   bool await_suspend(std::coroutine_handle<> handle) const {
     return detail::resume_after(*state_.get(), {handle}, true);
   }
-  decltype(auto) await_resume() const { return state_->peek(); }
+  decltype(auto) await_resume() const { return ready_ ? ready_->peek() : state_->peek(); }
 
  private:
   friend detail::Access;
   friend Task<T>;
 
   explicit SharedTask(detail::Ref<detail::TaskResult<T>> state) noexcept
-      : state_(std::move(state)) {}
+      : state_(std::move(state)),
+        ready_(state_->finished() && !state_->failed() ? &*state_->value : nullptr) {}
+
+  bool holds_result() const noexcept { return ready_; }
 
   Task<T> copy_result() const {
     return detail::call_now([this]() -> T { return state_->peek(); });
   }
 
   detail::Ref<detail::TaskResult<T>> state_;
+  // The result, if there was one by the time of `share`. Reading it takes no atomic step.
+  const detail::Box<T>* ready_ = nullptr;
 };
 
 /// A task that has already succeeded. It allocates nothing.
@@ -216,6 +236,8 @@ namespace detail {
 template <>
 class TaskPromise<void> : public EagerPromise<void> {
  public:
+  using EagerPromise<void>::end_unsuspended;
+
   Task<> get_return_object() noexcept { return make_task(); }
   void return_void() noexcept { slot().emplace(std::in_place); }
 };

@@ -40,28 +40,40 @@ struct [[nodiscard]] Yield : std::suspend_always {
 // In the awaiters below, `waiting` is the task of the function that awaits. It stays null when
 // there is no need to suspend, since the function may then never need a state.
 
-/// Awaits a `Task<T>` or a `const SharedTask<T>`.
+/// Awaits a `Task<T>` or a `const SharedTask<T>`. For a finished task, it writes only two words.
 template <class AnyTask>
 class TaskAwaiter {
-  static constexpr bool shared = std::is_const_v<AnyTask>;
+  using State = TaskResult<typename AnyTask::value_type>;
 
  public:
-  TaskAwaiter(AnyTask& task, bool on_this_context, TaskState* waiting) noexcept
-      : task_(task), waiting_(waiting), on_this_context_(on_this_context) {}
+  using moves_by_copy = void;  // See <mn/lowered/moving.h>.
 
-  bool await_ready() const noexcept { return !waiting_; }
+  MN_FAST_PATH explicit TaskAwaiter(AnyTask& finished) noexcept : finished_(&finished) {}
+
+  MN_FAST_PATH TaskAwaiter(AnyTask& pending, bool on_this_context, TaskState* waiting) noexcept
+      : waiting_(waiting), on_this_context_(on_this_context) {
+    // The task's variable may be moved or assigned to meanwhile. A shared one is copied from.
+    awaited_ = Ref<State>(std::move(Access::state(pending))).detach();
+  }
+
+  TaskAwaiter(const TaskAwaiter&) = delete;
+  TaskAwaiter& operator=(const TaskAwaiter&) = delete;
+
+  MN_FAST_PATH ~TaskAwaiter() {
+    if (waiting_) awaited_->release();
+  }
+
+  MN_FAST_PATH bool await_ready() const noexcept { return !waiting_; }
 
   template <class Promise>
   [[gnu::noinline]] bool await_suspend(std::coroutine_handle<Promise> handle) {
-    // The task's variable may be moved or assigned to meanwhile. A shared one is copied from.
-    awaited_ = std::move(Access::state(task_));
-    return resume_after(*awaited_.get(), suspension_of(handle, waiting_), on_this_context_);
+    return resume_after(*awaited_, suspension_of(handle, waiting_), on_this_context_);
   }
 
-  decltype(auto) await_resume() {
-    if (!waiting_) return task_.await_resume();
+  MN_FAST_PATH decltype(auto) await_resume() {
+    if (!waiting_) return finished_->await_resume();
     waiting_->enter();
-    if constexpr (shared) {
+    if constexpr (std::is_const_v<AnyTask>) {
       return awaited_->peek();
     } else {
       return awaited_->take();
@@ -69,10 +81,12 @@ class TaskAwaiter {
   }
 
  private:
-  AnyTask& task_;
-  TaskState* waiting_;
-  Ref<TaskResult<typename AnyTask::value_type>> awaited_;
-  bool on_this_context_;
+  TaskState* waiting_ = nullptr;
+  union {
+    AnyTask* finished_;
+    State* awaited_;  // A counted reference, if the function waits.
+  };
+  bool on_this_context_;  // Set only then.
 };
 
 struct YieldAwaiter {

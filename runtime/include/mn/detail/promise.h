@@ -26,16 +26,17 @@ class Promise {
   Promise(const Promise&) = delete;
   Promise& operator=(const Promise&) = delete;
   ~Promise() {
-    if (state_) break_promise();
+    if (has_state()) break_promise();
   }
 
   /// Lowered code calls this, since `__builtin_FUNCTION` would name its lambda.
   void set_function_name(const char* name) noexcept { function_ = name; }
 
   template <class Operand>
-  decltype(auto) await_transform(Operand&& operand, const char* file = __builtin_FILE(),
-                                 int line = __builtin_LINE(),
-                                 const char* function = __builtin_FUNCTION()) {
+  MN_FAST_PATH decltype(auto) await_transform(Operand&& operand,
+                                              const char* file = __builtin_FILE(),
+                                              int line = __builtin_LINE(),
+                                              const char* function = __builtin_FUNCTION()) {
     using Plain = std::remove_cv_t<std::remove_reference_t<Operand>>;
     const AsyncFrame site{function, file, line};
     if constexpr (is_a<Plain, Task> || is_a<Plain, SharedTask>) {
@@ -53,15 +54,11 @@ class Promise {
     }
   }
 
-  void unhandled_exception() {
-    slot().reset();  // A local's destructor may throw after the `return`.
-    state().set_error(std::current_exception());
-  }
+  MN_FAST_PATH void unhandled_exception() { adopt(fail(task_, state_)); }
 
-  /// Prepares for a suspension, and returns the function's task. Like the other steps of a
-  /// suspension, it is kept out of line so that the fast path stays small enough to be inlined.
-  [[gnu::noinline]] TaskState* suspend_at(const char* function, const char* file, int line) {
-    state().set_site({function_ ? function_ : function, file, line});
+  /// Prepares for a suspension, and returns the function's task.
+  MN_FAST_PATH TaskState* suspend_at(const char* function, const char* file, int line) {
+    adopt(prepare(task_, state_, function_ ? function_ : function, file, line));
     return state_;
   }
 
@@ -69,11 +66,13 @@ class Promise {
   /// The caller must return this task as it is, without moving it, until the function suspends.
   Task<T> make_task() noexcept { return Access::task_at(task_); }
 
-  Slot<T>& slot() noexcept { return state_ ? state_->value : Access::value(*task_); }
-  bool has_state() const noexcept { return state_ != nullptr; }
+  MN_FAST_PATH Slot<T>& slot() noexcept {
+    return __builtin_expect(!!task_, 1) ? Access::value(*task_) : state_->value;
+  }
+  bool has_state() const noexcept { return __builtin_expect(!task_, 0) && state_; }
 
   /// Hands over the duty to finish the task. Null if the result is in the task itself.
-  TaskState* release_state() noexcept {
+  MN_FAST_PATH TaskState* release_state() noexcept {
     if (state_) state_->leave();
     return std::exchange(state_, nullptr);
   }
@@ -83,25 +82,48 @@ class Promise {
   }
 
  private:
-  TaskState& state() {
-    if (!state_) {
-      state_ = new TaskResult<T>;
-      Access::state(*task_) = Ref(state_);
-    }
-    return *state_;
+  // These two stay out of line, so that the fast path is small, and are not given the promise.
+
+  [[gnu::noinline]] static TaskResult<T>* prepare(Task<T>* task, TaskResult<T>* state,
+                                                  const char* function, const char* file,
+                                                  int line) {
+    if (!state) state = make_state(*task);
+    state->set_site({function, file, line});
+    return state;
+  }
+
+  [[gnu::noinline]] static TaskResult<T>* fail(Task<T>* task, TaskResult<T>* state) {
+    // A local's destructor may throw after the `return`.
+    (state ? state->value : Access::value(*task)).reset();
+    if (!state) state = make_state(*task);
+    state->set_error(std::current_exception());
+    return state;
+  }
+
+  static TaskResult<T>* make_state(Task<T>& task) {
+    auto* state = new TaskResult<T>;
+    Access::state(task) = Ref(state);
+    return state;
+  }
+
+  MN_FAST_PATH void adopt(TaskResult<T>* state) noexcept {
+    task_ = nullptr;
+    state_ = state;
   }
 
   template <class AnyTask>
-  auto await_task(AnyTask& task, bool on_this_context, const AsyncFrame& site) {
+  MN_FAST_PATH auto await_task(AnyTask& task, bool on_this_context, const AsyncFrame& site) {
     static_assert(!is_a<std::remove_const_t<AnyTask>, Task> || !std::is_const_v<AnyTask>,
                   "awaiting a Task consumes it, so it can't be const: make the lambda mutable, or "
                   "use share()");
     using Awaited = std::conditional_t<is_a<AnyTask, Task>, AnyTask, const AnyTask>;
-    return TaskAwaiter<Awaited>(
-        task, on_this_context,
-        task.is_completed() ? nullptr : suspend_at(site.function, site.file, site.line));
+    if (__builtin_expect(Access::holds_result(task), 1) || task.is_completed())
+      return TaskAwaiter<Awaited>(task);
+    return TaskAwaiter<Awaited>(task, on_this_context,
+                                suspend_at(site.function, site.file, site.line));
   }
 
+  // At most one of these is set. The fast path tests only the first.
   Task<T>* task_ = nullptr;
   TaskResult<T>* state_ = nullptr;
   const char* function_ = nullptr;
@@ -130,19 +152,28 @@ class EagerPromise : public Promise<T> {
   std::suspend_never initial_suspend() const noexcept { return {}; }
   Finish final_suspend() const noexcept { return {this->has_state()}; }
   static void abandon(std::coroutine_handle<> handle) noexcept { handle.destroy(); }
+
+  /// Ends a function that has no frame of its own to free. See <mn/lowered/moving.h>.
+  MN_FAST_PATH void end_unsuspended() noexcept {
+    if (this->has_state()) this->release_state()->finish(Dispatch::may_inline);
+  }
 };
 
 template <class T>
 class TaskPromise : public EagerPromise<T> {
  public:
+  using EagerPromise<T>::end_unsuspended;
+
   Task<T> get_return_object() noexcept { return this->make_task(); }
 
   template <class Value = T, std::enable_if_t<std::is_convertible_v<Value&&, T>, int> = 0>
-  void return_value(Value&& value) {
+  MN_FAST_PATH void return_value(Value&& value) {
     this->slot().emplace(std::in_place, std::forward<Value>(value));
   }
   /// For what converts only as an expression, such as `0` to a pointer.
-  void return_value(T&& value) { this->slot().emplace(std::in_place, std::forward<T>(value)); }
+  MN_FAST_PATH void return_value(T&& value) {
+    this->slot().emplace(std::in_place, std::forward<T>(value));
+  }
 };
 
 template <>

@@ -17,6 +17,13 @@
 #include <utility>
 #include <vector>
 
+// For what an async function calls on its frame. A frame whose address stays unseen costs nothing.
+#ifdef __OPTIMIZE__
+#define MN_FAST_PATH [[gnu::always_inline]]
+#else
+#define MN_FAST_PATH
+#endif
+
 namespace mn::detail {
 
 class TaskState;
@@ -65,6 +72,8 @@ class Ref {
   }
 
   State* get() const noexcept { return state_; }
+  /// Hands the reference over to the caller.
+  State* detach() noexcept { return std::exchange(state_, nullptr); }
   State* operator->() const noexcept { return state_; }
   explicit operator bool() const noexcept { return state_ != nullptr; }
 

@@ -47,6 +47,12 @@ struct Access {
     return task.state_;
   }
 
+  /// Whether the result can be had without a look at the state.
+  template <class AnyTask>
+  static bool holds_result(const AnyTask& task) noexcept {
+    return task.holds_result();
+  }
+
   /// The task's state, or null if it has finished.
   template <class AnyTask>
   static TaskState* pending(AnyTask& task) {

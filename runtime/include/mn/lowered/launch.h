@@ -203,17 +203,25 @@ struct starter {
   }
 };
 
+template <class Result, class Promise, class Machine, class... Object>
+struct moving_starter;
+
+template <class Result, class Promise, class Machine, class... Object>
+using starter_for = std::conditional_t<is_tuned<Machine, moving>::value,
+                                       moving_starter<Result, Promise, Machine, Object...>,
+                                       starter<Result, Promise, Machine, Object...>>;
+
 template <class Result, class Promise, class Machine, class MoveNext, class... Arguments>
 MN_INLINE Result start(const char* name, MoveNext& move_next, Arguments&&... arguments) {
-  return starter<Result, Promise, Machine>::start(name, move_next, MN_FORWARD(arguments)...);
+  return starter_for<Result, Promise, Machine>::start(name, move_next, MN_FORWARD(arguments)...);
 }
 
 template <class Result, class Promise, class Machine, class MoveNext, class Object,
           class... Arguments>
 MN_INLINE Result start_member(const char* name, MoveNext& move_next, Object& object,
                               Arguments&&... arguments) {
-  return starter<Result, Promise, Machine, Object>::start(name, move_next, object,
-                                                          MN_FORWARD(arguments)...);
+  return starter_for<Result, Promise, Machine, Object>::start(name, move_next, object,
+                                                              MN_FORWARD(arguments)...);
 }
 
 }  // namespace mnx

@@ -31,6 +31,8 @@ enum tuning : unsigned {
   iterated = 4,
   // The initial suspension never suspends, and the body is copied into the call.
   eager = 8,
+  // The same, and the frame is on the stack until it first suspends.
+  moving = 16,
 };
 
 template <unsigned Tuning>
