@@ -48,15 +48,16 @@ function(add_suite name)
   set_tests_properties(runtime-${name} PROPERTIES FIXTURES_REQUIRED ${name} TIMEOUT 300)
 endfunction()
 
+set(clang "${MOVENEXT_LLVM_BINDIR}/clang++")
 set(native -std=c++20 "-I${runtime}/include" runtime.cpp)
 set(lowered $<TARGET_FILE:movenext-cc> "${MOVENEXT_GXX}" -std=c++17)
 set(asan -g1 -fsanitize=address,undefined -fno-sanitize-recover=all sanitized.cpp)
 set(tsan -g1 -fsanitize=thread -Wno-tsan sanitized.cpp)  # Asio uses fences.
 
-add_suite(native "${MOVENEXT_LLVM_BINDIR}/clang++" ${native} plain.cpp)
+add_suite(native "${clang}" ${native} plain.cpp)
 add_suite(native-tsan "${MOVENEXT_GXX}" ${native} ${tsan})
 add_suite(lowered ${lowered} plain.cpp)
-add_suite(lowered-asan ${lowered} ${asan})
+add_suite(lowered-asan $<TARGET_FILE:movenext-cc> --optimize "${clang}" -std=c++17 ${asan})
 if(MOVENEXT_ALL_RUNTIME_SUITES)
   add_suite(native-asan "${MOVENEXT_GXX}" ${native} ${asan})
   add_suite(lowered-tsan ${lowered} ${tsan})
