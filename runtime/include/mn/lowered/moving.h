@@ -58,7 +58,7 @@ struct moving_starter {
                                 Arguments&&... arguments) {
     using Frame = frame<Promise, Machine, MoveNext>;
     Frame local;
-    ::new (local.move_next) MoveNext(move_next);
+    local.keep(move_next);
     Frame::arguments::make(local.machine.get(), MN_FORWARD(arguments)...);
     Promise& promise = *::new (local.head.promise) Promise;
     mnx::tell_name(rank<1>(), promise, name);
