@@ -116,6 +116,11 @@ Code Planner::operand(const Node &N, Demand D) {
   Region &Owner = ownerOf(Extended.contains(&N) ||
                           anyUse(N, [](const Use &U) { return U.Extended; }));
 
+  // `(co_await a, Marker())` has an overloaded comma only where it has a value.
+  if ((Close || Temporary) && anyUse(N, [](const Use &U) {
+        return U.Of->Written->getType()->isVoidType();
+      }))
+    return {Piece::Taken, hold(lower(N, /*Kept=*/true), N.Range.Begin)};
   if (Close && isImmovable(N)) {
     if (D.Ordered || N.withoutParens().Is != Kind::Operation)
       refuse(

@@ -150,24 +150,34 @@ const std::string &Prologue::type(const Slot &S) {
 
   std::string Text =
       (Probe.empty() ? "" : Probe + "\n") + "return mnx::type<" + Type + ">();";
+  std::string Head = Element ? "[&](auto " + Element->Index + ")" : "[&]",
+              Count;
+  if (!Element && !Packs.empty()) {
+    const Expansion *Outermost = Packs.pop_back_val();
+    Head = "[&](auto... " + Outermost->Index + ")";
+    Count = ahead(Outermost->Size);
+  }
   for (const Expansion *Pack : Packs)
     Text = "return mnx::with_indices<" + ahead(Pack->Size) + ">(" +
            lambda("[&](auto... " + Pack->Index + ")", Text) + ");";
   Text = inContext(In, S.Token, Text, "return mnx::type<mnx::nothing>();");
-  std::string Name =
-      Identifiers.fresh(StringRef(S.Name).rtrim('_').str() + "_probe");
-  Declarations.push_back(
-      text::origin(Render.source().line(S.Token)) + "auto " + Name + " = " +
-      lambda(Element ? "[&](auto " + Element->Index + ")" : "[&]", Text) + ";");
+  std::string Stem = StringRef(S.Name).rtrim('_').str();
+  std::string Name = Identifiers.fresh(Stem + "_probe");
+  Declarations.push_back(text::origin(Render.source().line(S.Token)) + "auto " +
+                         Name + " = " + lambda(Head, Text) + ";");
   if (Element) {
-    // GCC 7 cannot name one probe inside another.
-    std::string Alias = Probes[&S] =
-        Identifiers.fresh(StringRef(S.Name).rtrim('_').str() + "_types");
-    Declarations.push_back("using " + Alias + " = decltype(" + Name + ");");
+    // In one probe, GCC 7 can name another only as a member.
+    std::string Holder = Identifiers.fresh(Stem + "_types");
+    Declarations.push_back("struct " + Holder + " { using probe = decltype(" +
+                           Name + "); };");
+    Probes[&S] = Holder;
     return Types[&S] =
-               "mnx::probed<" + Alias + ", decltype(" + Element->Index + ")>";
+               "mnx::element<" + Holder + ", decltype(" + Element->Index + ")>";
   }
-  return Types[&S] = defineAlias(S, "mnx::probed<decltype(" + Name + ")>");
+  return Types[&S] = defineAlias(S, Count.empty()
+                                        ? "mnx::probed<decltype(" + Name + ")>"
+                                        : "mnx::probed_over<decltype(" + Name +
+                                              "), " + Count + ">");
 }
 
 std::string Prologue::typeName(const Slot &S) {

@@ -341,3 +341,16 @@ struct Converting { static Task<int> pick(const Wide& w) { co_await Pause{}; co_
 template <class Picker> Task<> f(int n) { trace("%d", co_await Picker::pick(n)); }
 CASE(conversion_by_instance) { run(f<Plain>(1)); run(f<Converting>(2)); }
 }  // namespace conversion_by_instance
+
+namespace comma_that_may_be_overloaded {
+struct Marker { template <class T> friend T&& operator,(T&& t, Marker) { return std::forward<T>(t); } };
+const char* kind(Marker) { return "void"; }
+const char* kind(const Tracer& t) { return t.name; }
+template <class A> Task<> f(A a) { trace("%s", kind((co_await a, Marker{}))); co_await later(kind((co_await a, Marker{}))[0]); }
+CASE(comma_that_may_be_overloaded) { run(f(Pause{})); run(f(give<Tracer>("value"))); }
+}  // namespace comma_that_may_be_overloaded
+
+namespace packs_with_generated_names {
+template <class... A> Task<int> f(int state, char, A... arguments) { auto all = std::tuple(arguments...); co_return state + (co_await later(arguments) + ...) + std::get<0>(all); }
+CASE(packs_with_generated_names) { trace("%d", run(f(1, 'x', 2, 3))); }
+}  // namespace packs_with_generated_names

@@ -73,29 +73,36 @@ MN_INLINE decltype(auto) with_indices(F f) {
   return mnx::call_with(f, std::make_index_sequence<N>());
 }
 
-// One slot for each element of a pack. `Probe` tells the type for an index.
+// What a probe tells when it is given all the indices of a pack.
+template <class Probe, std::size_t N>
+using probed_over =
+    typename decltype(mnx::call_with(std::declval<Probe&>(), std::make_index_sequence<N>()))::is;
+
+// One slot for each element of a pack. `Types::probe` tells the type for an index.
+template <class Types, class Index>
+using element = probed<typename Types::probe, Index>;
 template <std::size_t I, class Slot>
 struct element_slot {
   maybe<Slot> room;
 };
-template <class Probe, class Indices>
+template <class Types, class Indices>
 struct element_slots;
-template <class Probe, std::size_t... I>
-struct element_slots<Probe, std::index_sequence<I...>>
-    : element_slot<I, slot<probed<Probe, index<I>>>>... {
+template <class Types, std::size_t... I>
+struct element_slots<Types, std::index_sequence<I...>>
+    : element_slot<I, slot<element<Types, index<I>>>>... {
   static constexpr std::size_t size = sizeof...(I);
 
   template <std::size_t J>
   MN_INLINE auto& operator[](index<J>) noexcept {
-    return static_cast<element_slot<J, slot<probed<Probe, index<J>>>>&>(*this).room;
+    return static_cast<element_slot<J, slot<element<Types, index<J>>>>&>(*this).room;
   }
   MN_INLINE void reset() noexcept {
     int each[] = {0, ((*this)[index<I>()].reset(), 0)...};
     static_cast<void>(each);
   }
 };
-template <class Probe, std::size_t N>
-using slots = element_slots<Probe, std::make_index_sequence<N>>;
+template <class Types, std::size_t N>
+using slots = element_slots<Types, std::make_index_sequence<N>>;
 
 // Runs the elements of an expansion from `position` on. On true, return: one has suspended, or
 // the machine is being destroyed.

@@ -1,0 +1,5 @@
+#include "../../Inputs/sequence.h"
+
+Sequence f() {
+  co_yield 1;
+#include "unfinished.inc"
