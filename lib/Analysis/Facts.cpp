@@ -77,11 +77,14 @@ Use describe(const Node &N, unsigned Instance) {
   return U;
 }
 
-/// `(void)T()`, whose temporary Clang does not show as materialised.
+/// `(void)T()` or `T().static_member`, whose temporary Clang does not show as
+/// materialised.
 bool discardsObject(const Node &N) {
   const auto *Cast = dyn_cast<ExplicitCastExpr>(N.Written);
-  return Cast && Cast->getCastKind() == CK_ToVoid && !N.Operands.empty() &&
-         !isDependent(N.Operands[0]) && N.Operands[0].Written->isPRValue() &&
+  return ((Cast && Cast->getCastKind() == CK_ToVoid) ||
+          isa<MemberExpr>(N.Written)) &&
+         !N.Operands.empty() && !isDependent(N.Operands[0]) &&
+         N.Operands[0].Written->isPRValue() &&
          N.Operands[0].Written->getType().isDestructedType();
 }
 

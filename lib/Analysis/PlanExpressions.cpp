@@ -17,6 +17,7 @@ const Node &Planner::tree(const Expr *E) {
   const Node &Root = Trees.emplace_back(parse(E, Stream));
   for (SmallVector<const Node *> Open = {&Root}; !Open.empty();) {
     const Node *Parent = Open.pop_back_val();
+    spellOutThis(*Parent);
     for (const Node &Operand : Parent->Operands) {
       Parents[Operand.Range] = Parent;
       Open.push_back(&Operand);

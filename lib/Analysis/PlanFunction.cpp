@@ -73,6 +73,10 @@ std::unique_ptr<Coroutine> Planner::plan(const WrittenCoroutine &Written,
   Result->Instances = Written.Instances;
   Result->Body = Range;
   Result->Templated = Written.Pattern->isDependentContext();
+  for (const DeclContext *Scope = Function; Scope; Scope = Scope->getParent())
+    Result->InGenericLambda |=
+        (isLambdaCallOperator(Scope) &&
+         cast<CXXMethodDecl>(Scope)->getParent()->isGenericLambda());
   Result->AllowsPragmas = !isInDefaultInitializer(*Function);
 
   Planner Plan(*Result, Written, Wrapper, Stream);
@@ -104,18 +108,20 @@ static const CXXConstructExpr *promiseConstruction(const FunctionDecl &F) {
              : nullptr;
 }
 
-/// Whether the promise's constructor does something with the closure object.
-static bool usesClosure(const FunctionDecl &Instance) {
-  const CXXConstructExpr *Construct = promiseConstruction(Instance);
-  const CXXRecordDecl *Closure = cast<CXXMethodDecl>(Instance).getParent();
-  if (!Construct || Closure->capture_size() == 0 ||
-      Construct->getArg(0)->getType()->getAsCXXRecordDecl() != Closure)
-    return false;
-  const FunctionDecl *Written =
-      Construct->getConstructor()->getTemplateInstantiationPattern();
-  return Written && Written->getNumParams() > 0 &&
-         !Written->getParamDecl(0)->isParameterPack() &&
-         Written->getParamDecl(0)->isReferenced();
+/// Whether the promise of `F` has a constructor that could take the arguments.
+/// For a lambda Clang's choice does not tell, since it leaves out the closure.
+static bool promiseMayTakeParameters(const FunctionDecl &F) {
+  if (!isLambdaCallOperator(&F))
+    return promiseConstruction(F) != nullptr;
+  const CXXRecordDecl *Promise =
+      coroutineBody(F).getPromiseDecl()->getType()->getAsCXXRecordDecl();
+  return Promise->hasInheritedConstructor() ||
+         llvm::any_of(Promise->decls(), [](const Decl *Member) {
+           const auto *Each =
+               dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
+           return Each && !Each->isCopyOrMoveConstructor() &&
+                  (Each->getNumParams() > 0 || Each->isVariadic());
+         });
 }
 
 void Planner::planObjectParameter() {
@@ -134,11 +140,6 @@ void Planner::planObjectParameter() {
       Method->isConst() ? "const mnx::closure" : "mnx::closure";
   Result.ObjectType = Closure + "&";
   Result.Object = "mnx::closure_object<" + Closure + ">()";
-  if (llvm::any_of(Result.Instances,
-                   [](auto *Each) { return usesClosure(*Each); }))
-    refuse(Result.Body.Begin,
-           "this lambda's promise uses the closure object, which the body of a "
-           "lambda cannot name; use a class with an operator()");
 }
 
 /// The support headers make and end the copies of the parameters.
@@ -316,7 +317,7 @@ void Planner::planSignature() {
   }
   planObjectParameter();
   Result.PromiseMayTakeParameters =
-      promiseIsDependent() || promiseConstruction(Pattern);
+      promiseIsDependent() || promiseMayTakeParameters(Pattern);
 
   Result.MayTransfer = Result.Instances.empty();
   for (const FunctionDecl *Each : Result.Instances)

@@ -299,13 +299,20 @@ Slot *Planner::saveList(const Node &N, Region &Owner) {
                ? U.Of->Array->getType()
                : U.Of->Written->getType();
   };
-  // No array can be initialised from another.
-  if (Uses.empty() || anyUse(N, [&](const Use &U) {
-        return U.Of->Written->isGLValue() ||
+  // Braces around one glvalue may be no more than that, and no array can be
+  // initialised from another.
+  bool MakesObject =
+      anyUse(N, [](const Use &U) { return U.Of->Written->isPRValue(); });
+  if (!MakesObject || anyUse(N, [&](const Use &U) {
+        return (U.Of->Written->isGLValue() &&
+                !isa<MaterializeTemporaryExpr>(U.Of->Operands[0].Used)) ||
                (TypeOf(U)->isArrayType() && !U.Temporary);
       }))
     return nullptr;
   std::optional<Code> Type = commonType(Uses, TypeOf);
+  if (!Type)
+    Type =
+        commonType(Uses, [&](const Use &U) { return TypeOf(U).withConst(); });
   if (!Type)
     return nullptr;
   Code Value = lower(N, /*Kept=*/true);

@@ -121,6 +121,27 @@ void Planner::silenceAsMacrosDo(const ParsedUnit &Unit) {
       Result.Preamble.push_back("MN_IGNORE(\"" + Warning + "\")");
 }
 
+// GCC finds no object for a member of a dependent base in the type of a slot:
+//
+//   Base::read()  =>  this->Base::read()
+void Planner::spellOutThis(const Node &N) {
+  ArrayRef<Use> Uses = Instances.usesOf(N);
+  bool IsOpen =
+      isa<DependentScopeDeclRefExpr, CXXDependentScopeMemberExpr>(N.Written);
+  if (const auto *Member = dyn_cast<UnresolvedMemberExpr>(N.Written))
+    IsOpen =
+        llvm::any_of(Member->decls(), llvm::IsaPred<UnresolvedUsingValueDecl>);
+  if (IsOpen && N.Operands.empty() && !Uses.empty() &&
+      llvm::all_of(Uses,
+                   [](const Use &U) {
+                     const auto *Member = dyn_cast<MemberExpr>(U.Of->Written);
+                     return Member && Member->isImplicitAccess();
+                   }) &&
+      ExplicitThis.insert(N.Range.Begin).second)
+    rewrite(TokenRange::at(N.Range.Begin),
+            "this->" + Code(TokenRange::at(N.Range.Begin)));
+}
+
 void Planner::findConstCaptures() {
   const auto *Method = dyn_cast<CXXMethodDecl>(Result.Function);
   if (!Method || !Method->isConst() || !Method->getParent()->isLambda() ||

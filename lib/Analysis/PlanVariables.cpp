@@ -135,12 +135,17 @@ bool Planner::isDeadAtSuspensions(const Declarator &D,
   });
 }
 
+bool Planner::isJumpedOver(const Declarator &D, const Region &Scope) const {
+  TokenRange Visible{D.Name.Begin, Scope.Range.End};
+  return llvm::any_of(Found.Jumps, [&](Survey::Jump Each) {
+    return Visible.contains(Each.To) && !Visible.contains(Each.From);
+  });
+}
+
 void Planner::bindEarly(const Declarator &D, Slot &Variable, Region &Scope) {
   TokenRange Visible{D.Name.Begin, Scope.Range.End};
   const Names &Used = Result.Identifiers;
-  if (llvm::none_of(Found.Jumps, [&](Survey::Jump Each) {
-        return Visible.contains(Each.To) && !Visible.contains(Each.From);
-      })) {
+  if (!isJumpedOver(D, Scope)) {
     // An earlier statement may mean something else by this name.
     if (Used.occursIn(Variable.Variable, {Scope.SegmentBegin, D.Name.Begin}) ||
         Stream.isMacro(Variable.Variable))
@@ -207,8 +212,10 @@ Code Planner::construction(const Declarator &D, const Node *Init,
 void Planner::planObject(const Declarator &D, const Node *Init,
                          const Code &Given, Slot &Variable, Region &Scope) {
   QualType T = D.Variable->getType();
+  // No jump may pass a variable that has a destructor, nor a guard.
   bool NeedsEnd =
-      T->isDependentType() || T->isUndeducedType() || T.isDestructedType();
+      (T->isDependentType() || T->isUndeducedType() || T.isDestructedType()) &&
+      !isJumpedOver(D, Scope);
   const InitListExpr *List =
       Init ? needsParts(*Init, hasExtendedTemporary(*Init)) : nullptr;
   if (List &&

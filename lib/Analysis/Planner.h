@@ -65,6 +65,7 @@ private:
   void rewriteMentions(const Slot &Variable);
   void rewriteFunctionNames();
   void markMemberTemplates();
+  void spellOutThis(const Node &N);
   void silenceAsMacrosDo(const ParsedUnit &Unit);
   void findConstCaptures();
 
@@ -131,6 +132,7 @@ private:
   void planObject(const Declarator &D, const Node *Init, const Code &Given,
                   Slot &Variable, Region &Scope);
   Slot &variableSlot(const clang::ValueDecl &Variable, std::string Name);
+  bool isJumpedOver(const Declarator &D, const Region &Scope) const;
   void bindEarly(const Declarator &D, Slot &Variable, Region &Scope);
   void setType(Slot &Variable, const Declarator &D, const Code &Initializer);
   Code construction(const Declarator &D, const Node *Init, const Code &Value,
@@ -302,6 +304,7 @@ private:
   llvm::DenseMap<const Node *, bool> HoldsTemporaries;
   llvm::DenseMap<const clang::ValueDecl *, Slot *> Variables;
   std::map<unsigned, Closure *> Closures;
+  llvm::DenseSet<unsigned> ExplicitThis;
   bool AssumesNoTransform = false;
 
   /// The temporaries that a reference would extend, were their types known.

@@ -165,19 +165,26 @@ const std::string &Prologue::type(const Slot &S) {
   std::string Name = Identifiers.fresh(Stem + "_probe");
   Declarations.push_back(text::origin(Render.source().line(S.Token)) + "auto " +
                          Name + " = " + lambda(Head, Text) + ";");
-  if (Element) {
-    // In one probe, GCC 7 can name another only as a member.
-    std::string Holder = Identifiers.fresh(Stem + "_types");
-    Declarations.push_back("struct " + Holder + " { using probe = decltype(" +
-                           Name + "); };");
-    Probes[&S] = Holder;
-    return Types[&S] =
-               "mnx::element<" + Holder + ", decltype(" + Element->Index + ")>";
+  std::string ProbeType = "decltype(" + Name + ")";
+  if (!Planned.Expansions.empty()) {
+    // In an element's lambda, GCC 7 can name a probe only through a class. In
+    // the user's generic lambda, GCC 12 cannot do that.
+    std::string Holder = Probes[&S] = Identifiers.fresh(Stem + "_types");
+    std::string Held = Element ? "mnx::elements<" + ProbeType + ", " +
+                                     ahead(Element->Size) + ">"
+                               : "mnx::type<" + ProbeType + ">";
+    Declarations.push_back(Planned.InGenericLambda
+                               ? "using " + Holder + " = " + Held + ";"
+                               : "struct " + Holder + " : " + Held + " {};");
+    if (Element)
+      return Types[&S] = "mnx::element<" + Holder + ", decltype(" +
+                         Element->Index + ")>";
+    ProbeType = "typename " + Holder + "::is";
   }
-  return Types[&S] = defineAlias(S, Count.empty()
-                                        ? "mnx::probed<decltype(" + Name + ")>"
-                                        : "mnx::probed_over<decltype(" + Name +
-                                              "), " + Count + ">");
+  return Types[&S] =
+             defineAlias(S, Count.empty() ? "mnx::probed<" + ProbeType + ">"
+                                          : "mnx::probed_over<" + ProbeType +
+                                                ", " + Count + ">");
 }
 
 std::string Prologue::typeName(const Slot &S) {
@@ -192,10 +199,8 @@ std::string Prologue::typeName(const Slot &S) {
 
 std::string Prologue::roomDeclaration(const Slot &S) {
   std::string Type = type(S);
-  // Clang crashes if a generic lambda's local class names a parameter.
   if (S.Element)
-    Type = defineAlias(S, "mnx::slots<" + Probes[&S] + ", " +
-                              ahead(S.Element->Size) + ">");
+    Type = "mnx::slots<" + Probes[&S] + ">";
   else if (S.Holds == Slot::Form::Part)
     Type = "mnx::part<" + Type + ">";
   else if (S.Holds != Slot::Form::Plain)

@@ -9,6 +9,7 @@
 #include <source_location>
 #include <span>
 #include <string>
+#include <tuple>
 
 namespace constraints {
 template <class T> concept Awaitable = requires(T t) { t.await_ready(); } || requires(T t) { t.operator co_await(); } || requires(T t) { operator co_await(t); };
@@ -95,3 +96,20 @@ template <Name N> Task<> named() { auto copy = N; co_await Pause{}; trace("%s", 
 Task<> f() { trace("%d", co_await sum(std::array{1, 2})); trace("%d", co_await sum({{3, 4}})); co_await named<Name{"abc"}>(); }
 CASE(views) { run(f()); }
 }  // namespace views
+
+namespace packs_in_lambdas {
+template <class... A> Task<> f(A... a) {
+  std::tuple<A...> t(a...);
+  co_await std::apply([](auto&... x) -> Task<> { (trace("%d", co_await later(x)), ...); }, t);
+  co_await [&]<std::size_t... I>(std::index_sequence<I...>) -> Task<> { ((co_await later(std::get<I>(t) + a)), ...); }(std::index_sequence_for<A...>{});
+  for (int i = 0; i < 2; ++i) ((a += co_await later(a)), ...);
+  ((a > 2 ? co_await later(a) : 0), ...);
+  (void)std::initializer_list<int>{(co_await later(a), 0)...};
+  (co_await [](auto v) -> Task<> { co_await later(v); }(a), ...);
+  ([&] { trace("%d", a); }(), ...);
+  try { (co_await fail(a), ...); } catch (Error e) { trace("%d", e.code); }
+  auto sum = (co_await later(a) + ...) + (co_await later(a) * ...);
+  co_await later(sum);
+}
+CASE(packs_in_lambdas) { run(f(1, 2)); }
+}  // namespace packs_in_lambdas

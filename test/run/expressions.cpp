@@ -443,3 +443,11 @@ Task<> f() {
 }
 CASE(throwing_destructors) { run(f()); }
 }  // namespace throwing_destructors
+
+namespace members_of_temporaries {
+struct S { static int sf(int k) { return k; } static inline int sv = 3; enum { en = 4 }; std::function<int(int)> fn = [](int k) { return k; }; int arr[2] = {1, 2}; int& ref = sv; ~S() { trace("~S"); } };
+S make() { trace("make"); return {}; }
+Task<S*> ptr(S* s) { co_await Pause{}; co_return s; }
+Task<> f() { S s; trace("%d", make().sf(co_await later(1))); trace("%d", make().sv << co_await later(1)); trace("%d", (co_await ptr(&s))->en); trace("%d", (co_await ptr(&s))->sf(2)); trace("%d", make().fn(co_await later(2))); trace("%d", make().arr[co_await later(1)]); trace("%d", make().ref << co_await later(1)); alignas(S) char b[sizeof(S)]; (co_await ptr(new (b) S))->~S(); using I = int; I i = 0; (*(co_await later(1), &i)).~I(); }
+CASE(members_of_temporaries) { run(f()); }
+}  // namespace members_of_temporaries

@@ -3,7 +3,7 @@
 // RUN: not %movenext %S/Inputs/immovable.cpp -- -std=c++14 2>&1 | FileCheck %s --check-prefix=CXX14
 // RUN: not %movenext %S/Inputs/unfinished.cpp -- -std=c++17 2>&1 | FileCheck %s --check-prefix=FILES
 // CXX14: immovable.cpp:[[#]]:[[#]]: error: before C++17, this result can be kept across a suspension only if it can be moved
-// FILES: unfinished.cpp:[[#]]:[[#]]: error: this function ends in another file
+// FILES: unfinished.inc:[[#]]:[[#]]: error: this function ends in another file
 #include "../conformance/harness.h"
 
 struct Pins : Pause {
@@ -67,19 +67,6 @@ void instantiate_packs() { packs(1, 2); }
 struct Explicit { explicit Explicit(Explicit&&); };
 // CHECK: :[[#@LINE+1]]:[[#]]: error: a coroutine's parameter needs a public destructor
 Task<> copies(Explicit e) { co_return; }
-
-struct Inspects {
-  struct promise_type : Task<>::promise_type {
-    promise_type() {}
-    template <class Closure>
-    promise_type(Closure& closure) { (void)closure; }
-    Inspects get_return_object();
-    std::suspend_never final_suspend() noexcept;
-  };
-};
-
-// CHECK: :[[#@LINE+1]]:[[#]]: error: this lambda's promise uses the closure object
-auto inspected = [n = 1]() -> Inspects { co_await later(n); };
 
 void release(int*);
 Task<> extensions() {

@@ -487,3 +487,11 @@ struct Counter { mutable int n = 0; };
 Task<int> f() { constexpr Counter c; co_await Pause{}; co_return ++c.n; }
 CASE(mutable_constants) { trace("%d", run(f())); trace("%d", run(f())); }
 }  // namespace mutable_constants
+
+namespace jumps_past_declarations {
+Task<> f(int n) {
+  switch (n) { case 0: { case 1: co_await later(1); int a; a = 2; case 2: a = 3; co_await later(a); } if (n) { case 3: co_await later(4); } else { default: co_await later(5); } }
+}
+template <class T> Task<> g(int n) { switch (n) { case 0: T t; t = 1; co_await later(t); [[fallthrough]]; case 1: t = 2; co_await later(t); } }
+CASE(jumps_past_declarations) { for (int i = 0; i < 5; ++i) run(f(i)); run(g<int>(0)); run(g<int>(1)); }
+}  // namespace jumps_past_declarations

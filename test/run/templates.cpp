@@ -354,3 +354,17 @@ namespace packs_with_generated_names {
 template <class... A> Task<int> f(int state, char, A... arguments) { auto all = std::tuple(arguments...); co_return state + (co_await later(arguments) + ...) + std::get<0>(all); }
 CASE(packs_with_generated_names) { trace("%d", run(f(1, 'x', 2, 3))); }
 }  // namespace packs_with_generated_names
+
+namespace yielded_braces {
+template <class T> Generator<T> g() { co_yield {2}; co_yield {}; co_yield T{3}; }
+struct From { From(int k = 0) : t("from", k) {} Tracer t; };
+CASE(yielded_braces) { for (auto& v : g<From>()) trace("%d", v.t.value); for (auto& v : g<long>()) trace("%ld", v); }
+}  // namespace yielded_braces
+
+namespace inherited_members {
+struct B { virtual ~B() = default; protected: int prot = 1; Task<int> helper() { co_return 2; } struct Hidden { int n = 3; }; Hidden hide() { return {}; } };
+struct D : B { Task<> f() { auto h = hide(); auto l = [this] { return prot; }; trace("%d", co_await B::helper() + co_await helper() + h.n + l() + B::prot); } };
+template <class T> struct E : T { using T::helper; Task<> f() const volatile { co_return; } Task<> g() { auto h = this->hide(); trace("%d", co_await helper() + co_await T::helper() + h.n); } };
+union U { int i; Task<int> f() { co_return co_await later(i); } };
+CASE(inherited_members) { D d; run(d.f()); E<B> e; run(e.f()); run(e.g()); U u{4}; run(u.f()); }
+}  // namespace inherited_members

@@ -243,6 +243,7 @@ struct Coroutine {
   std::string QualifiedName;
   TokenRange Body;
   bool Templated = false;
+  bool InGenericLambda = false;
   /// GCC takes no pragma in a default argument or default member initialiser.
   bool AllowsPragmas = true;
 

@@ -1,5 +1,4 @@
 #include "../../Inputs/sequence.h"
 
-Sequence f() {
-  co_yield 1;
 #include "unfinished.inc"
+}

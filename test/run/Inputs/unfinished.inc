@@ -1,1 +1,2 @@
-}
+Sequence f() {
+  co_yield 1;

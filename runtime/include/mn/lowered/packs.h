@@ -78,7 +78,12 @@ template <class Probe, std::size_t N>
 using probed_over =
     typename decltype(mnx::call_with(std::declval<Probe&>(), std::make_index_sequence<N>()))::is;
 
-// One slot for each element of a pack. `Types::probe` tells the type for an index.
+// One slot for each element of a pack. The probe tells the type for an index.
+template <class Probe, std::size_t N>
+struct elements {
+  using probe = Probe;
+  using indices = std::make_index_sequence<N>;
+};
 template <class Types, class Index>
 using element = probed<typename Types::probe, Index>;
 template <std::size_t I, class Slot>
@@ -101,8 +106,8 @@ struct element_slots<Types, std::index_sequence<I...>>
     static_cast<void>(each);
   }
 };
-template <class Types, std::size_t N>
-using slots = element_slots<Types, std::make_index_sequence<N>>;
+template <class Types>
+using slots = element_slots<Types, typename Types::indices>;
 
 // Runs the elements of an expansion from `position` on. On true, return: one has suspended, or
 // the machine is being destroyed.
