@@ -11,6 +11,7 @@ from fuzz.process import run
 from fuzz.toolchain import SOURCE, Build
 
 RUN_SECONDS = 20
+ANY_ORDER = "/*parts*/"
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def build_and_run(build: Build, cases: list[Case], directory: Path, results: Res
 def normalized(case: Case, log: str) -> str:
     """Compilers differ in how they unwind a half-built array, or an aggregate that extends a
     temporary's life: in whether its parts end before the temporaries of their initialisers."""
-    if "/*parts*/" not in case.text:
+    if ANY_ORDER not in case.text:
         return log
     return re.sub(r"(?m)(^~~.*\n)+", lambda ends: "".join(sorted(ends[0].splitlines(True))), log)
 

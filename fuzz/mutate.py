@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from fuzz import toolchain
-from fuzz.compare import RUN_SECONDS, compare
+from fuzz.compare import ANY_ORDER, RUN_SECONDS, compare
 from fuzz.generate import Case, cases_in, generate, program
 from fuzz.mutations import mutant_of
 from fuzz.process import BIN, ROOT, cpu_seconds, run, write
@@ -92,7 +92,9 @@ class Session:
         source = ""
         try:
             if cases := cases_in(text):
-                case = Case.around(seed, mutant_of(random.choice(cases).body(), random), 0)
+                body = random.choice(cases).body()
+                kept = f"\n{ANY_ORDER}" if ANY_ORDER in body else ""
+                case = Case.around(seed, mutant_of(body, random) + kept, 0)
                 source = program([case])
                 if self.lower(source, HARNESS):
                     self.accepted.append(case)

@@ -9,6 +9,7 @@ from fuzz.generate import as_standard
 from fuzz.process import BIN, Outcome, run, write
 
 HARNESS = Path(__file__).resolve().with_name("harness")
+LIGHT = HARNESS / "light.txt"
 SOURCE = "program.cpp"
 SANITIZE = "-O0 -fsanitize=address,undefined -fsanitize-undefined-trap-on-error"
 COMPILE_SECONDS = 300
@@ -47,6 +48,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--compiler", default="clang++-22", help="compiles the lowered code")
     parser.add_argument("--flags", default=SANITIZE, help="for that compiler (%(default)s)")
+    parser.add_argument(
+        "--light",
+        dest="flags",
+        action="store_const",
+        const=f"-O0 -fsanitize=address -fsanitize-ignorelist={shlex.quote(str(LIGHT))}",
+        help="instrument only the harness, which is faster (Clang only)",
+    )
     parser.add_argument("--std", type=int, choices=(17, 20), default=17, help="its C++ level")
     parser.add_argument(
         "--lowering",
