@@ -82,12 +82,13 @@ private:
         *Await, *cast<CoroutineBodyStmt>(Function.getBody())->getPromiseDecl(),
         *Call, Definition};
     AwaitProof Proved = proveAwait(Site);
-    bool Quiet = endsQuietly(Definition);
     bool Elidable = isElidable(Definition.getReturnType()) &&
-                    isElidable(Function.getReturnType()) && Quiet;
+                    isElidable(Function.getReturnType());
+    bool Quiet = (Elidable || Proved.StartsCallee) && endsQuietly(Definition);
 
     Slot *Child = nullptr;
-    if (Elidable || (Proved.Destroys && allocatesPlainly(Definition)))
+    if ((Elidable && Quiet) ||
+        (Proved.Destroys && allocatesPlainly(Definition)))
       Child = embed(*Call, *Called, Proved, Statements);
     if (!Proved.StartsCallee || !Quiet ||
         !Known.Enabled.has(Optimization::Direct))

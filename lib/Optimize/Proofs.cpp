@@ -89,8 +89,8 @@ static Ownership ownership(const CallExpr &Call, const FunctionDecl &Callee,
   if (!Context.hasSameUnqualifiedType(
           bodyOf(Callee).getReturnValue()->getType(), Callee.getReturnType()))
     return {};
-  Ownership Proved{true, true};
-  bool Followed = Run::explore(Context, [&](Run &R) {
+  bool OnlyDestroys = true;
+  bool Destroys = Run::explore(Context, [&](Run &R) {
     std::optional<Value> Result;
     bool OnlyDestroyed = false;
     R.Replaced = &Call;
@@ -117,11 +117,11 @@ static Ownership ownership(const CallExpr &Call, const FunctionDecl &Callee,
     };
     R.scope([&] { Statement(R); });
     if (R.Now.Is == Flow::Ended || (!Result && R.Now.Is == Flow::Threw))
-      return;
-    Proved.Destroys &= R.Now.ChildDestroyed;
-    Proved.OnlyDestroys &= OnlyDestroyed;
+      return true;
+    OnlyDestroys &= OnlyDestroyed;
+    return R.Now.ChildDestroyed;
   });
-  return Followed && Proved.Destroys ? Proved : Ownership();
+  return {Destroys, Destroys && OnlyDestroys};
 }
 
 /// await_resume(), whose result may go anywhere.
@@ -245,19 +245,14 @@ LoopProof proveLoop(const CXXForRangeStmt &Loop, const CallExpr &Call,
 /// Whether `Holds` on every path, inside a coroutine that anyone may know.
 static bool always(const FunctionDecl &Coroutine,
                    llvm::function_ref<bool(Run &)> Holds) {
-  bool Always = true;
-  return Run::explore(Coroutine.getASTContext(),
-                      [&](Run &R) {
-                        const VarDecl &Promise =
-                            *bodyOf(Coroutine).getPromiseDecl();
-                        R.Here = inside(Promise, Value::Child);
-                        R.ChildPromiseType = Promise.getType();
-                        R.Now.Store.escape({Value::Child});
-                        R.Thorough = true;
-                        bool Held = Holds(R);
-                        Always &= Held || R.Now.Is == Flow::Ended;
-                      }) &&
-         Always;
+  return Run::explore(Coroutine.getASTContext(), [&](Run &R) {
+    const VarDecl &Promise = *bodyOf(Coroutine).getPromiseDecl();
+    R.Here = inside(Promise, Value::Child);
+    R.ChildPromiseType = Promise.getType();
+    R.Now.Store.escape({Value::Child});
+    R.Thorough = true;
+    return Holds(R);
+  });
 }
 
 bool startsAtOnce(const FunctionDecl &Coroutine) {

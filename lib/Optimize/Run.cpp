@@ -11,7 +11,9 @@ using namespace clang;
 
 namespace movenext::symbolic {
 
-static constexpr unsigned MaxPaths = 2000, MaxRounds = 6;
+/// The expressions that all the paths of one proof may evaluate.
+static constexpr unsigned MaxWork = 200000;
+static constexpr unsigned MaxRounds = 6;
 
 bool isHandle(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
@@ -19,13 +21,13 @@ bool isHandle(QualType T) {
          Class->getName() == "coroutine_handle" && Class->isInStdNamespace();
 }
 
-bool Run::explore(ASTContext &Context, llvm::function_ref<void(Run &)> Path) {
+bool Run::explore(ASTContext &Context, llvm::function_ref<bool(Run &)> Holds) {
   Choices Taken;
-  for (unsigned Count = 0; Count < MaxPaths; ++Count) {
+  for (unsigned Work = 0; Work < MaxWork;) {
     Run One(Context, Taken);
-    Path(One);
-    if (One.Now.Is == Flow::Lost)
+    if ((!Holds(One) && One.Now.Is != Flow::Ended) || One.Now.Is == Flow::Lost)
       return false;
+    Work += One.Steps;
     while (!Taken.Made.empty() && Taken.Made.back())
       Taken.Made.pop_back();
     if (Taken.Made.empty())

@@ -32,10 +32,10 @@ class Run {
 public:
   using Action = llvm::function_ref<void()>;
 
-  /// Calls `Path` once for each path. False if there are too many, or if one
-  /// holds something that cannot be followed.
+  /// Whether `Holds` on every path. False too if the paths are too long, or if
+  /// one holds something that cannot be followed.
   static bool explore(clang::ASTContext &Context,
-                      llvm::function_ref<void(Run &)> Path);
+                      llvm::function_ref<bool(Run &)> Holds);
 
   enum class Flow : std::uint8_t {
     Running,
