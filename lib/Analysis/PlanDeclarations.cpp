@@ -14,6 +14,7 @@
 #include "Planner.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -23,9 +24,18 @@ using LocalKind = LocalDeclaration::Kind;
 
 /// Whether something declared at `Token` is in scope at a later step.
 bool Planner::isNeededLater(unsigned Token, const Region &Scope) const {
-  return Token < LocalsAreNeededUntil ||
-         Found.suspendsIn(
-             {std::max(Token, Scope.Range.Begin), Scope.Range.End});
+  TokenRange Rest{std::max(Token, Scope.Range.Begin), Scope.Range.End};
+  return Token < LocalsAreNeededUntil || Found.suspendsIn(Rest) ||
+         sharesStaticIn(Rest);
+}
+
+/// Whether other files may have this function too, and a static in `Range` with
+/// it. Their machines can have other names, so it must not stay in move_next.
+bool Planner::sharesStaticIn(TokenRange Range) const {
+  const FunctionDecl &Function = *Result.Function;
+  return Found.hasStaticIn(Range) && Function.isExternallyVisible() &&
+         (Function.isInlined() || Result.Templated) &&
+         !Context.getSourceManager().isInMainFile(Function.getLocation());
 }
 
 bool Planner::isMovable(const LocalDeclaration &Local,
@@ -256,6 +266,7 @@ void Planner::planStatic(const Declarator &D, Region &Scope) {
                (!Each.Found->getInit() ||
                 Each.Found->hasConstantInitialization());
       });
+  Local.MustMove = sharesStaticIn(D.Name);
   if (Variable.hasExternalStorage() ||
       (AtCompileTime && isMovable(Local, Written))) {
     markConstant(D);
@@ -265,20 +276,25 @@ void Planner::planStatic(const Declarator &D, Region &Scope) {
   Slot &S = variableSlot(Variable, Variable.getName().str());
   S.Holds = Slot::Form::None;
   setType(S, D, D.Initializer);
-  if (llvm::none_of(Found.mentionsOf(&Variable),
+  if (!Local.MustMove &&
+      llvm::none_of(Found.mentionsOf(&Variable),
                     [](const Mention &Each) { return Each.Nested; }))
     return Build.statement(Local.Text);
 
-  // A factory or a class outside the body must reach it. So its room moves out,
-  // and it is still initialised when control first passes here.
+  // Another machine, a factory or a class outside the body must reach it. So
+  // its room moves out, and it is still initialised when control first passes
+  // here.
   S.Holds = Slot::Form::Static;
   S.Name = Result.Identifiers.fresh(S.Variable);
   S.Specifiers = Variable.getTLSKind() ? "static thread_local " : "static ";
   const Node *Init =
       D.Initializer.empty() ? nullptr : &tree(Variable.getInit());
-  Build.statement(S.Specifiers + "mnx::owner<" + typeOf(S) + "> " +
-                  Result.Identifiers.fresh(S.Variable + "_owner") + "{" +
-                  construction(D, Init, D.Initializer, S) + "};");
+  std::string Tag = Result.Identifiers.fresh(S.Variable + "_tag");
+  Result.Preamble.push_back("struct " + Tag + " {};");
+  Build.statement(
+      (Variable.getTLSKind() ? "mnx::once_per_thread<" : "mnx::once<") + Tag +
+      ", " + typeOf(S) + ">([&] { return " +
+      construction(D, Init, D.Initializer, S) + "; });");
   for (const Mention &Each : Found.mentionsOf(&Variable))
     if (!Stream.is(Each.Token - 2, tok::kw_decltype))
       rewrite(TokenRange::at(Each.Token), {Piece::Value, S});
@@ -288,7 +304,7 @@ void Planner::planDeclarator(const Declarator &D, Region &Scope) {
   if (!D.Variable->hasLocalStorage() && Found.suspendsIn(D.Initializer))
     refuse(D.Name.Begin, "the initialiser of a static variable cannot suspend; "
                          "await into a local variable first");
-  else if (!isNeededLater(D.end(), Scope))
+  else if (!isNeededLater(D.end(), Scope) && !sharesStaticIn(D.Name))
     planVariable(D, Scope);
   else if (isConstant(D) && !needsOwnObject(D))
     planConstant(D, Scope);

@@ -100,7 +100,8 @@ void Planner::planStatement(const Stmt *S, Region &Scope) {
     return planStatement(Next, Scope);
   }
 
-  if (!Found.suspendsIn(Range)) {
+  if (!Found.suspendsIn(Range) &&
+      (!sharesStaticIn(Range) || isa<Expr, CoreturnStmt, AttributedStmt>(S))) {
     Build.add({Step::Kind::Copy, Range});
   } else if (const auto *E = dyn_cast<Expr>(S)) {
     echo(Range);

@@ -113,6 +113,7 @@ private:
   void planDeclaration(const clang::DeclStmt &Declaration, Region &Scope);
   void planDeclarator(const Declarator &D, Region &Scope);
   bool isNeededLater(unsigned Token, const Region &Scope) const;
+  bool sharesStaticIn(TokenRange Range) const;
   void planTag(const clang::TagDecl &Tag, std::vector<Declarator> &Variables,
                Region &Scope);
   void planStatic(const Declarator &D, Region &Scope);

@@ -167,6 +167,9 @@ public:
   }
 
   bool VisitVarDecl(VarDecl *Variable) {
+    if (!Nested && Variable->isStaticLocal() && !isConstant(*Variable) &&
+        !Variable->hasAttrs() && Variable->getBeginLoc().isFileID())
+      Found.Statics.push_back(Stream.at(Variable->getLocation()));
     const TypeSourceInfo *Written = Variable->getTypeSourceInfo();
     const auto *Auto =
         Written ? dyn_cast<AutoType>(Written->getType()) : nullptr;
@@ -319,6 +322,10 @@ bool Survey::suspendsIn(TokenRange Range) const {
 
 bool Survey::hasLabelIn(TokenRange Range) const { return anyIn(Labels, Range); }
 
+bool Survey::hasStaticIn(TokenRange Range) const {
+  return anyIn(Statics, Range);
+}
+
 ArrayRef<Mention> Survey::mentionsOf(const ValueDecl *Variable) const {
   auto Found = Mentions.find(Variable);
   if (Found == Mentions.end())
@@ -331,6 +338,7 @@ Survey survey(const Stmt *Body, const Tokens &Stream) {
   Surveyor(Found, Stream).TraverseStmt(const_cast<Stmt *>(Body));
   llvm::sort(Found.Suspensions);
   llvm::sort(Found.Labels);
+  llvm::sort(Found.Statics);
   for (auto &[Variable, Places] : Found.Mentions)
     llvm::sort(Places, [](const Mention &A, const Mention &B) {
       return A.Token < B.Token;

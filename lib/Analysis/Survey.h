@@ -73,6 +73,10 @@ struct Survey {
   llvm::DenseMap<unsigned, unsigned> OperandEnds;
   /// The first tokens of labels and case labels, in order.
   std::vector<unsigned> Labels;
+  /// The names of the static variables that could move, in order: not
+  /// constants,
+  /// nor those with attributes or from macros, which tools may look for.
+  std::vector<unsigned> Statics;
   std::vector<Jump> Jumps;
   std::vector<TokenRange> Loops;
   /// Each continue, and the loop that it belongs to.
@@ -95,6 +99,7 @@ struct Survey {
 
   bool suspendsIn(TokenRange Range) const;
   bool hasLabelIn(TokenRange Range) const;
+  bool hasStaticIn(TokenRange Range) const;
   llvm::ArrayRef<Mention> mentionsOf(const clang::ValueDecl *Variable) const;
 };
 

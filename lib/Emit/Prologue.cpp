@@ -34,7 +34,8 @@ Prologue::Prologue(const Coroutine &Planned, Renderer &Render,
         Hiding.insert(Name);
     }
   for (const LocalDeclaration &Local : Planned.Locals)
-    if (Local.Is == LocalDeclaration::Kind::Lookup && Local.Movable)
+    if ((Local.Is == LocalDeclaration::Kind::Lookup || Local.MustMove) &&
+        Local.Movable)
       need(Local);
 }
 

@@ -164,6 +164,8 @@ struct LocalDeclaration {
   unsigned Position = 0;
   /// Moving it to the top of the function changes no lookup.
   bool Movable = false;
+  /// It moves, if it can, even though no type needs it.
+  bool MustMove = false;
 };
 
 struct Step;

@@ -105,6 +105,30 @@ struct owner {
   const volatile void* owned;
 };
 
+// Initialises a static local whose room has moved out of move_next. The guard belongs to `Tag`, not
+// to the lambda, so that it is the same for every machine that is made from one function.
+using maker = const volatile void* (*)(void*);
+template <class Make>
+const volatile void* call_maker(void* make) {
+  return (*static_cast<Make*>(make))();
+}
+template <class Tag, class T>
+void guard_static(maker call, void* make) {
+  static owner<T> made{call(make)};
+}
+template <class Tag, class T>
+void guard_thread_local(maker call, void* make) {
+  static thread_local owner<T> made{call(make)};
+}
+template <class Tag, class T, class Make>
+void once(Make make) {
+  mnx::guard_static<Tag, T>(&call_maker<Make>, &make);
+}
+template <class Tag, class T, class Make>
+void once_per_thread(Make make) {
+  mnx::guard_thread_local<Tag, T>(&call_maker<Make>, &make);
+}
+
 }  // namespace mnx
 
 #endif  // MN_LOWERED_SLOT_H
