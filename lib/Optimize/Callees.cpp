@@ -219,6 +219,9 @@ std::optional<PlacedCall> Callees::place(const CallExpr &Call,
 }
 
 void Callees::mark(unsigned Token, StringRef Attribute) {
+  // Standard attributes must come first.
+  while (Stream.is(Token, tok::l_square))
+    Token = Stream.brackets(Token).End;
   if (Marked.insert(Token).second)
     Coroutines.Rewrites.push_back(
         {TokenRange::at(Token),

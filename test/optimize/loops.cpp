@@ -28,6 +28,7 @@ template <bool Leaks = false> struct Numbers {
   ~Numbers() {
     if (own) own.destroy();
   }
+  // CHECK: nodiscard]] __attribute__((__always_inline__)) iterator begin()
   [[nodiscard]] iterator begin() {
     iterator first{own};
     if (Leaks) paused = std::exchange(own, nullptr);
