@@ -25,7 +25,8 @@ set_property(TARGET movenext_runtime
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/MovenextInstall.cmake)
-  set_property(TARGET movenext_runtime PROPERTY EXPORT_COMPILE_COMMANDS ON)  # For clang-tidy.
+  # For editors and clang-tidy.
+  set_target_properties(movenext_runtime PROPERTIES EXPORT_COMPILE_COMMANDS ON UNITY_BUILD OFF)
 endif()
 if(MOVENEXT_BUILD_TESTS)
   enable_testing()

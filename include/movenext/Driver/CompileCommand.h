@@ -73,8 +73,8 @@ struct CompileCommand {
 
   /// Removes the definitions that movenext_lower() adds, which are not meant
   /// for the compiler: MN_EDITOR, and an `MN_OPTION_...=--flag` for each of its
-  /// options. Removes flags such as `-Wno-async-held-lock` too. Returns all those
-  /// options.
+  /// options. Removes flags such as `-Wno-async-held-lock` too. Returns all
+  /// those options.
   Words takeOwnOptions();
 };
 
