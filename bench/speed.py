@@ -65,7 +65,7 @@ def lowered_frame_bytes(name: str) -> int:
     functions = json.loads(subprocess.check_output(command))["functions"]
     frames = [frame for function in functions for frame in function["frames"]]
     fields = [field for frame in frames for field in frame["fields"]]
-    inside = sum(field["size"] for field in fields if field["type"].startswith("frame of "))
+    inside = sum(field["size"] for field in fields if field["role"] == "callee")
     return int(sum(frame["size"] for frame in frames) - inside)
 
 
