@@ -91,9 +91,26 @@ static bool canInline(const Coroutine &Planned, const Tokens &Stream) {
   return !SM.getBufferData(File).take_front(Offset).contains("GCC target");
 }
 
+/// Whether other units may have the function too, and a static in it. A static
+/// that stays inside move_next is shared only by machines of one name.
+static bool sharesStatic(const Coroutine &Planned, const Tokens &Stream) {
+  const FunctionDecl &F = *Planned.Function;
+  if (!F.isExternallyVisible() || !(F.isInlined() || Planned.Templated))
+    return false;
+  for (unsigned Token = Planned.Body.Begin; Token < Planned.Body.End; ++Token)
+    if (Stream[Token].isOneOf(tok::kw_static, tok::kw_thread_local) &&
+        !Stream.is(Token + 1, tok::kw_constexpr))
+      return true;
+  return false;
+}
+
 Callees::Callees(Program &Coroutines, Optimizations Enabled)
     : Coroutines(Coroutines), Stream(*Coroutines.Stream), Enabled(Enabled) {
   for (const auto &Each : Coroutines.Coroutines) {
+    if (!staysPlain(Each->Body.Begin) && sharesStatic(*Each, Stream))
+      Plain.push_back(Each->Body);
+    if (staysPlain(Each->Body.Begin))
+      continue;
     size_t Suspensions = Each->Suspensions.size();
     Callee &Added = List.emplace_back(
         Callee{*Each, Each->Tuned.emplace(),
@@ -105,6 +122,11 @@ Callees::Callees(Program &Coroutines, Optimizations Enabled)
     for (const FunctionDecl *Instance : Each->Instances)
       ByInstance[Instance->getCanonicalDecl()] = &Added;
   }
+}
+
+bool Callees::staysPlain(unsigned Token) const {
+  return llvm::any_of(Plain,
+                      [&](TokenRange Body) { return Body.contains(Token); });
 }
 
 Callee *Callees::of(const CallExpr &Call) const {

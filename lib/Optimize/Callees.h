@@ -54,6 +54,8 @@ public:
   Callees(Program &Coroutines, Optimizations Enabled);
 
   std::deque<Callee> &all() { return List; }
+  /// Whether a token is in a coroutine that is left as it is.
+  bool staysPlain(unsigned Token) const;
   /// The coroutine that `Call` is sure to run, if any.
   Callee *of(const clang::CallExpr &Call) const;
   /// The innermost coroutine around a token, if any.
@@ -79,6 +81,7 @@ public:
 
 private:
   std::deque<Callee> List;
+  std::vector<TokenRange> Plain;
   llvm::DenseSet<unsigned> Marked;
   llvm::DenseMap<const clang::FunctionDecl *, Callee *> ByInstance;
 };

@@ -50,7 +50,8 @@ void optimize(Program &Coroutines, const ParsedUnit &Unit,
   std::vector<const Loop *> Rest;
   auto EmbedUpTo = [&](unsigned Token) {
     for (; Next != Found.Loops.end() && Next->first < Token; ++Next)
-      if (!embedGenerator(Next->second, Known))
+      if (!Known.staysPlain(Next->first) &&
+          !embedGenerator(Next->second, Known))
         Rest.push_back(&Next->second);
   };
   for (Callee &Each : Known.all()) {
