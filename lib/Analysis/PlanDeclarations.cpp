@@ -301,16 +301,16 @@ void Planner::planStatic(const Declarator &D, Region &Scope) {
 }
 
 void Planner::planDeclarator(const Declarator &D, Region &Scope) {
-  if (!D.Variable->hasLocalStorage() && Found.suspendsIn(D.Initializer))
+  bool IsStatic = !D.Variable->hasLocalStorage();
+  bool Needed = isNeededLater(D.end(), Scope) || sharesStaticIn(D.Name);
+  if (IsStatic && Found.suspendsIn(D.Initializer))
     refuse(D.Name.Begin, "the initialiser of a static variable cannot suspend; "
                          "await into a local variable first");
-  else if (!isNeededLater(D.end(), Scope) && !sharesStaticIn(D.Name))
-    planVariable(D, Scope);
-  else if (isConstant(D) && !needsOwnObject(D))
+  else if (Needed && isConstant(D) && !needsOwnObject(D))
     planConstant(D, Scope);
-  else if (!D.Variable->hasLocalStorage())
+  else if (Needed && IsStatic)
     planStatic(D, Scope);
-  else if (D.Variable->hasAttr<CleanupAttr>())
+  else if (Needed && D.Variable->hasAttr<CleanupAttr>())
     refuse(D.Name.Begin,
            "a variable with a cleanup attribute cannot live across "
            "a suspension; use a class with a destructor");

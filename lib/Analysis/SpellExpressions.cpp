@@ -71,9 +71,9 @@ std::optional<Code> Speller::written(const Expr *E, const Setting &In) const {
   };
   auto Typed = [&]() { return type(E->getType().getUnqualifiedType()); };
 
-  if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, StringLiteral,
-          CXXBoolLiteralExpr, CXXNullPtrLiteralExpr, GNUNullExpr,
-          SourceLocExpr>(E)) {
+  if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral,
+          clang::StringLiteral, CXXBoolLiteralExpr, CXXNullPtrLiteralExpr,
+          GNUNullExpr, SourceLocExpr>(E)) {
     std::string Text;
     llvm::raw_string_ostream Out(Text);
     E->printPretty(Out, nullptr, Function.getASTContext().getPrintingPolicy());

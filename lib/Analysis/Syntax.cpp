@@ -402,7 +402,8 @@ bool hasExpansion(const Node &N) {
 }
 
 bool fillsTextArray(const Node &N) {
-  return (isa<StringLiteral>(N.Written) && N.Used->getType()->isArrayType()) ||
+  return (isa<clang::StringLiteral>(N.Written) &&
+          N.Used->getType()->isArrayType()) ||
          (isa_and_nonnull<InitListExpr>(N.Consumer) &&
           llvm::any_of(N.Operands, fillsTextArray));
 }

@@ -7,6 +7,7 @@
 #include "Prologue.h"
 #include "Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -77,10 +78,10 @@ std::string Prologue::replacementFor(const LocalDeclaration &Local) {
   for (const std::string &Each : Local.Names)
     if (!is_contained(Local.Enumerators, Each))
       Replacement +=
-          "using " + Each + " = mnx::probed<decltype(" + Probe + ")>;\n";
+          formatv("using {0} = mnx::probed<decltype({1})>;\n", Each, Probe);
   for (const std::string &Each : Local.Enumerators)
     Replacement +=
-        "static constexpr auto " + Each + " = " + Name + "::" + Each + ";\n";
+        formatv("static constexpr auto {0} = {1}::{0};\n", Each, Name);
   Replacement.pop_back();
   return Replacements[&Local] = Replacement;
 }

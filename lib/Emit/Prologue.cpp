@@ -68,7 +68,9 @@ bool Prologue::isDiscardable(unsigned Token) const {
 bool Prologue::isPlain(StringRef Type) const {
   if (Type.find_first_of("()[]{}\n\"'") != StringRef::npos)
     return false;
-  auto InWord = [](char C) { return isAlnum(C) || C == '_' || !isASCII(C); };
+  auto InWord = [](char C) {
+    return isAlnum(C) || C == '_' || !llvm::isASCII(C);
+  };
   for (StringRef Rest = Type; !Rest.empty();) {
     StringRef Before = Rest.take_until(InWord);
     StringRef Word = Rest.drop_front(Before.size()).take_while(InWord);
@@ -115,8 +117,9 @@ std::string Prologue::inContext(Item &For, unsigned Token, std::string Text,
     bool Again = false;
     for (const std::string &Name : Local->Names)
       Again |= !Declared.insert(Name).second;
-    Text = Declaration + "\n" +
-           (Again ? StringRef(lambda("", Text)).ltrim().str() : Text);
+    if (Again)
+      Text = StringRef(lambda("", Text)).ltrim().str();
+    Text.insert(0, Declaration + "\n");
   }
   return Text;
 }

@@ -97,7 +97,9 @@ std::string withoutMarks(StringRef Text) {
 }
 
 void separateWords(std::string &Text, size_t Position) {
-  auto InWord = [](char C) { return isAlnum(C) || C == '_' || !isASCII(C); };
+  auto InWord = [](char C) {
+    return isAlnum(C) || C == '_' || !llvm::isASCII(C);
+  };
   StringRef Before = StringRef(Text).take_front(Position);
   StringRef After = StringRef(Text).drop_front(Position);
   while (After.starts_with(mark(OriginMark)))
