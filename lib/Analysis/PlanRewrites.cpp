@@ -121,7 +121,8 @@ void Planner::silenceAsMacrosDo(const ParsedUnit &Unit) {
       Result.Preamble.push_back("MN_IGNORE(\"" + Warning + "\")");
 }
 
-// GCC finds no object for a member of a dependent base in the type of a slot:
+// In the type of a slot, GCC finds no object for a member of a dependent base,
+// nor for any member inside a generic lambda:
 //
 //   Base::read()  =>  this->Base::read()
 void Planner::spellOutThis(const Node &N) {
@@ -131,7 +132,9 @@ void Planner::spellOutThis(const Node &N) {
   if (const auto *Member = dyn_cast<UnresolvedMemberExpr>(N.Written))
     IsOpen =
         llvm::any_of(Member->decls(), llvm::IsaPred<UnresolvedUsingValueDecl>);
-  if (IsOpen && N.Operands.empty() && !Uses.empty() &&
+  // The probes for packs are generic lambdas.
+  bool InGeneric = Result.InGenericLambda || !Found.Packs.empty();
+  if ((IsOpen || InGeneric) && N.Operands.empty() && !Uses.empty() &&
       llvm::all_of(Uses,
                    [](const Use &U) {
                      const auto *Member = dyn_cast<MemberExpr>(U.Of->Written);

@@ -368,3 +368,16 @@ template <class T> struct E : T { using T::helper; Task<> f() const volatile { c
 union U { int i; Task<int> f() { co_return co_await later(i); } };
 CASE(inherited_members) { D d; run(d.f()); E<B> e; run(e.f()); run(e.g()); U u{4}; run(u.f()); }
 }  // namespace inherited_members
+
+namespace members_in_generic_lambdas {
+class S {
+  int n = 1;
+  int twice(int k) const { return 2 * k; }
+  Later wait(int k) { return later(k + n); }
+ public:
+  template <class... A> Task<> pack(A... a) { (trace("%d", co_await later(a + n + twice(a))), ...); auto all = std::tuple{co_await wait(a)..., n}; co_await wait(std::get<0>(all)); }
+  Task<> lambda() { co_await [this](auto a) -> Task<> { auto sum = a + n + twice(a); co_await wait(sum); co_await later(a + n); }(2); }
+  template <class T> Task<> branch(T t) { if constexpr (sizeof(T) > 1) { auto sum = t + n + twice(t); co_await wait(sum); } }
+};
+CASE(members_in_generic_lambdas) { S s; run(s.pack(1, 2)); run(s.lambda()); run(s.branch(3)); }
+}  // namespace members_in_generic_lambdas
