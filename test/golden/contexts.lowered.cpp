@@ -79,14 +79,14 @@ Job sum(Values... values) {
   using promise_type = mnx::promise_for<Job, decltype(values)...>;
   static_assert(!mnx::has_transform<promise_type>::value, "lower this instantiation too");
   auto awaiter_1_probe = [&](auto index) { return mnx::type<Next>(); };
-  using awaiter_1_types = decltype(awaiter_1_probe);
-  auto temp_1_probe = [&](auto index) { return mnx::type<decltype((mnx::ref<mnx::probed<awaiter_1_types, decltype(index)>>().await_resume()))>(); };
-  using temp_1_types = decltype(temp_1_probe);
+  struct awaiter_1_types : mnx::elements<decltype(awaiter_1_probe), sizeof...(values)> {};
+  auto temp_1_probe = [&](auto index) { return mnx::type<decltype((mnx::ref<mnx::element<awaiter_1_types, decltype(index)>>().await_resume()))>(); };
+  struct temp_1_types : mnx::elements<decltype(temp_1_probe), sizeof...(values)> {};
   struct machine {
     arguments_type arguments;
     unsigned position_1;
-    mnx::slots<temp_1_types, sizeof...(values)> temp_1;
-    mnx::slots<awaiter_1_types, sizeof...(values)> awaiter_1;
+    mnx::slots<temp_1_types> temp_1;
+    mnx::slots<awaiter_1_types> awaiter_1;
     // 1: co_await Next{values}
     unsigned char state;
   };
@@ -101,7 +101,7 @@ Job sum(Values... values) {
     enter_1:
       if (mnx::each<sizeof...(values)>(step, m.position_1, [&](auto index) {
         if (step.at) goto resume_1;
-        ::new (m.awaiter_1[index]) mnx::probed<awaiter_1_types, decltype(index)>(Next{mnx::nth(decltype(index)(), values...)});
+        ::new (m.awaiter_1[index]) mnx::element<awaiter_1_types, decltype(index)>(Next{mnx::nth(decltype(index)(), values...)});
         if (!m.awaiter_1[index]->await_ready()) {
           m.state = 1;
           m.awaiter_1[index]->await_suspend(mnx::handle(promise));
@@ -109,7 +109,7 @@ Job sum(Values... values) {
         resume_1:
           if (!step.resume()) return;
         }
-        m.temp_1[index].made(::new (m.temp_1[index]) mnx::box<mnx::probed<temp_1_types, decltype(index)>>{m.awaiter_1[index]->await_resume()});
+        m.temp_1[index].made(::new (m.temp_1[index]) mnx::box<mnx::element<temp_1_types, decltype(index)>>{m.awaiter_1[index]->await_resume()});
       })) return;
       mnx::with_indices<sizeof...(values)>([&](auto... index) { return promise.return_value((0 + ... + m.temp_1[index].take())); });
       return;

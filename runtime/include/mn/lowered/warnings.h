@@ -9,14 +9,14 @@
 #define MN_IGNORE(warning) MN_PRAGMA(GCC diagnostic ignored warning)
 
 #ifdef __clang__
-#define MN_IGNORE_FOR_COMPILER                                                       \
-  MN_IGNORE("-Wunknown-warning-option")                                              \
-  MN_IGNORE("-Wshadow-all")                                                          \
-  MN_IGNORE("-Wc++20-extensions") MN_IGNORE("-Wunused-lambda-capture")               \
-      MN_IGNORE("-Wunused-member-function") MN_IGNORE("-Wconditional-uninitialized") \
-          MN_IGNORE("-Wreserved-macro-identifier") MN_IGNORE("-Wbraced-scalar-init") \
-              MN_IGNORE("-Wunevaluated-expression") MN_IGNORE("-Wunreachable-code")  \
-                  MN_IGNORE("-Wunreachable-code-return")
+#define MN_IGNORE_FOR_COMPILER                                                          \
+  MN_IGNORE("-Wunknown-warning-option")                                                 \
+  MN_IGNORE("-Wshadow-all")                                                             \
+  MN_IGNORE("-Wc++20-extensions")                                                       \
+  MN_IGNORE("-Wunused-lambda-capture") MN_IGNORE("-Wunused-member-function")            \
+      MN_IGNORE("-Wconditional-uninitialized") MN_IGNORE("-Wreserved-macro-identifier") \
+          MN_IGNORE("-Wbraced-scalar-init") MN_IGNORE("-Wunevaluated-expression")       \
+              MN_IGNORE("-Wunreachable-code") MN_IGNORE("-Wunreachable-code-return")
 #else
 #define MN_IGNORE_FOR_COMPILER           \
   MN_IGNORE("-Wpragmas")                 \
