@@ -16,7 +16,10 @@ RUN = {
     GENERATOR: "for (unsigned y : f{n}(queue, x)) x += y; return x;",
 }
 SUSPENDS, RETURNS = "co_await queue.pause(); co_return x;", "co_return x * x;"
-AWAIT, LOOP = "x += co_await f{n}(queue, x + {k});", "for (auto y : f{n}(queue, x + {k})) co_yield y;"
+AWAIT, LOOP = (
+    "x += co_await f{n}(queue, x + {k});",
+    "for (auto y : f{n}(queue, x + {k})) co_yield y;",
+)
 
 
 def tree(kind: str, leaf: str, call: str, depth: int, calls: int) -> str:
@@ -54,7 +57,9 @@ def rows(source: Path, rounds: int) -> Iterator[list[str]]:
                 min(compile_once(command, source) for _ in range(rounds))
                 for command in (native(compiler), lowered(compiler, "c++20"))
             )
-            cells.append(f"{our_size / 1000:.0f} / {their_size / 1000:.0f} = {our_size / their_size:.2f}")
+            cells.append(
+                f"{our_size / 1000:.0f} / {their_size / 1000:.0f} = {our_size / their_size:.2f}"
+            )
             cells.append(f"{our_time:.1f} / {their_time:.1f} = {our_time / their_time:.2f}")
         yield cells
 

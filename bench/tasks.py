@@ -16,7 +16,9 @@ def report(title: str, programs: Mapping[str, Path], rounds: int) -> None:
     def cell(row: str, workload: str) -> str:
         figures = results[row][workload]
         allocations = figures.get("allocs_per_op")
-        return number(figures["ns_per_op"]) + ("" if allocations is None else f" ({allocations:.0f})")
+        return number(figures["ns_per_op"]) + (
+            "" if allocations is None else f" ({allocations:.0f})"
+        )
 
     table(title, workloads, ([row, *(cell(row, each) for each in workloads)] for row in results))
 
