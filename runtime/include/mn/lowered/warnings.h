@@ -8,15 +8,20 @@
 #define MN_PRAGMA(text) _Pragma(#text)
 #define MN_IGNORE(warning) MN_PRAGMA(GCC diagnostic ignored warning)
 
+// clang-format off
 #ifdef __clang__
-#define MN_IGNORE_FOR_COMPILER                                                          \
-  MN_IGNORE("-Wunknown-warning-option")                                                 \
-  MN_IGNORE("-Wshadow-all")                                                             \
-  MN_IGNORE("-Wc++20-extensions")                                                       \
-  MN_IGNORE("-Wunused-lambda-capture") MN_IGNORE("-Wunused-member-function")            \
-      MN_IGNORE("-Wconditional-uninitialized") MN_IGNORE("-Wreserved-macro-identifier") \
-          MN_IGNORE("-Wbraced-scalar-init") MN_IGNORE("-Wunevaluated-expression")       \
-              MN_IGNORE("-Wunreachable-code") MN_IGNORE("-Wunreachable-code-return")
+#define MN_IGNORE_FOR_COMPILER             \
+  MN_IGNORE("-Wunknown-warning-option")    \
+  MN_IGNORE("-Wshadow-all")                \
+  MN_IGNORE("-Wc++20-extensions")          \
+  MN_IGNORE("-Wunused-lambda-capture")     \
+  MN_IGNORE("-Wunused-member-function")    \
+  MN_IGNORE("-Wconditional-uninitialized") \
+  MN_IGNORE("-Wreserved-macro-identifier") \
+  MN_IGNORE("-Wbraced-scalar-init")        \
+  MN_IGNORE("-Wunevaluated-expression")    \
+  MN_IGNORE("-Wunreachable-code")          \
+  MN_IGNORE("-Wunreachable-code-return")
 #else
 #define MN_IGNORE_FOR_COMPILER           \
   MN_IGNORE("-Wpragmas")                 \
@@ -24,25 +29,28 @@
   MN_IGNORE("-Wshadow=local")            \
   MN_IGNORE("-Wshadow=compatible-local") \
   MN_IGNORE("-Wmaybe-uninitialized")     \
-  MN_IGNORE("-Wignored-attributes") MN_IGNORE("-Wuseless-cast") MN_IGNORE("-Wsequence-point")
+  MN_IGNORE("-Wignored-attributes")      \
+  MN_IGNORE("-Wuseless-cast")            \
+  MN_IGNORE("-Wsequence-point")
 #endif
 
-#define MN_MACHINE_BEGIN                  \
-  MN_PRAGMA(GCC diagnostic push)          \
-  MN_IGNORE_FOR_COMPILER                  \
-  MN_IGNORE("-Wunused-variable")          \
-  MN_IGNORE("-Wunused-parameter")         \
-  MN_IGNORE("-Wunused-but-set-variable")  \
-  MN_IGNORE("-Wunused-but-set-parameter") \
-  MN_IGNORE("-Wunused-local-typedefs")    \
-  MN_IGNORE("-Wunused-label")             \
-  MN_IGNORE("-Wnarrowing")                \
-  MN_IGNORE("-Wmissing-braces")           \
-  MN_IGNORE("-Wswitch-default")           \
-  MN_IGNORE("-Wimplicit-fallthrough")     \
+#define MN_MACHINE_BEGIN                                                                                  \
+  MN_PRAGMA(GCC diagnostic push)                                                                          \
+  MN_IGNORE_FOR_COMPILER                                                                                  \
+  MN_IGNORE("-Wunused-variable")                                                                          \
+  MN_IGNORE("-Wunused-parameter")                                                                         \
+  MN_IGNORE("-Wunused-but-set-variable")                                                                  \
+  MN_IGNORE("-Wunused-but-set-parameter")                                                                 \
+  MN_IGNORE("-Wunused-local-typedefs")                                                                    \
+  MN_IGNORE("-Wunused-label")                                                                             \
+  MN_IGNORE("-Wnarrowing")                                                                                \
+  MN_IGNORE("-Wmissing-braces")                                                                           \
+  MN_IGNORE("-Wswitch-default")                                                                           \
+  MN_IGNORE("-Wimplicit-fallthrough")                                                                     \
   MN_IGNORE(                              \
       "-Winvalid-"                        \
       "offsetof")
+// clang-format on
 
 #define MN_MACHINE_END MN_PRAGMA(GCC diagnostic pop)
 
