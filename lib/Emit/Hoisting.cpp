@@ -111,7 +111,9 @@ const Prologue::Factory &Prologue::factory(const Closure &Made) {
   for (const Slot *Each : In.Parameters)
     Parameters.push_back(
         (Each->IsPack ? "decltype(" + Each->Variable + ")&... "
-                      : StringRef(type(*Each)).rtrim('&').str() + "& ") +
+         : isPassedAsRoom(*Each)
+             ? "mnx::slot<" + type(*Each) + ">& "
+             : StringRef(type(*Each)).rtrim('&').str() + "& ") +
         (Each->Variable.empty() ? Each->Name : Each->Variable));
   std::string Captures = "[&";
   for (StringRef Each : In.Factories)
@@ -138,8 +140,14 @@ std::optional<std::string> Prologue::factoryCall(const Closure &Made) {
   if (const Expansion *Element = elementAt(Made.Range.Begin))
     Arguments.push_back(Element->Index);
   for (const Slot *Each : Called.Parameters)
-    Arguments.push_back(Each->IsPack ? Each->Variable + "..."
-                                     : access(Piece::Value, *Each));
+    if (Each->IsPack)
+      Arguments.push_back(Each->Variable + "...");
+    else if (!isPassedAsRoom(*Each))
+      Arguments.push_back(access(Piece::Value, *Each));
+    else if (Current == &Body || Current->Is == Item::Kind::Factory)
+      Arguments.push_back(access(Piece::Room, *Each));
+    else
+      Arguments.push_back("mnx::ref<mnx::slot<" + type(*Each) + ">>()");
   return Called.Name + "(" + join(Arguments, ", ") + ")";
 }
 

@@ -224,12 +224,29 @@ std::string Prologue::room(const Slot &S) const {
   return S.inFrame() ? Planned.Machine + "." + S.Name : S.Name;
 }
 
+/// What follows the room of an mnx::slot, to reach what `Is` stands for.
+static const char *accessor(Piece::Kind Is) {
+  return Is == Piece::Member  ? "->"
+         : Is == Piece::Taken ? ".take()"
+         : Is == Piece::Value ? ".get()"
+                              : "";
+}
+
+/// A factory takes the room of a saved operand, which is empty if it belongs to
+/// a branch that was not taken.
+bool Prologue::isPassedAsRoom(const Slot &S) {
+  return S.Holds == Slot::Form::Object &&
+         (S.Is == Slot::Role::Temporary || S.Is == Slot::Role::Awaiter);
+}
+
 std::string Prologue::access(Piece::Kind Is, const Slot &S) {
   if (Is == Piece::Type)
     return typeName(S);
   std::string Dot = Is == Piece::Member ? "." : "";
   if (S.Holds != Slot::Form::Static && Current->Is == Item::Kind::Factory) {
     Current->Parameters.insert(&S);
+    if (isPassedAsRoom(S))
+      return S.Name + accessor(Is);
     const std::string &Name = S.Variable.empty() ? S.Name : S.Variable;
     return Is == Piece::Taken
                ? "static_cast<" + typeName(S) + "&&>(" + Name + ")"
@@ -253,9 +270,7 @@ std::string Prologue::access(Piece::Kind Is, const Slot &S) {
     return S.Variable + Dot;
   if (S.Holds == Slot::Form::Plain)
     return Room + Dot;
-  return Room + (Is == Piece::Member  ? "->"
-                 : Is == Piece::Taken ? ".take()"
-                                      : ".get()");
+  return Room + accessor(Is);
 }
 
 std::optional<std::string> Prologue::mention(unsigned Token) {

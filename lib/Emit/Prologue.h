@@ -91,6 +91,7 @@ private:
   bool isPlain(llvm::StringRef Type) const;
   std::string defineAlias(const Slot &S, llvm::StringRef Type);
   std::string room(const Slot &S) const;
+  static bool isPassedAsRoom(const Slot &S);
 
   const Coroutine &Planned;
   Renderer &Render;

@@ -120,3 +120,14 @@ Job run() { co_return co_await Wait(before_default(co_await Wait(1))); }
 void start() { Job job = run(); play(); }
 Case registered(11, start);
 }
+
+namespace case12 {
+// The factory of a closure reads nothing from the arm that was not taken.
+TransformingJob run() {
+  auto kept = [base = flip() ? co_await Wait(1) : read(Obj(co_await Wait(2)))] { return base; };
+  co_await Wait(3);
+  co_return kept();
+}
+void start() { auto job = run(); play(); }
+Case registered(12, start);
+}
