@@ -34,22 +34,20 @@
   MN_IGNORE("-Wsequence-point")
 #endif
 
-#define MN_MACHINE_BEGIN                                                                                  \
-  MN_PRAGMA(GCC diagnostic push)                                                                          \
-  MN_IGNORE_FOR_COMPILER                                                                                  \
-  MN_IGNORE("-Wunused-variable")                                                                          \
-  MN_IGNORE("-Wunused-parameter")                                                                         \
-  MN_IGNORE("-Wunused-but-set-variable")                                                                  \
-  MN_IGNORE("-Wunused-but-set-parameter")                                                                 \
-  MN_IGNORE("-Wunused-local-typedefs")                                                                    \
-  MN_IGNORE("-Wunused-label")                                                                             \
-  MN_IGNORE("-Wnarrowing")                                                                                \
-  MN_IGNORE("-Wmissing-braces")                                                                           \
-  MN_IGNORE("-Wswitch-default")                                                                           \
-  MN_IGNORE("-Wimplicit-fallthrough")                                                                     \
-  MN_IGNORE(                              \
-      "-Winvalid-"                        \
-      "offsetof")
+#define MN_MACHINE_BEGIN                  \
+  MN_PRAGMA(GCC diagnostic push)          \
+  MN_IGNORE_FOR_COMPILER                  \
+  MN_IGNORE("-Wunused-variable")          \
+  MN_IGNORE("-Wunused-parameter")         \
+  MN_IGNORE("-Wunused-but-set-variable")  \
+  MN_IGNORE("-Wunused-but-set-parameter") \
+  MN_IGNORE("-Wunused-local-typedefs")    \
+  MN_IGNORE("-Wunused-label")             \
+  MN_IGNORE("-Wnarrowing")                \
+  MN_IGNORE("-Wmissing-braces")           \
+  MN_IGNORE("-Wswitch-default")           \
+  MN_IGNORE("-Wimplicit-fallthrough")     \
+  MN_IGNORE("-Winvalid-offsetof")
 // clang-format on
 
 #define MN_MACHINE_END MN_PRAGMA(GCC diagnostic pop)
