@@ -124,7 +124,7 @@ std::size_t winner_of(const TaskState& gate) noexcept {
 }
 
 void keep_first_failure(std::exception_ptr& first, std::exception_ptr& next) noexcept {
-  if (!first || (next && is_cancellation(first) && !is_cancellation(next))) first.swap(next);
+  if (!first || (next && is_cancellation(first) && !is_cancellation(next))) std::swap(first, next);
 }
 
 }  // namespace detail
