@@ -34,6 +34,12 @@ Code Planner::typeAsName(const Slot &Variable) {
 }
 
 void Planner::rewriteMentions(const Slot &Variable) {
+  // Ahead of the body, a binding's stand-in would give a reference.
+  if (isa<BindingDecl>(Variable.Declaration))
+    for (const Mention &Each : Found.mentionsOf(Variable.Declaration))
+      if (Stream.is(Each.Token - 2, tok::kw_decltype) &&
+          Stream.is(Each.Token + 1, tok::r_paren))
+        rewrite({Each.Token - 2, Each.Token + 2}, typeAsName(Variable));
   const auto *Declaration = dyn_cast<VarDecl>(Variable.Declaration);
   if (!Declaration || Variable.Variable.empty())
     return;

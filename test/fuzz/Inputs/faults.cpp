@@ -131,3 +131,16 @@ TransformingJob run() {
 void start() { auto job = run(); play(); }
 Case registered(12, start);
 }
+
+namespace case13 {
+// decltype of a structured binding is the member's type, also in the type of a field.
+Job run() {
+  auto [first, middle, last] = Aggregate{Obj(1), 2, Obj(3)};
+  decltype(last) copy = first;
+  std::conditional_t<std::is_reference<decltype(middle)>::value, Pinned, Obj> chosen{4};
+  co_await Wait(copy.add(5).get());
+  co_return sum({first.get(), chosen.get()});
+}
+void start() { Job job = run(); play(); }
+Case registered(13, start);
+}
