@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Facts.h"
-#include "Discover.h"
+#include "movenext/Analysis/Discover.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"

@@ -7,7 +7,7 @@
 #ifndef MOVENEXT_LIB_ANALYSIS_LIMITS_H
 #define MOVENEXT_LIB_ANALYSIS_LIMITS_H
 
-#include "Discover.h"
+#include "movenext/Analysis/Discover.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace movenext {

@@ -25,10 +25,10 @@
 
 #include "Builder.h"
 #include "Declarator.h"
-#include "Discover.h"
 #include "Facts.h"
 #include "Spelling.h"
 #include "Survey.h"
+#include "movenext/Analysis/Discover.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"

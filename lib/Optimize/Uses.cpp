@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Uses.h"
-#include "movenext/Analysis/Analyze.h"
+#include "movenext/Analysis/Discover.h"
+#include "movenext/Analysis/Model.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"

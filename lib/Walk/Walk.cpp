@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Walk/Walk.h"
-#include "../Analysis/Discover.h"
+#include "movenext/Analysis/Discover.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"

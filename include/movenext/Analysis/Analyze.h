@@ -10,20 +10,11 @@
 #include "movenext/Analysis/Model.h"
 #include <optional>
 
-namespace clang {
-class ASTContext;
-} // namespace clang
-
 namespace movenext {
 
 /// Plans a machine for every coroutine in the unit. What cannot be lowered
 /// faithfully is reported to the unit's diagnostics, and gives no program.
 std::optional<Program> analyze(const ParsedUnit &Unit);
-
-/// Every function that has a body: templates, their instantiations and lambdas
-/// too.
-std::vector<const clang::FunctionDecl *>
-definedFunctions(clang::ASTContext &Context);
 
 } // namespace movenext
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MOVENEXT_LIB_ANALYSIS_DISCOVER_H
-#define MOVENEXT_LIB_ANALYSIS_DISCOVER_H
+#ifndef MOVENEXT_ANALYSIS_DISCOVER_H
+#define MOVENEXT_ANALYSIS_DISCOVER_H
 
 #include <vector>
 
@@ -17,6 +17,11 @@ class Stmt;
 } // namespace clang
 
 namespace movenext {
+
+/// Every function that has a body: templates, their instantiations and lambdas
+/// too.
+std::vector<const clang::FunctionDecl *>
+definedFunctions(clang::ASTContext &Context);
 
 /// One coroutine in the user's text.
 struct WrittenCoroutine {
@@ -34,4 +39,4 @@ const clang::Stmt *writtenBody(const clang::FunctionDecl &F);
 
 } // namespace movenext
 
-#endif // MOVENEXT_LIB_ANALYSIS_DISCOVER_H
+#endif // MOVENEXT_ANALYSIS_DISCOVER_H
