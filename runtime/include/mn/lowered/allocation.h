@@ -44,6 +44,12 @@ struct heap<Size, Alignment, std::enable_if_t<(Alignment > __STDCPP_DEFAULT_NEW_
 };
 #endif
 
+// GCC takes these for a mismatch once it has inlined only one of the promise's pair.
+#pragma GCC diagnostic push
+#if __GNUC__ >= 11
+#pragma GCC diagnostic ignored "-Wmismatched-new-delete"
+#endif
+
 // The promise's own allocation functions where it has them, and else those of `Heap`.
 template <class Promise, std::size_t Size, class Heap>
 struct allocator {
@@ -71,6 +77,8 @@ struct allocator {
   }
   static MN_INLINE void release(rank<0>, void* block) noexcept { Heap::release(block); }
 };
+
+#pragma GCC diagnostic pop
 
 }  // namespace mnx
 
