@@ -190,7 +190,11 @@ struct AsioResult<asio::error_code, Values...> : AsioValues<Values...> {
   template <class Source>
   static void deliver(const Source& source, asio::error_code error, Values... values) {
     if (error == asio::error::operation_aborted) return source.set_canceled();
-    if (error) return source.set_exception(std::make_exception_ptr(asio::system_error(error)));
+    if (error) {
+      // The original shares its message with the copy, and must be gone before a waiter has that.
+      std::exception_ptr failure = std::make_exception_ptr(asio::system_error(error));
+      return source.set_exception(std::move(failure));
+    }
     AsioValues<Values...>::deliver(source, std::move(values)...);
   }
 };
