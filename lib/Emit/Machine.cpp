@@ -71,7 +71,7 @@ public:
     for (const Code &Each : Planned.Preamble)
       Add(Types.ahead(Each));
     for (const auto &[Name, Value] : Planned.Macros)
-      Out.addDirectives("#define " + Name + " " + Value);
+      Out.addDirectives(join_items(" ", "#define", Name, Value));
     for_each(Before, Add);
     Add(Promise);
     for (const Code &Each : Planned.Assertions)
@@ -113,7 +113,7 @@ private:
   }
 
   std::string parameterTypes() {
-    std::vector<std::string> List;
+    SmallVector<std::string> List;
     for (const Slot *Each : Planned.Parameters)
       List.push_back(Each->IsPack ? "decltype(" + Each->Variable + ")..."
                                   : Types.type(*Each));
