@@ -21,6 +21,7 @@ STATEMENTS = {
     "branches": "if (total != -#) { Held held(#, total); total += co_await Next{#}; }",
 }
 MOST_GROWTH = 1.5  # Of the cost of one more suspension or function, from small inputs to large.
+TIME_NOISE = 0.25  # Two times that differ by a smaller share give no slope.
 MOST_RATIO = 3.0  # Of lowered code to native code.
 
 
@@ -143,7 +144,8 @@ class Bench:
         for what in costs[0]:
             # A line through the two smaller sizes, so that a fixed cost hides no growth.
             first, second, last = (cost[what] for cost in costs)
-            linear = second + max(second - first, 0) * (large - middle) / (middle - small)
+            noise = first * TIME_NOISE if what == "time" else 0
+            linear = second + max(second - first, noise) * (large - middle) / (middle - small)
             if last > MOST_GROWTH * linear:
                 self.misses.append(f"{name}: {what} is {last / linear:.1f} times linear")
 

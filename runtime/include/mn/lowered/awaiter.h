@@ -105,9 +105,11 @@ struct awaiting<Awaitable, Find,
   awaiter_type awaiter = mnx::call_operator<Find>(rank<2>(), static_cast<Awaitable&&>(awaitable));
 };
 
-// An await up to its suspension, for a long machine. On true, return.
+// An await up to its suspension, for a long machine. On true, return. Inlined a thousand times, it
+// would double GCC's time.
 template <class Awaiter, class Promise, class State>
-MN_INLINE bool waits(step& run, Awaiter&& awaiter, Promise& promise, State& state, unsigned next) {
+__attribute__((__noinline__)) bool waits(step& run, Awaiter&& awaiter, Promise& promise,
+                                         State& state, unsigned next) {
   if (awaiter.await_ready()) return false;
   state = State(next);
   return run.suspend(awaiter, promise);
