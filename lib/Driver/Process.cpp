@@ -19,6 +19,13 @@ namespace movenext {
 namespace {
 
 std::atomic<pid_t> Running;
+std::atomic<bool> Interrupted;
+
+void interrupt() {
+  Interrupted = true;
+  if (pid_t Program = Running)
+    kill(Program, SIGTERM);
+}
 
 Expected<int> execute(ArrayRef<std::string> Line,
                       std::optional<ArrayRef<StringRef>> Environment,
@@ -28,17 +35,21 @@ Expected<int> execute(ArrayRef<std::string> Line,
     return Program.takeError();
   std::vector<StringRef> Args(Line.begin(), Line.end());
   std::string Cause;
+  // If we are told to stop, stop the program, and clean up on the way out. That
+  // can happen before we have learnt its id.
+  sys::SetInterruptFunction(interrupt);
   sys::ProcessInfo Process = sys::ExecuteNoWait(
       *Program, Args, Environment, Streams, /*MemoryLimit=*/0, &Cause);
-  if (Process.Pid == sys::ProcessInfo::InvalidPid)
-    return cannot("run", Line.front(), Cause);
-
-  // If we are told to stop, stop the program, and clean up on the way out.
-  Running = Process.Pid;
-  sys::SetInterruptFunction([] { kill(Running.exchange(0), SIGTERM); });
-  int Status = sys::Wait(Process, std::nullopt, &Cause).ReturnCode;
+  int Status = -1;
+  if (Process.Pid != sys::ProcessInfo::InvalidPid) {
+    Running = Process.Pid;
+    if (Interrupted)
+      interrupt();
+    Status = sys::Wait(Process, std::nullopt, &Cause).ReturnCode;
+    Running = 0;
+  }
   sys::SetInterruptFunction(nullptr);
-  if (!Running)
+  if (Interrupted)
     return createStringError("interrupted");
   if (Status == -2)
     return createStringError("'" + Line.front() + "' was stopped: " + Cause);
