@@ -25,6 +25,7 @@
 #include "Passes.h"
 #include "Proofs.h"
 #include "Surgery.h"
+#include "movenext/Analysis/Discover.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -78,9 +79,8 @@ private:
     if (!Called)
       return;
     const FunctionDecl &Definition = *Call->getDirectCallee()->getDefinition();
-    AwaitedCall Site{
-        *Await, *cast<CoroutineBodyStmt>(Function.getBody())->getPromiseDecl(),
-        *Call, Definition};
+    AwaitedCall Site{*Await, *coroutineBody(Function).getPromiseDecl(), *Call,
+                     Definition};
     AwaitProof Proved = proveAwait(Site);
     bool Elidable = isElidable(Definition.getReturnType()) &&
                     isElidable(Function.getReturnType());
@@ -131,11 +131,9 @@ private:
     Caller.Shape += " " + Id;
     if (startsAtOnce(*Called.soleInstance()) && Called.Weight <= SmallWeight)
       Caller.Weight += Called.Weight;
-    Slot &Child = addChild(Planned, Id, estimateFrame(Called), *Result);
+    Slot &Child =
+        addChild(Planned, Id, estimateFrame(Called), **Making, *Placed);
     bool HoldsResult = Result->Token == Known.Stream.of(&Call).Begin;
-    (*Making)->Text = replaced((*Making)->Text, Placed->Name,
-                               Code(Piece::Member, Child) + "function(" +
-                                   Placed->Arguments + ")");
     if (Proved.OnlyDestroys && HoldsResult)
       endInstead(Planned, *Result, Child);
     return &Child;

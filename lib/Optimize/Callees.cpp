@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Callees.h"
+#include "movenext/Analysis/Discover.h"
 #include "movenext/Layout/Layout.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -149,7 +150,7 @@ Callee *Callees::around(unsigned Token) {
 }
 
 bool allocatesPlainly(const FunctionDecl &F) {
-  const auto &Body = *cast<CoroutineBodyStmt>(F.getBody());
+  const CoroutineBodyStmt &Body = coroutineBody(F);
   auto IsGlobal = [](const Expr *E) {
     const auto *Call = dyn_cast<CallExpr>(E->IgnoreImplicit());
     return Call && !isa_and_nonnull<CXXMethodDecl>(Call->getCalleeDecl());
@@ -163,9 +164,7 @@ uint64_t estimateFrame(const Callee &Called) {
   ASTContext &Context = F.getASTContext();
   uint64_t Bytes =
       4 * Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity() +
-      Context
-          .getTypeSizeInChars(
-              cast<CoroutineBodyStmt>(F.getBody())->getPromiseDecl()->getType())
+      Context.getTypeSizeInChars(coroutineBody(F).getPromiseDecl()->getType())
           .getQuantity();
   for (const Slot *Each : Called.Planned.Parameters)
     Bytes += Each->Size;

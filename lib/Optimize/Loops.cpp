@@ -153,10 +153,7 @@ static bool embedInMachine(const Loop &Each, const PlannedLoop &Steps,
   if (!Range || !Steps.Header)
     return false;
   Slot &Child = addChild(Caller.Planned, Known.publish(Called),
-                         estimateFrame(Called), *Range);
-  Making->Text = replaced(Making->Text, Placed.Name,
-                          Code(Piece::Member, Child) + "function(" +
-                              Placed.Arguments + ")");
+                         estimateFrame(Called), *Making, Placed);
   if (Proved.OnlyDestroys)
     endInstead(Caller.Planned, *Range, Child);
   if (copyIntoLoop(Each, Called, Known))

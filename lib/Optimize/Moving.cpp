@@ -15,6 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Passes.h"
+#include "movenext/Analysis/Discover.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -124,9 +125,9 @@ bool startOnStack(Callee &Each) {
       Planned.PromiseMayTakeParameters || Each.Tuned.PublishedAs ||
       Each.Tuned.GuessedAs)
     return false;
-  const auto *Body = cast<CoroutineBodyStmt>(Function->getBody());
-  if (!declares(Body->getPromiseDecl()->getType(), "end_unsuspended") ||
-      !Mobility(Planned).canMove(Body->getBody()))
+  const CoroutineBodyStmt &Body = coroutineBody(*Function);
+  if (!declares(Body.getPromiseDecl()->getType(), "end_unsuspended") ||
+      !Mobility(Planned).canMove(Body.getBody()))
     return false;
 
   for (Suspension &Point : Planned.Suspensions) {

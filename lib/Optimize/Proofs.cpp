@@ -13,6 +13,7 @@
 
 #include "Proofs.h"
 #include "Run.h"
+#include "movenext/Analysis/Discover.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -25,10 +26,6 @@ using symbolic::Memory;
 using symbolic::Run;
 using symbolic::Value;
 using Flow = Run::Flow;
-
-static const CoroutineBodyStmt &bodyOf(const FunctionDecl &Coroutine) {
-  return *cast<CoroutineBodyStmt>(Coroutine.getBody());
-}
 
 static const CoroutineSuspendExpr &implied(const Stmt *Suspension) {
   return *cast<CoroutineSuspendExpr>(cast<Expr>(Suspension)->IgnoreImplicit());
@@ -58,7 +55,7 @@ static bool returnsVoid(const CoroutineSuspendExpr &Await) {
 
 /// The call of a coroutine, whose result is made at `Into`.
 static void launch(Run &R, const FunctionDecl &Callee, const Value &Into) {
-  const CoroutineBodyStmt &Body = bodyOf(Callee);
+  const CoroutineBodyStmt &Body = coroutineBody(Callee);
   const VarDecl &Promise = *Body.getPromiseDecl();
   llvm::SaveAndRestore Child(R.Here, inside(Promise, Value::Child));
   R.ChildPromiseType = Promise.getType();
@@ -87,7 +84,8 @@ static Ownership ownership(const CallExpr &Call, const FunctionDecl &Callee,
                            llvm::function_ref<void(Run &)> Statement) {
   ASTContext &Context = Callee.getASTContext();
   if (!Context.hasSameUnqualifiedType(
-          bodyOf(Callee).getReturnValue()->getType(), Callee.getReturnType()))
+          coroutineBody(Callee).getReturnValue()->getType(),
+          Callee.getReturnType()))
     return {};
   bool OnlyDestroys = true;
   bool Destroys = Run::explore(Context, [&](Run &R) {
@@ -197,7 +195,7 @@ static std::optional<Value> finish(Run &R, const CoroutineBodyStmt &Body,
 }
 
 bool comesStraightBack(const AwaitedCall &Site) {
-  const CoroutineBodyStmt &Body = bodyOf(Site.Callee);
+  const CoroutineBodyStmt &Body = coroutineBody(Site.Callee);
   llvm::SetVector<const CXXMethodDecl *> Calls = promiseCalls(Body);
   if (Calls.contains(nullptr))
     return false;
@@ -246,7 +244,7 @@ LoopProof proveLoop(const CXXForRangeStmt &Loop, const CallExpr &Call,
 static bool always(const FunctionDecl &Coroutine,
                    llvm::function_ref<bool(Run &)> Holds) {
   return Run::explore(Coroutine.getASTContext(), [&](Run &R) {
-    const VarDecl &Promise = *bodyOf(Coroutine).getPromiseDecl();
+    const VarDecl &Promise = *coroutineBody(Coroutine).getPromiseDecl();
     R.Here = inside(Promise, Value::Child);
     R.ChildPromiseType = Promise.getType();
     R.Now.Store.escape({Value::Child});
@@ -257,12 +255,12 @@ static bool always(const FunctionDecl &Coroutine,
 
 bool startsAtOnce(const FunctionDecl &Coroutine) {
   return always(Coroutine, [&](Run &R) {
-    return !suspend(R, implied(bodyOf(Coroutine).getInitSuspendStmt()));
+    return !suspend(R, implied(coroutineBody(Coroutine).getInitSuspendStmt()));
   });
 }
 
 bool endsQuietly(const FunctionDecl &Coroutine) {
-  const CoroutineBodyStmt &Body = bodyOf(Coroutine);
+  const CoroutineBodyStmt &Body = coroutineBody(Coroutine);
   const CoroutineSuspendExpr &Final = implied(Body.getFinalSuspendStmt());
   return !Final.getSuspendExpr()->getType()->isBooleanType() &&
          always(Coroutine,

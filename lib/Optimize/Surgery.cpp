@@ -34,7 +34,8 @@ bool holds(const Code &Text, TokenRange Range) {
   return any_of(Text, [&](const Piece &P) { return holds(P, Range); });
 }
 
-Code replaced(const Code &Text, TokenRange Range, const Code &New) {
+/// `Text`, with `New` for the tokens that it holds in `Range`.
+static Code replaced(const Code &Text, TokenRange Range, const Code &New) {
   Code Result;
   for (const Piece &P : Text)
     Result += holds(P, Range) ? splice(P.Range, {{Range, New}}) : Code(P);
@@ -42,7 +43,8 @@ Code replaced(const Code &Text, TokenRange Range, const Code &New) {
 }
 
 Slot &addChild(Coroutine &Planned, const std::string &Id, uint64_t Size,
-               const Slot &Like) {
+               Step &Making, const PlacedCall &Call) {
+  const Slot &Like = *filledBy(Making);
   Slot &Child = Planned.Slots.emplace_back();
   Child.Owner = &Planned;
   Child.Holds = Slot::Form::Plain;
@@ -54,6 +56,9 @@ Slot &addChild(Coroutine &Planned, const std::string &Id, uint64_t Size,
   Child.Dies = Like.Dies;
   Child.FirstState = Like.FirstState;
   Child.LastState = Like.LastState;
+  Making.Text =
+      replaced(Making.Text, Call.Name,
+               Code(Piece::Member, Child) + "function(" + Call.Arguments + ")");
   return Child;
 }
 

@@ -7,7 +7,7 @@
 #ifndef MOVENEXT_LIB_OPTIMIZE_SURGERY_H
 #define MOVENEXT_LIB_OPTIMIZE_SURGERY_H
 
-#include "movenext/Analysis/Model.h"
+#include "Callees.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace movenext {
@@ -21,12 +21,11 @@ Slot *filledBy(const Step &Statement);
 
 /// Whether one piece of `Text` has all the user's tokens in `Range`.
 bool holds(const Code &Text, TokenRange Range);
-/// `Text`, with `New` for the tokens that it holds in `Range`.
-Code replaced(const Code &Text, TokenRange Range, const Code &New);
 
-/// Adds room for the frame of the callee `Id`, for as long as `Like` lives.
+/// Adds room for the frame of the callee `Id`, for as long as the slot that
+/// `Making` fills lives, and has its call use that room.
 Slot &addChild(Coroutine &Planned, const std::string &Id, std::uint64_t Size,
-               const Slot &Like);
+               Step &Making, const PlacedCall &Call);
 /// Has the guard that ends `Result` end `Child` instead.
 void endInstead(Coroutine &Planned, const Slot &Result, const Slot &Child);
 

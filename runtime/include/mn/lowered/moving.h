@@ -67,7 +67,7 @@ struct moving_starter {
     first_step run;
     MN_TRY {
       move_next(local.machine.get(), promise, run);
-      if (run.flowed_off) flow_off(promise, returns_void<Promise>());
+      protocol<Promise>::after_body(run, promise, returns_void<Promise>());
     }
     MN_CATCH_ALL { promise.unhandled_exception(); }
     if (__builtin_expect(run.suspended, 0)) {
@@ -81,12 +81,6 @@ struct moving_starter {
   }
 
  private:
-  template <class P>
-  static MN_INLINE void flow_off(P& promise, flag<true>) {
-    promise.return_void();
-  }
-  static MN_INLINE void flow_off(Promise&, flag<false>) noexcept {}
-
   // If there is no memory, or await_suspend throws, the function ends as if its await had thrown.
   template <class Frame>
   __attribute__((__noinline__)) static void move(Frame& from, std::ptrdiff_t awaiter,
