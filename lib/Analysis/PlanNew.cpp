@@ -70,8 +70,9 @@ Calls explicitCalls(const CXXNewExpr &New, const Code &Type,
 /// For a type that only an instantiation knows.
 Calls genericCalls(const Code &Type, const Code &Block) {
   Code Allocator = "mnx::allocator_for<" + Type + ">::";
-  return {Allocator + "allocate(mnx::rank<2>())",
-          Allocator + "release(mnx::rank<2>(), " + Block + ")"};
+  Code Size = "sizeof(" + Type + ")";
+  return {Allocator + "allocate(mnx::rank<2>(), " + Size + ")",
+          Allocator + "release(" + Block + ", " + Size + ")"};
 }
 
 } // namespace

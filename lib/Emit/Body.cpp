@@ -185,9 +185,10 @@ private:
   }
 
   void suspend(const Step &S) {
-    if (Planned.Suspensions.size() > MaxSpelledSuspensions)
-      return suspendBriefly(S);
     const Suspension &Point = *S.Suspended;
+    if (Planned.Suspensions.size() > MaxSpelledSuspensions &&
+        Point.Leaves.empty())
+      return suspendBriefly(S);
     std::string Awaiter = Render.render(Point.AwaiterMember, Fidelity::Flat);
     std::string Ready = Awaiter + "await_ready()";
     std::string Call =
@@ -200,6 +201,11 @@ private:
         (Point.ConvertsReady ? "static_cast<bool>(" + Ready + ")" : Ready) +
         ")");
     Out.add(Planned.Machine + ".state = " + std::to_string(Point.State) + ";");
+    if (!Point.Leaves.empty()) {
+      Out.add("if (" + Render.render(Point.Leaves, Fidelity::Flat) +
+              ") return;");
+      return resume(S);
+    }
     switch (Point.Returns) {
     case Suspension::Form::Void:
       Out.add(Call + ";");

@@ -16,7 +16,7 @@ using namespace clang;
 namespace movenext {
 
 /// The same as MN_LOWERED_VERSION in <mn/lowered.h>.
-static constexpr int SupportVersion = 1;
+static constexpr int SupportVersion = 2;
 
 /// `operator co_await` is not C++17, so it gets a name that the support header
 /// chooses. Gives its uses, and adds to `Ranges` those that a macro put

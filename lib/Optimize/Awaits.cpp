@@ -13,12 +13,12 @@
 /// The two transfers become a call:
 ///
 ///     return step.transfer(m.awaiter_1->await_suspend(...));
-///     if (step.suspend(mnx::call(m.awaiter_1.get(), ...), promise)) return;
+///     if (mnx::waits_for(m.child_1->call(mnx::hand_over(...), ...))) return;
 ///
 /// And if the callee never suspends, the await has no state, and the frame and
 /// the awaiter move to the stack:
 ///
-///     mnx::complete(awaiter_1.get(), child_1, ...);
+///     if (!awaiter_1->await_ready()) child_1->call(mnx::hand_over(...), step);
 ///
 //===----------------------------------------------------------------------===//
 
@@ -94,25 +94,29 @@ private:
         !Known.Enabled.has(Optimization::Direct))
       return;
 
-    Code Arguments = Point.Awaiter;
-    std::string Copy;
-    if (Child) {
-      Arguments += ", " + Code(Piece::Room, *Child);
-      Copy = Known.affords(&Caller, *Called) ? "<true>" : "<false>";
-    }
-    Caller.Shape += " call" + std::to_string(Point.State) + Copy;
+    Code Promise(Piece::Value, *Planned.Promise);
+    // Copies up a chain that suspends would double the compiler's work, to
+    // save one direct call at each level.
+    bool Copies =
+        Child && !Called->WaitsForCallee && Known.affords(&Caller, *Called);
+    StringRef Way = Copies ? "call_copy" : "call";
+    Code Runs = (Child ? Code(Piece::Room, *Child) + "->" : Code("mnx::")) +
+                Way.str() + "(mnx::hand_over(" + Point.Awaiter + ", " +
+                Promise + "), " + Planned.Run + ")";
+    std::string State = std::to_string(Point.State);
+    Caller.Shape += " " + Way.str() + State;
     if (Child && Called->Suspensions == 0 && comesStraightBack(Site)) {
       Suspend = {Step::Kind::Statement,
                  {},
-                 "mnx::complete" + Copy + "(" + Arguments + ", " + Planned.Run +
-                     ", " + Code(Piece::Value, *Planned.Promise) + ");"};
+                 "if (!static_cast<bool>(" + Point.AwaiterMember +
+                     "await_ready())) " + Runs + ";"};
       Completed.push_back(Point.State);
       --Caller.Suspensions;
       return;
     }
-    Point.Returns = Suspension::Form::Dependent;
-    Point.Awaiter = "mnx::call" + Copy + "(" + Arguments + ", " +
-                    Planned.Machine + ".state)";
+    Caller.WaitsForCallee = true;
+    Point.Leaves = "mnx::waits_for(" + Runs + ", " + Planned.Run + ", " +
+                   Promise + ", " + Planned.Machine + ".state, " + State + ")";
   }
 
   Slot *embed(const CallExpr &Call, Callee &Called, const Ownership &Proved,

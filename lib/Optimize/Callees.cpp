@@ -25,6 +25,9 @@ namespace movenext {
 static constexpr unsigned FunctionWeight = 30, SuspensionWeight = 30;
 /// The weight of all the copies that one caller may hold.
 static constexpr unsigned Allowance = 300;
+/// All the machines of a unit may hold this weight of copies, or a third of
+/// their own if that is more.
+static constexpr unsigned LeastUnitAllowance = 700;
 /// A caller keeps room for a frame even on the paths that make no call.
 static constexpr uint64_t LargestEmbedded = 2048;
 
@@ -122,7 +125,9 @@ Callees::Callees(Program &Coroutines, Optimizations Enabled)
     Added.Shape = std::to_string(Enabled.Skipped);
     for (const FunctionDecl *Instance : Each->Instances)
       ByInstance[Instance->getCanonicalDecl()] = &Added;
+    UnitAllowance += Added.Weight / 3;
   }
+  UnitAllowance = std::max(UnitAllowance, LeastUnitAllowance);
 }
 
 bool Callees::staysPlain(unsigned Token) const {
@@ -261,14 +266,16 @@ std::string Callees::publish(Callee &Called) {
   return idText(Called.Tuned.PublishedAs);
 }
 
-bool Callees::affords(Callee *Caller, const Callee &Called) const {
-  if (!Called.CanInline || Called.Weight > SmallWeight ||
-      (Caller && Caller->Copied + Called.Weight > Allowance))
+bool Callees::affords(Callee *Caller, const Callee &Called) {
+  if (!Called.CanInline || Called.Weight > SmallWeight)
     return false;
-  if (Caller) {
-    Caller->Weight += Called.Weight;
-    Caller->Copied += Called.Weight;
-  }
+  if (!Caller)
+    return true;
+  if (Called.Weight > std::min(Allowance - Caller->Copied, UnitAllowance))
+    return false;
+  Caller->Weight += Called.Weight;
+  Caller->Copied += Called.Weight;
+  UnitAllowance -= Called.Weight;
   return true;
 }
 

@@ -28,6 +28,8 @@ struct Callee {
   bool CanInline;
   /// The part of its weight that is copies.
   unsigned Copied = 0;
+  /// It runs, by a call, a callee that may suspend.
+  bool WaitsForCallee = false;
   /// Its body is copied into the loops over it.
   bool Iterated = false;
   /// What was decided inside it, which its id depends on.
@@ -72,7 +74,7 @@ public:
   std::string publish(Callee &Called);
   /// Whether `Caller`, which may be null, can afford a copy of the body of
   /// `Called`. If so, it has paid.
-  bool affords(Callee *Caller, const Callee &Called) const;
+  bool affords(Callee *Caller, const Callee &Called);
 
   Program &Coroutines;
   const Tokens &Stream;
@@ -81,6 +83,8 @@ public:
 
 private:
   std::deque<Callee> List;
+  /// The weight of the copies that machines may yet be given.
+  unsigned UnitAllowance = 0;
   std::vector<TokenRange> Plain;
   llvm::DenseSet<unsigned> Marked;
   llvm::DenseMap<const clang::FunctionDecl *, Callee *> ByInstance;

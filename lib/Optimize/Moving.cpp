@@ -10,7 +10,7 @@
 /// library. Before and after:
 ///
 ///     if (m.awaiter_1->await_suspend(...)) return step.suspend();
-///     if (step.suspend(mnx::after_moving(m.awaiter_1.get()), promise)) return;
+///     if (mnx::suspend_after_moving(step, m.awaiter_1.get(), promise)) return;
 ///
 //===----------------------------------------------------------------------===//
 
@@ -130,10 +130,10 @@ bool startOnStack(Callee &Each) {
       !Mobility(Planned).canMove(Body.getBody()))
     return false;
 
-  for (Suspension &Point : Planned.Suspensions) {
-    Point.Returns = Suspension::Form::Dependent;
-    Point.Awaiter = "mnx::after_moving(" + Point.Awaiter + ")";
-  }
+  for (Suspension &Point : Planned.Suspensions)
+    Point.Leaves = "mnx::suspend_after_moving(" + Planned.Run + ", " +
+                   Point.Awaiter + ", " + Code(Piece::Value, *Planned.Promise) +
+                   ")";
   Each.Shape += "moving";
   return true;
 }

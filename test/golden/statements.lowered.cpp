@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <mn/lowered.h>
-static_assert(MN_LOWERED_VERSION == 1, "lowered by another version of movenext");
+static_assert(MN_LOWERED_VERSION == 2, "lowered by another version of movenext");
 
 Job loops() {
   MN_MACHINE_BEGIN

@@ -16,7 +16,7 @@ Task<> later(Noisy argument, int x) {
 }
 
 // CHECK-LABEL: {{^ *Task<> [_a-z() ]*}}never_suspends(
-// CHECK: mnx::complete<true>(awaiter_1.get(), child_1,
+// CHECK: child_1->call_copy(mnx::hand_over(awaiter_1.get(),
 // CHECK-NOT: resume_1
 Task<> never_suspends(int n) {
   int sum = 0;
@@ -25,15 +25,15 @@ Task<> never_suspends(int n) {
 }
 
 // CHECK-LABEL: {{^ *Task<> [_a-z() ]*}}nor_does_its_caller(
-// CHECK: mnx::complete<
-// CHECK: mnx::complete<
+// CHECK: await_ready())) child_{{[0-9]+}}->call
+// CHECK: await_ready())) child_{{[0-9]+}}->call
 Task<> nor_does_its_caller() { co_return co_await never_suspends(3) + co_await twice(5); }
 
 // CHECK-LABEL: {{^ *Task<> [_a-z() ]*}}embeds(
 // CHECK: mnx::child<[[LATER:0x[0-9a-f]+]]> child_1;
 // CHECK: mnx::guard(step, m.child_1
 // CHECK: m.child_1.function("later")(Noisy("argument"), x)
-// CHECK: mnx::call<true>(
+// CHECK: mnx::waits_for(m.child_1->call_copy(
 Task<> embeds(int x) {
   try {
     co_return co_await later(Noisy("argument"), x);
@@ -74,7 +74,7 @@ class Counter {
 // Calls give way to transfers before the stack runs out.
 // CHECK-LABEL: {{^ *Task<> [_a-z() ]*}}depth(
 // CHECK-NOT: mnx::child<
-// CHECK: mnx::call(m.awaiter_1.get(), m.state)
+// CHECK: mnx::waits_for(mnx::call(mnx::hand_over(m.awaiter_1.get(),
 Task<> depth(int n) { co_return n ? 1 + co_await depth(n - 1) : 0; }
 
 }  // namespace

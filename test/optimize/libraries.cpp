@@ -50,7 +50,7 @@ struct Tells : Usual {
 CALLEE(Tells)
 // CHECK-LABEL: Task<> tells(
 // CHECK: mnx::guard(step, temp_1)
-// CHECK: mnx::complete<
+// CHECK: await_ready())) child_{{[0-9]+}}->call
 Task<> tells() { co_return co_await leaf(Tells(), 4); }
 
 // The promise has an allocator.
@@ -101,7 +101,7 @@ struct Defers : Usual {
 };
 CALLEE(Defers)
 // CHECK-LABEL: Task<> defers(
-// CHECK: mnx::call<true>(
+// CHECK: mnx::waits_for(m.child_1->call_copy(
 Task<> defers() { co_return co_await leaf(Defers(), 8); }
 
 // The final awaiter resumes the caller itself, and then hands back the caller's handle, by which

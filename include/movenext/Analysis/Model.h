@@ -119,6 +119,9 @@ struct Suspension {
   Code AwaiterMember;
   /// Makes the result of await_ready a bool, if it is something else.
   bool ConvertsReady = false;
+  /// What the optimiser puts for the call of await_suspend: a condition on
+  /// which move_next returns.
+  Code Leaves;
 };
 
 /// A stretch of a scope, and what must be declared each time it is entered. A

@@ -5,18 +5,18 @@
 #define MN_LOWERED_H
 
 // Each lowered file asserts that this is the version that it was written for.
-#define MN_LOWERED_VERSION 1
+#define MN_LOWERED_VERSION 2
 
 #include <mn/lowered/awaiter.h>
 #include <mn/lowered/children.h>
 #include <mn/lowered/expressions.h>
 #include <mn/lowered/features.h>
 #include <mn/lowered/guard.h>
-#include <mn/lowered/launch.h>
 #include <mn/lowered/loops.h>
 #include <mn/lowered/moving.h>
 #include <mn/lowered/packs.h>
 #include <mn/lowered/slot.h>
+#include <mn/lowered/start.h>
 #include <mn/lowered/statements.h>
 #include <mn/lowered/step.h>
 #include <mn/lowered/warnings.h>

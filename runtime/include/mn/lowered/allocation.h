@@ -16,15 +16,14 @@ template <class Promise>
 struct may_fail : decltype(mnx::handles_failure<Promise>(rank<1>())) {};
 
 // The global allocation functions.
-template <std::size_t Size, std::size_t Alignment, class = void>
+template <bool MayFail>
 struct heap {
-  static MN_INLINE void* allocate(flag<false>) { return ::operator new(Size); }
-  static MN_INLINE void* allocate(flag<true>) noexcept {
-    return ::operator new(Size, std::nothrow);
+  static MN_INLINE void* allocate(std::size_t size) {
+    return MayFail ? ::operator new(size, std::nothrow) : ::operator new(size);
   }
-  static MN_INLINE void release(void* block) noexcept {
+  static MN_INLINE void release(void* block, std::size_t size) noexcept {
 #ifdef __cpp_sized_deallocation
-    ::operator delete(block, Size);
+    ::operator delete(block, size);
 #else
     ::operator delete(block);
 #endif
@@ -32,17 +31,28 @@ struct heap {
 };
 
 #ifdef __cpp_aligned_new
-template <std::size_t Size, std::size_t Alignment>
-struct heap<Size, Alignment, std::enable_if_t<(Alignment > __STDCPP_DEFAULT_NEW_ALIGNMENT__)>> {
-  static void* allocate(flag<false>) { return ::operator new(Size, std::align_val_t(Alignment)); }
-  static void* allocate(flag<true>) noexcept {
-    return ::operator new(Size, std::align_val_t(Alignment), std::nothrow);
+template <bool MayFail, std::align_val_t Alignment>
+struct aligned_heap {
+  static void* allocate(std::size_t size) {
+    return MayFail ? ::operator new(size, Alignment, std::nothrow)
+                   : ::operator new(size, Alignment);
   }
-  static void release(void* block) noexcept {
-    ::operator delete(block, std::align_val_t(Alignment));
-  }
+  static void release(void* block, std::size_t) noexcept { ::operator delete(block, Alignment); }
 };
+
+template <bool MayFail, std::size_t Alignment>
+using heap_for =
+    std::conditional_t<(Alignment > __STDCPP_DEFAULT_NEW_ALIGNMENT__),
+                       aligned_heap<MayFail, std::align_val_t(Alignment)>, heap<MayFail>>;
+#else
+template <bool MayFail, std::size_t>
+using heap_for = heap<MayFail>;
 #endif
+
+// For a frame whose memory is part of something else.
+struct no_heap {
+  static MN_INLINE void release(void*, std::size_t) noexcept {}
+};
 
 // GCC takes these for a mismatch once it has inlined only one of the promise's pair.
 #pragma GCC diagnostic push
@@ -51,31 +61,39 @@ struct heap<Size, Alignment, std::enable_if_t<(Alignment > __STDCPP_DEFAULT_NEW_
 #endif
 
 // The promise's own allocation functions where it has them, and else those of `Heap`.
-template <class Promise, std::size_t Size, class Heap>
+template <class Promise, class Heap>
 struct allocator {
   template <class P = Promise, class... Arguments>
-  static MN_INLINE auto allocate(rank<2>, Arguments&... arguments)
-      -> decltype(P::operator new(Size, arguments...)) {
-    return P::operator new(Size, arguments...);
+  static MN_INLINE auto allocate(rank<2>, std::size_t size, Arguments&... arguments)
+      -> decltype(P::operator new(size, arguments...)) {
+    return P::operator new(size, arguments...);
   }
   template <class P = Promise, class... Arguments>
-  static MN_INLINE auto allocate(rank<1>, Arguments&...) -> decltype(P::operator new(Size)) {
-    return P::operator new(Size);
+  static MN_INLINE auto allocate(rank<1>, std::size_t size, Arguments&...)
+      -> decltype(P::operator new(size)) {
+    return P::operator new(size);
   }
   template <class... Arguments>
-  static MN_INLINE void* allocate(rank<0>, Arguments&...) {
-    return Heap::allocate(may_fail<Promise>());
+  static MN_INLINE void* allocate(rank<0>, std::size_t size, Arguments&...) {
+    return Heap::allocate(size);
   }
 
+  static MN_INLINE void release(void* block, std::size_t size) { release(rank<2>(), block, size); }
+
+ private:
   template <class P = Promise>
-  static MN_INLINE auto release(rank<2>, void* block) -> decltype(P::operator delete(block, Size)) {
-    P::operator delete(block, Size);
+  static MN_INLINE auto release(rank<2>, void* block, std::size_t size)
+      -> decltype(P::operator delete(block, size)) {
+    P::operator delete(block, size);
   }
   template <class P = Promise>
-  static MN_INLINE auto release(rank<1>, void* block) -> decltype(P::operator delete(block)) {
+  static MN_INLINE auto release(rank<1>, void* block, std::size_t)
+      -> decltype(P::operator delete(block)) {
     P::operator delete(block);
   }
-  static MN_INLINE void release(rank<0>, void* block) noexcept { Heap::release(block); }
+  static MN_INLINE void release(rank<0>, void* block, std::size_t size) noexcept {
+    Heap::release(block, size);
+  }
 };
 
 #pragma GCC diagnostic pop

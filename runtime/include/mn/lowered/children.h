@@ -5,7 +5,7 @@
 #define MN_LOWERED_CHILDREN_H
 #pragma GCC system_header
 
-#include <mn/lowered/launch.h>
+#include <mn/lowered/start.h>
 
 namespace mnx {
 
@@ -28,40 +28,41 @@ struct publisher {
 template <unsigned long long Id>
 using callee_of = typename decltype(published(function_id<Id>()))::is;
 
-// A move_next of a function that is no lambda captures nothing but `this`, perhaps several times.
-template <class MoveNext>
-MN_INLINE void capture(slot<MoveNext>& closure, const volatile void* object) noexcept {
-  for (std::size_t at = 0; at + sizeof object <= sizeof(MoveNext); at += sizeof object) {
-    __builtin_memcpy(closure.bytes + at, &object, sizeof object);
-  }
-}
-template <class MoveNext>
-MN_INLINE void capture(slot<MoveNext>&) noexcept {}
-
-// `Object` is empty, or the type of *this.
+// What stands for a function in a call. It converts the arguments as the function would. `Object`
+// is empty, or the type of *this.
 template <class Frame, class Signature, class... Object>
 struct callee;
-template <class Frame, class Result, class... Parameters, class... Object>
-struct callee<Frame, Result(Parameters...), Object...> {
+template <class Frame, class Result, class... Parameters>
+struct callee<Frame, Result(Parameters...)> {
   using frame_type = Frame;
-  using result_type = Result;
+  using signature = Result(Parameters...);
 
-  static MN_INLINE Result start(void* room, const char* name, Object&... object,
-                                Parameters&&... arguments) {
-    slot<typename Frame::move_next_type> move_next;
-    mnx::capture(move_next, __builtin_addressof(object)...);
-    launch<Frame, true> call(room);
-    call.copy(move_next.get(), MN_FORWARD(arguments)...);
-    call.make_promise(name, object...);
-    return call.template finish<Result>();
+  MN_INLINE Result operator()(Parameters... arguments) const {
+    return mnx::start_in<Result, no_heap>(*room, name, MN_FORWARD(arguments)...);
+  }
+  MN_INLINE Result start(Parameters&&... arguments) const {
+    return mnx::start_in<Result, no_heap>(*room, name, MN_FORWARD(arguments)...);
   }
 
-  // What stands for the function in a call. It converts the arguments as the function would.
-  template <class Make>
-  static MN_INLINE auto function(Make make, const char* name, Object&... object) noexcept {
-    return [make, name, &object...](Parameters... arguments)
-               MN_INLINE_LAMBDA { return make(name, object..., MN_FORWARD(arguments)...); };
+  Frame* room;
+  const char* name;
+};
+template <class Frame, class Result, class... Parameters, class Object>
+struct callee<Frame, Result(Parameters...), Object> {
+  using frame_type = Frame;
+  using signature = Result(Parameters...);
+
+  MN_INLINE Result operator()(Parameters... arguments) const {
+    return start(MN_FORWARD(arguments)...);
   }
+  MN_INLINE Result start(Parameters&&... arguments) const {
+    room->capture(__builtin_addressof(object));
+    return mnx::start_in<Result, no_heap, Object>(*room, name, object, MN_FORWARD(arguments)...);
+  }
+
+  Frame* room;
+  const char* name;
+  Object& object;
 };
 
 template <unsigned long long Id, class Promise, class Machine, class MoveNext, class Signature,
@@ -70,102 +71,58 @@ using publish = publisher<Id, callee<frame<Promise, Machine, MoveNext>, Signatur
 
 // Room for a callee's frame. `child.function("f")(a, b)` is `f(a, b)` with its frame here.
 template <class Callee>
-class child_room {
- public:
+struct child_room {
+  using Frame = typename Callee::frame_type;
+
+  MN_INLINE Frame* operator->() noexcept { return reinterpret_cast<Frame*>(bytes); }
+
   template <class... Object>
-  MN_INLINE auto function(const char* name, Object&... object) noexcept {
-    return Callee::function(starter{this}, name, object...);
+  MN_INLINE Callee function(const char* name, Object&... object) noexcept {
+    return {reinterpret_cast<Frame*>(bytes), name, object...};
   }
 
   // Stands for the destructor of a result that would only destroy the frame.
-  void end() noexcept { room->end(); }
+  void end() noexcept { destroy_entry<Frame, no_heap>(&(*this)->head); }
 
   // For a loop.
   template <class Iterator>
   MN_INLINE void* frame_of(Iterator&) noexcept {
-    return &room->head;
+    return &(*this)->head;
   }
-  static MN_INLINE resume_function resume() noexcept { return Callee::frame_type::resume_entry(); }
+  static MN_INLINE resume_function resume() noexcept { return resume_entry<Frame>; }
 
-  slot<typename Callee::frame_type> room;
-
- private:
-  struct starter {
-    template <class... Arguments>
-    MN_INLINE typename Callee::result_type operator()(Arguments&&... arguments) const {
-      return Callee::start(self->room, MN_FORWARD(arguments)...);
-    }
-
-    child_room* self;
-  };
+  alignas(Frame) unsigned char bytes[sizeof(Frame)];
 };
 
 template <unsigned long long Id>
 using child = child_room<callee_of<Id>>;
 
-// Starts a child that is in its caller's frame, with a copy of its body or without.
-template <class Room, bool Copy>
-struct embedded_run {
-  MN_INLINE outcome operator()(void*, std::uintptr_t stack_limit) const noexcept {
-    return child.room->start(flag<Copy>(), stack_limit);
-  }
-
-  Room& child;
-};
-
-// Starts a child that has a frame of its own.
-struct separate_run {
-  MN_INLINE outcome operator()(void* child, std::uintptr_t stack_limit) const noexcept {
-    // The linker may have chosen a native copy of an inline function.
-    const bool calls =
-        stack_position() > stack_limit && static_cast<entries*>(child)->resume == &drive;
-    return __builtin_expect(calls, 1) ? mnx::advance_of(child)(child, stack_limit)
-                                      : outcome{child, false};
-  }
-};
-
+// Calls an await_suspend that returns a child that has not started.
 template <class Awaiter, class Promise>
 inline void* hand_over(Awaiter& awaiter, Promise& promise) {
   return awaiter.await_suspend(mnx::handle(promise)).address();
 }
 
-// An awaiter whose await_suspend returns a child that has not started. The caller cannot leave
-// its statement while the child runs, since that would destroy the child, and the child's final
-// awaiter calls nothing. So if that hands back the caller's handle, it is still this machine's.
-template <class Awaiter, class Run, class State>
-struct calling {
-  MN_INLINE decltype(auto) await_ready() const { return awaiter.await_ready(); }
+// Starts a child that has a frame of its own.
+MN_INLINE outcome call(void* child, const step& caller) noexcept {
+  // The linker may have chosen a native copy of an inline function.
+  const bool calls =
+      stack_position() > caller.stack_limit && static_cast<entries*>(child)->resume == &drive;
+  return __builtin_expect(calls, 1) ? mnx::advance_of(child)(child, caller.stack_limit)
+                                    : outcome{child, false};
+}
 
-  template <class Promise>
-  MN_INLINE bool suspend(step& run, Promise& promise) const {
-    const State waiting = state;
-    void* const self = mnx::handle(promise).address();
-    const outcome ran = start(mnx::hand_over(awaiter, promise), run.stack_limit);
-    if (ran.finished && ran.next == self && state == waiting) return false;
-    run.next = ran.next;
-    return run.suspended = true;
+// Takes the outcome of a child's first run. On true, return. The caller cannot leave its statement
+// while the child runs, since that would destroy the child, and the child's final awaiter calls
+// nothing. So if that hands back the caller's handle, it is still this machine's.
+template <class Promise, class State>
+MN_INLINE bool waits_for(outcome child, step& run, Promise& promise, const State& state,
+                         unsigned waiting) noexcept {
+  if (child.finished && child.next == mnx::handle(promise).address() && state == waiting) {
+    return false;
   }
-
-  Awaiter& awaiter;
-  Run start;
-  const State& state;
-};
-
-template <class Awaiter, class State>
-MN_INLINE auto call(Awaiter& awaiter, const State& state) noexcept {
-  return calling<Awaiter, separate_run, State>{awaiter, {}, state};
-}
-template <bool Copy, class Awaiter, class Room, class State>
-MN_INLINE auto call(Awaiter& awaiter, Room& child, const State& state) noexcept {
-  return calling<Awaiter, embedded_run<Room, Copy>, State>{awaiter, {child}, state};
-}
-
-// An await whose child is sure to transfer straight back.
-template <bool Copy, class Awaiter, class Room, class Promise>
-MN_INLINE void complete(Awaiter& awaiter, Room& child, step& run, Promise& promise) {
-  if (awaiter.await_ready()) return;
-  const embedded_run<Room, Copy> start{child};
-  start(mnx::hand_over(awaiter, promise), run.stack_limit);
+  run.next = child.next;
+  return run.suspended = true;
 }
 
 }  // namespace mnx

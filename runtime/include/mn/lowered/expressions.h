@@ -141,7 +141,7 @@ struct storage {
 };
 
 template <class T>
-using allocator_for = allocator<T, sizeof(T), heap<sizeof(T), alignof(T)>>;
+using allocator_for = allocator<T, heap_for<false, alignof(T)>>;
 
 // For a guard: calls `release` in place of a destructor.
 template <class Release>

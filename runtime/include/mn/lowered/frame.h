@@ -1,54 +1,34 @@
-// A frame holds a machine and its promise, and runs the part of the protocol that surrounds the
-// function's body [dcl.fct.def.coroutine].
+// A frame holds a machine and its promise, and runs the machine's body.
+//
+// All that is here is compiled anew for each machine, and each function that a body is inlined
+// through costs GCC as much as the body. So there are few, and they do not call each other.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #ifndef MN_LOWERED_FRAME_H
 #define MN_LOWERED_FRAME_H
 #pragma GCC system_header
 
-#include <mn/lowered/frame_parts.h>
 #include <mn/lowered/packs.h>
 #include <mn/lowered/pool.h>
-#include <mn/lowered/step.h>
+#include <mn/lowered/protocol.h>
 
-#ifdef __cpp_exceptions
-#define MN_TRY try
-#define MN_CATCH_ALL catch (...)
-#define MN_RETHROW throw
+// The standard trait instantiates several classes for each type.
+#ifdef __clang__
+#define MN_ENDS_TRIVIALLY __is_trivially_destructible
 #else
-#define MN_TRY if (true)
-#define MN_CATCH_ALL else
-#define MN_RETHROW
+#define MN_ENDS_TRIVIALLY __has_trivial_destructor
 #endif
 
 namespace mnx {
 
-// The body's own states count from 1. Both of these are done(); only the first has an awaiter.
-constexpr unsigned finished = ~0u, failed = ~1u;
-
-// The copies of the parameters, for a machine that has any.
-template <class Machine, class = void>
-struct arguments_of {
-  static MN_INLINE void make(Machine&) noexcept {}
-  static MN_INLINE void end(Machine&) noexcept {}
-  static MN_INLINE pack<> all(Machine&, rank<0>) noexcept { return {}; }
-};
+// The copies of the parameters are a machine's first field, if it has any.
 template <class Machine>
-struct arguments_of<Machine, decltype(void(&Machine::arguments))> {
-  using copies = decltype(Machine::arguments);
+decltype(Machine::arguments) copies_in(Machine*);
+pack<> copies_in(void*);
 
-  template <class... Arguments>
-  static MN_INLINE void make(Machine& machine, Arguments&&... arguments) {
-    ::new (mnx::address(machine.arguments)) copies{MN_FORWARD(arguments)...};
-  }
-  static MN_INLINE void end(Machine& machine) { machine.arguments.~copies(); }
-
-  // A machine lists them only if its promise might take them.
-  template <class M>
-  static MN_INLINE auto all(M& machine, rank<1>) noexcept -> decltype(machine.arguments.all()) {
-    return machine.arguments.all();
-  }
-  static MN_INLINE nothing all(Machine&, rank<0>) noexcept { return {}; }
-};
+template <class Copies>
+MN_INLINE void end_copies(void* machine) {
+  static_cast<Copies*>(machine)->~Copies();
+}
 
 // A function with a pack gives move_next its parameters one by one.
 template <class MoveNext>
@@ -67,173 +47,130 @@ unpacking<MoveNext> body_of(rank<1>);
 template <class MoveNext, class Machine>
 MoveNext& body_of(rank<0>);
 
-// The steps that need only the promise, so that a compiler works on them once for each type.
-template <class Promise>
-struct protocol {
-  using initial_slot = slot<initial_awaiter_of<Promise>>;
-  using final_slot = slot<final_awaiter_of<Promise>>;
+template <class Promise, class Machine>
+constexpr std::size_t lead_of =
+    tuning_of<Machine> & no_transfers ? 0 : alignof(visible_part<Promise>) / sizeof(void*);
 
-  static MN_INLINE step& before_body(step& run, initial_slot& initial) {
-    struct ending {
-      MN_INLINE ~ending() noexcept(noexcept(std::declval<initial_slot&>().end())) { awaiter.end(); }
-      initial_slot& awaiter;
-    };
-    if (!std::is_same<initial_awaiter_of<Promise>, awaiting<std::suspend_always>>::value &&
-        !run.at) {
-      ending end{initial};
-      static_cast<void>(initial->get().await_resume());
-    }
-    return run;
-  }
-
-  template <class P>
-  static MN_INLINE void after_body(step& run, P& promise, flag<true>) {
-    if (run.flowed_off) promise.return_void();
-  }
-  static MN_INLINE void after_body(step&, Promise&, flag<false>) noexcept {}
-
-  template <class State>
-  __attribute__((__noinline__)) static void fail(visible_part<Promise>& head, State& state) {
-    MN_TRY { head.promise->unhandled_exception(); }
-    MN_CATCH_ALL {
-      head.abi.resume = nullptr;
-      state = State(failed);
-      MN_RETHROW;
-    }
-  }
-
-  // On false, the final suspension did not suspend.
-  template <class State>
-  static MN_INLINE bool finish(step& run, visible_part<Promise>& head, final_slot& final,
-                               State& state) {
-    ::new (final) final_awaiter_of<Promise>{head.promise->final_suspend()};
-    head.abi.resume = nullptr;
-    state = State(finished);
-    if (!final->get().await_ready() && run.suspend(final->get(), head.promise.get())) return true;
-    static_cast<void>(final->get().await_resume());
-    final.end();
-    return false;
-  }
-};
-
+// A frame is never constructed or destroyed as a whole.
 template <class Promise, class Machine, class MoveNext>
-struct frame : frame_parts<Promise, Machine, MoveNext> {
+struct frame : lead_words<lead_of<Promise, Machine>>,
+               head_part<Promise>,
+               machine_part<Machine>,
+               closure_part<MoveNext>,
+               awaiter_part<Promise, Machine> {
   using promise_type = Promise;
-  using machine_type = Machine;
-  using move_next_type = MoveNext;
-  using state_type = decltype(Machine::state);
-  using arguments = arguments_of<Machine>;
+  using steps = protocol<Promise, decltype(Machine::state)>;
+  static constexpr unsigned tuning = tuning_of<Machine>;
+  static constexpr std::size_t lead = lead_of<Promise, Machine>;
 
-  using parts = frame_parts<Promise, Machine, MoveNext>;
-  using parts::closure;
-  using parts::final_slot;
-  using parts::head;
-  using parts::initial_slot;
-  using parts::machine;
+  using copies = decltype(mnx::copies_in(static_cast<Machine*>(nullptr)));
+  using copies_to_end = std::conditional_t<MN_ENDS_TRIVIALLY(copies), nothing, copies>;
 
   template <class Self = frame>
-  using memory = allocator<Promise, sizeof(Self),
-                           default_memory<Promise, Machine, sizeof(Self), alignof(Self)>>;
+  using memory = memory_for<Promise, (tuning & pooled) != 0, sizeof(Self), alignof(Self)>;
 
-  static MN_INLINE frame& of(void* address) noexcept {
-    void* start = static_cast<advance_function*>(address) - lead_of<Promise, Machine>;
-    return *static_cast<frame*>(start);
+  MN_INLINE implied_awaiters<Promise>& awaiters() noexcept {
+    void* room = static_cast<awaiter_part<Promise, Machine>*>(this);
+    if (__is_empty(awaiter_part<Promise, Machine>)) {
+      room = reinterpret_cast<char*>(&this->machine) + end_of_state<Machine>;
+    }
+    return *static_cast<implied_awaiters<Promise>*>(room);
   }
 
-  // Runs the body to its next suspension. This is written twice, for GCC optimises a body anew in
-  // each function that it is inlined through.
-#define MN_RUN(self, ...)                                                     \
-  step run{__VA_ARGS__};                                                      \
-  MN_TRY {                                                                    \
-    self.body()(self.machine.get(), self.head.promise.get(),                  \
-                steps::before_body(run, self.initial_slot()));                \
-    steps::after_body(run, self.head.promise.get(), returns_void<Promise>()); \
-  }                                                                           \
-  MN_CATCH_ALL { steps::fail(self.head, self.machine->state); }               \
-  return self.conclude(run)
+#define MN_SELF frame& self = *reinterpret_cast<frame*>(static_cast<void**>(address) - lead)
+
+  // Runs the body to its next suspension.
+#define MN_RUN(at, destroying, stack_limit)                                                        \
+  step run{at, destroying, false, false, nullptr, stack_limit};                                    \
+  Promise& promise = self.head.promise.get();                                                      \
+  MN_TRY {                                                                                         \
+    void* closure = static_cast<closure_part<MoveNext>*>(&self);                                   \
+    decltype(mnx::body_of<MoveNext, Machine>(rank<1>())) body(*static_cast<MoveNext*>(closure));   \
+    body(self.machine, promise, steps::before_body(run, self.awaiters()));                         \
+    steps::after_body(run, promise, returns_void<Promise>());                                      \
+  }                                                                                                \
+  MN_CATCH_ALL { steps::fail(self.head, self.machine.state); }                                     \
+  if (run.suspended || destroying) return {run.next, false};                                       \
+  if (steps::finish(run, self.head, self.awaiters(), self.machine.state)) return {run.next, true}; \
+  self.head.promise.end();                                                                         \
+  mnx::end_copies<copies_to_end>(&self.machine);                                                   \
+  memory<>::release(&self, sizeof self);                                                           \
+  return { nullptr, false }
 
   static outcome advance(void* address, std::uintptr_t caller) {
-    frame& self = of(address);
-    MN_RUN(self, self.machine->state, caller == to_destroy, false, false, nullptr, caller);
+    MN_SELF;
+    MN_RUN(self.machine.state, caller == to_destroy, caller);
   }
-  MN_INLINE outcome run_copy(state_type state, bool destroying, std::uintptr_t stack_limit) {
-    MN_RUN((*this), state, destroying, false, false, nullptr, stack_limit);
+  static MN_INLINE outcome run_copy(frame& self, unsigned state, bool destroying) {
+    MN_RUN(state, destroying, no_calls);
   }
-#undef MN_RUN
 
-  // For a frame that makes no transfer.
+  // Start a child that lies in its caller's frame, given what its awaiter transfers to.
+  MN_INLINE outcome call(void*, const step& caller) noexcept {
+    return advance(&this->head, caller.stack_limit);
+  }
+  MN_INLINE outcome call_copy(void*, const step& caller) noexcept {
+    frame& self = *this;
+    MN_RUN(0, false, caller.stack_limit);
+  }
+
+  // The entries of a frame that makes no transfer.
   static void resume(void* address) { mnx::follow(advance(address, no_calls).next); }
-
   // Where a compiler learns that a call comes here, the body takes the call's place.
-  static MN_INLINE void resume_inline(void* address) {
-    frame& self = of(address);
-    const state_type state = self.machine->state;
-    mnx::follow(self.run_copy(__builtin_expect(state != 0, 1) ? state : 0, false, no_calls).next);
+  static MN_INLINE void resume_copy(void* address) {
+    MN_SELF;
+    const unsigned state = self.machine.state;
+    mnx::follow(run_copy(self, __builtin_expect(state != 0, 1) ? state : 0, false).next);
   }
 
+  // Ends a suspended frame, and gives its memory back.
+  template <class Memory>
   static void destroy(void* address) {
-    of(address).end();
-    memory<>::release(rank<2>(), &of(address));
+    MN_SELF;
+    steps::end(self.head, self.awaiters(), self.machine.state, &advance);
+    mnx::end_copies<copies_to_end>(&self.machine);
+    Memory::release(&self, sizeof self);
   }
-
-  // For a frame whose memory is part of something else.
-  static void destroy_in_place(void* address) { of(address).end(); }
-
-  static constexpr resume_function resume_entry() noexcept {
-    return resume_entry(
-        index<is_tuned<Machine, no_transfers>::value + is_tuned<Machine, iterated>::value>());
-  }
-
-  // Runs the body from its start: a copy, or the one that all share.
-  MN_INLINE outcome start(flag<true>, std::uintptr_t stack_limit) {
-    return run_copy(0, false, stack_limit);
-  }
-  MN_INLINE outcome start(flag<false>, std::uintptr_t stack_limit) {
-    return advance(&head, stack_limit);
-  }
-
-  // Ends a suspended frame. The caller ends the memory.
-  MN_INLINE void end() {
-    if (__builtin_expect(machine->state == state_type(finished), 1)) {
-      final_slot().end();
-    } else {
-      end_unfinished(flag<is_tuned<Machine, iterated>::value>());
+  // The same for a loop: one that is left early must not make the frame's address escape.
+  template <class Memory>
+  static MN_INLINE void destroy_copy(void* address) {
+    MN_SELF;
+    using State = decltype(Machine::state);
+    const State state = self.machine.state;
+    if (__builtin_expect(state == State(finished), 1)) {
+      self.awaiters().final.end();
+    } else if (state == 0) {
+      self.awaiters().initial.end();
+    } else if (state != State(failed)) {
+      run_copy(self, state, true);
     }
-    head.promise.end();
-    arguments::end(machine.get());
+    self.head.promise.end();
+    mnx::end_copies<copies_to_end>(&self.machine);
+    Memory::release(&self, sizeof self);
   }
 
- private:
-  using steps = protocol<Promise>;
-
-  MN_INLINE auto body() noexcept -> decltype(mnx::body_of<MoveNext, Machine>(rank<1>())) {
-    return closure();
-  }
-
-  static constexpr resume_function resume_entry(index<0>) noexcept { return &drive; }
-  static constexpr resume_function resume_entry(index<1>) noexcept { return &resume; }
-  static constexpr resume_function resume_entry(index<2>) noexcept { return &resume_inline; }
-
-  MN_INLINE outcome conclude(step& run) {
-    if (run.suspended || run.destroying) return {run.next, false};
-    if (steps::finish(run, head, final_slot(), machine->state)) return {run.next, true};
-    head.promise.end();
-    arguments::end(machine.get());
-    memory<>::release(rank<2>(), this);
-    return {nullptr, false};
-  }
-
-  // A loop that is left early must not make the frame's address escape.
-  MN_INLINE void end_unfinished(flag<true>) {
-    const state_type state = machine->state;
-    if (state == 0) return initial_slot().end();
-    if (state != state_type(failed)) run_copy(state, true, no_calls);
-  }
-  __attribute__((__noinline__)) void end_unfinished(flag<false>) {
-    if (machine->state == 0) return initial_slot().end();
-    if (machine->state != state_type(failed)) advance(&head, to_destroy);
-  }
+#undef MN_RUN
+#undef MN_SELF
 };
+
+// Which of those functions a frame uses. Only they are compiled.
+template <class Frame, unsigned = Frame::tuning & (no_transfers | iterated)>
+constexpr resume_function resume_entry = &drive;
+template <class Frame>
+constexpr resume_function resume_entry<Frame, no_transfers> = &Frame::resume;
+template <class Frame>
+constexpr resume_function resume_entry<Frame, no_transfers | iterated> = &Frame::resume_copy;
+
+template <class Frame, class Memory, unsigned = Frame::tuning & iterated>
+constexpr resume_function destroy_entry = &Frame::template destroy<Memory>;
+template <class Frame, class Memory>
+constexpr resume_function destroy_entry<Frame, Memory, iterated> =
+    &Frame::template destroy_copy<Memory>;
+
+template <class Frame, bool = (Frame::tuning & iterated) && is_lazy<typename Frame::promise_type>>
+constexpr advance_function advance_entry = &Frame::advance;
+template <class Frame>
+constexpr advance_function advance_entry<Frame, true> = nullptr;
 
 }  // namespace mnx
 

@@ -14,25 +14,24 @@ using initial_awaiter_of = awaiting<decltype(std::declval<Promise&>().initial_su
 template <class Promise>
 using final_awaiter_of = awaiting<decltype(std::declval<Promise&>().final_suspend())>;
 
+// The last of these words holds `advance`, for a frame that may transfer.
+template <std::size_t Words>
+struct lead_words {
+  MN_INLINE void lead_with(advance_function advance) noexcept { before[Words - 1] = advance; }
+
+  advance_function before[Words];
+};
+template <>
+struct lead_words<0> {
+  MN_INLINE void lead_with(advance_function) noexcept {}
+};
+
 // What a coroutine_handle sees.
 template <class Promise>
 struct visible_part {
   entries abi;
   slot<Promise> promise;
 };
-
-// The last of these words holds `advance`, for a frame that may transfer.
-template <class Promise, class Machine>
-constexpr std::size_t lead_of = is_tuned<Machine, no_transfers>::value
-                                    ? 0
-                                    : alignof(visible_part<Promise>) / sizeof(advance_function);
-template <std::size_t Words>
-struct lead_words {
-  advance_function before[Words];
-};
-template <>
-struct lead_words<0> {};
-
 template <class Promise>
 struct head_part {
   visible_part<Promise> head;
@@ -40,23 +39,31 @@ struct head_part {
 
 template <class Machine>
 struct machine_part {
-  slot<Machine> machine;
+  Machine machine;
 };
 
-template <class MoveNext, bool = std::is_empty<MoveNext>::value>
-struct closure_part {
-  MN_INLINE void keep(MoveNext& closure) { ::new (move_next) MoveNext(closure); }
-  MN_INLINE MoveNext& closure() noexcept { return move_next.get(); }
+// Either of these has the address of a move_next that can be called.
+template <class MoveNext>
+struct kept_closure {
+  MN_INLINE void keep(const void* closure) noexcept {
+    ::new (move_next) MoveNext(*static_cast<const MoveNext*>(closure));
+  }
+  // That of a function that is no lambda captures nothing but `this`, perhaps several times.
+  MN_INLINE void capture(const volatile void* object) noexcept {
+    for (std::size_t at = 0; at + sizeof object <= sizeof(MoveNext); at += sizeof object) {
+      __builtin_memcpy(move_next.bytes + at, &object, sizeof object);
+    }
+  }
 
   slot<MoveNext> move_next;
 };
-template <class MoveNext>
-struct closure_part<MoveNext, true> {
-  MN_INLINE void keep(MoveNext&) noexcept {}
-  MN_INLINE MoveNext& closure() noexcept {
-    return *static_cast<MoveNext*>(static_cast<void*>(this));
-  }
+struct empty_closure {
+  MN_INLINE void keep(const void*) noexcept {}
+  MN_INLINE void capture(const volatile void*) noexcept {}
 };
+template <class MoveNext>
+using closure_part =
+    std::conditional_t<__is_empty(MoveNext), empty_closure, kept_closure<MoveNext>>;
 
 template <class Promise>
 struct implied_awaiters {
@@ -69,30 +76,13 @@ struct implied_awaiters {
 // The state is a machine's last field. The two awaiters are usually empty, and fit in behind it.
 template <class Machine>
 constexpr std::size_t end_of_state = __builtin_offsetof(Machine, state) + sizeof(Machine::state);
-
-template <class Promise, class Machine,
-          bool = alignof(implied_awaiters<Promise>) == 1 &&
-                 end_of_state<Machine> + sizeof(implied_awaiters<Promise>) <= sizeof(Machine)>
-struct awaiter_part : implied_awaiters<Promise> {
-  MN_INLINE implied_awaiters<Promise>& awaiters(slot<Machine>&) noexcept { return *this; }
-};
+struct awaiters_in_padding {};
 template <class Promise, class Machine>
-struct awaiter_part<Promise, Machine, true> {
-  MN_INLINE implied_awaiters<Promise>& awaiters(slot<Machine>& machine) noexcept {
-    void* padding = machine.bytes + end_of_state<Machine>;
-    return *static_cast<implied_awaiters<Promise>*>(padding);
-  }
-};
-
-template <class Promise, class Machine, class MoveNext>
-struct frame_parts : lead_words<lead_of<Promise, Machine>>,
-                     head_part<Promise>,
-                     machine_part<Machine>,
-                     closure_part<MoveNext>,
-                     awaiter_part<Promise, Machine> {
-  MN_INLINE auto& initial_slot() noexcept { return this->awaiters(this->machine).initial; }
-  MN_INLINE auto& final_slot() noexcept { return this->awaiters(this->machine).final; }
-};
+using awaiter_part =
+    std::conditional_t<alignof(implied_awaiters<Promise>) == 1 &&
+                           end_of_state<Machine> + sizeof(implied_awaiters<Promise>) <=
+                               sizeof(Machine),
+                       awaiters_in_padding, implied_awaiters<Promise>>;
 
 }  // namespace mnx
 

@@ -38,18 +38,19 @@ struct shown_iterator {
 
 // The result of a call, with its frame beside it. With `OnlyDestroys`, its destructor would do
 // nothing but destroy that frame.
-template <class Callee, bool OnlyDestroys, bool AlwaysResumes>
-class local_range {
-  using Range = typename Callee::result_type;
-
+template <class Callee, bool OnlyDestroys, bool AlwaysResumes, class = typename Callee::signature>
+class local_range;
+template <class Callee, bool OnlyDestroys, bool AlwaysResumes, class Range, class... Parameters>
+class local_range<Callee, OnlyDestroys, AlwaysResumes, Range(Parameters...)> {
  public:
-  template <class... Arguments>
-  MN_INLINE explicit local_range(const char* name, Arguments&&... arguments) {
-    ::new (range_) Range(Callee::start(child_.room, name, MN_FORWARD(arguments)...));
+  MN_INLINE explicit local_range(Callee call, Parameters&&... arguments) {
+    call.room = child_.operator->();
+    ::new (range_) Range(call.start(MN_FORWARD(arguments)...));
   }
   local_range(const local_range&) = delete;
   MN_INLINE ~local_range() noexcept(std::is_nothrow_destructible<Range>::value) {
-    OnlyDestroys ? child_.room->end() : range_.end();
+    OnlyDestroys ? destroy_entry<typename Callee::frame_type, no_heap>(&child_->head)
+                 : range_.end();
   }
 
   MN_INLINE auto begin() {
@@ -60,17 +61,11 @@ class local_range {
 
   template <class... Object>
   static MN_INLINE auto function(const char* name, Object&... object) noexcept {
-    return Callee::function(maker(), name, object...);
+    return [call = Callee{nullptr, name, object...}](Parameters... arguments)
+               MN_INLINE_LAMBDA { return local_range(call, MN_FORWARD(arguments)...); };
   }
 
  private:
-  struct maker {
-    template <class... Arguments>
-    MN_INLINE local_range operator()(Arguments&&... arguments) const {
-      return local_range(MN_FORWARD(arguments)...);
-    }
-  };
-
   child_room<Callee> child_;
   slot<Range> range_;
 };
@@ -99,7 +94,7 @@ struct guess {
 template <unsigned long long Id, class Promise, class Machine, class MoveNext>
 struct answer {
   friend MN_INLINE resume_function resume_of(guess<Id>) noexcept {
-    return frame<Promise, Machine, MoveNext>::resume_entry();
+    return resume_entry<frame<Promise, Machine, MoveNext>>;
   }
   // Some compilers define a friend only if it is used after its definition was seen.
   MN_INLINE answer() noexcept { static_cast<void>(resume_of(guess<Id>())); }

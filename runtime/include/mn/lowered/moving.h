@@ -11,7 +11,7 @@
 #define MN_LOWERED_MOVING_H
 #pragma GCC system_header
 
-#include <mn/lowered/launch.h>
+#include <mn/lowered/start.h>
 
 namespace mnx {
 
@@ -27,84 +27,79 @@ struct first_step : step {
   void (*end)(void* awaiter) = nullptr;
 };
 
-template <class Awaiter>
-struct calling<Awaiter, first_step, void> {
-  MN_INLINE decltype(auto) await_ready() const { return awaiter.await_ready(); }
-
-  template <class Promise>
-  MN_INLINE bool suspend(step& run, Promise& promise) const {
-    if (run.stack_limit != first_step::mark) return run.suspend(awaiter, promise);
-    auto& first = static_cast<first_step&>(run);
-    first.awaiter = reinterpret_cast<char*>(&awaiter) - reinterpret_cast<char*>(&promise);
-    first.suspend_on = [](void* moved, void* owner) {
-      return step{}.suspend(*static_cast<Awaiter*>(moved), *static_cast<Promise*>(owner));
-    };
-    first.end = [](void* moved) { static_cast<Awaiter*>(moved)->~Awaiter(); };
-    return run.suspended = true;
-  }
-
-  Awaiter& awaiter;
-};
-
-template <class Awaiter>
-MN_INLINE calling<Awaiter, first_step, void> after_moving(Awaiter& awaiter) noexcept {
-  return {awaiter};
+// Stands for step::suspend in a machine that may be on the stack.
+template <class Awaiter, class Promise>
+MN_INLINE bool suspend_after_moving(step& run, Awaiter& awaiter, Promise& promise) {
+  if (run.stack_limit != first_step::mark) return run.suspend(awaiter, promise);
+  auto& first = static_cast<first_step&>(run);
+  first.awaiter = reinterpret_cast<char*>(&awaiter) - reinterpret_cast<char*>(&promise);
+  first.suspend_on = [](void* moved, void* owner) {
+    return step{}.suspend(*static_cast<Awaiter*>(moved), *static_cast<Promise*>(owner));
+  };
+  first.end = [](void* moved) { static_cast<Awaiter*>(moved)->~Awaiter(); };
+  return run.suspended = true;
 }
 
-template <class Result, class Promise, class Machine, class... Object>
-struct moving_starter {
-  template <class MoveNext, class... Arguments>
-  static MN_INLINE Result start(const char* name, MoveNext& move_next, Object&...,
-                                Arguments&&... arguments) {
-    using Frame = frame<Promise, Machine, MoveNext>;
-    Frame local;
-    local.keep(move_next);
-    Frame::arguments::make(local.machine.get(), MN_FORWARD(arguments)...);
-    Promise& promise = *::new (local.head.promise) Promise;
-    mnx::tell_name(rank<1>(), promise, name);
-    Result result = promise.get_return_object();
-
-    first_step run;
-    MN_TRY {
-      move_next(local.machine.get(), promise, run);
-      protocol<Promise>::after_body(run, promise, returns_void<Promise>());
-    }
-    MN_CATCH_ALL { promise.unhandled_exception(); }
-    if (__builtin_expect(run.suspended, 0)) {
-      Frame copy;
-      __builtin_memcpy(static_cast<void*>(&copy), &local, sizeof(Frame));
-      move(copy, run.awaiter, run.suspend_on, run.end);
-    } else {
-      promise.end_unsuspended();
-    }
-    return result;
+// If there is no memory, or await_suspend throws, the function ends as if its await had thrown.
+template <class Frame>
+__attribute__((__noinline__)) void move_to_heap(Frame& from, std::ptrdiff_t awaiter,
+                                                bool (*suspend_on)(void*, void*),
+                                                void (*end)(void*)) {
+  using Memory = typename Frame::template memory<>;
+  Frame* current = &from;
+  const auto awaiter_in = [awaiter](Frame& in) { return in.head.promise.bytes + awaiter; };
+  MN_TRY {
+    current = static_cast<Frame*>(Memory::allocate(rank<2>(), sizeof(Frame)));
+    __builtin_memcpy(static_cast<void*>(current), &from, sizeof(Frame));
+    current->head.abi = {resume_entry<Frame>, destroy_entry<Frame, Memory>};
+    if (suspend_on(awaiter_in(*current), current->head.promise)) return;
   }
-
- private:
-  // If there is no memory, or await_suspend throws, the function ends as if its await had thrown.
-  template <class Frame>
-  __attribute__((__noinline__)) static void move(Frame& from, std::ptrdiff_t awaiter,
-                                                 bool (*suspend_on)(void*, void*),
-                                                 void (*end)(void*)) {
-    using memory = typename Frame::template memory<>;
-    Frame* current = &from;
-    const auto awaiter_in = [awaiter](Frame& in) { return in.head.promise.bytes + awaiter; };
-    MN_TRY {
-      current = ::new (memory::allocate(rank<2>())) Frame;
-      __builtin_memcpy(static_cast<void*>(current), &from, sizeof(Frame));
-      current->head.abi = {Frame::resume_entry(), &Frame::destroy};
-      if (suspend_on(awaiter_in(*current), current->head.promise)) return;
-    }
-    MN_CATCH_ALL {
-      end(awaiter_in(*current));
-      current->head.promise->unhandled_exception();
-      current->head.promise->end_unsuspended();
-      if (current != &from) memory::release(rank<2>(), current);
-      return;
-    }
-    mnx::follow(&current->head);
+  MN_CATCH_ALL {
+    end(awaiter_in(*current));
+    current->head.promise->unhandled_exception();
+    current->head.promise->end_unsuspended();
+    if (current != &from) Memory::release(current, sizeof(Frame));
+    return;
   }
-};
+  mnx::follow(&current->head);
+}
+
+template <class Machine, class Result>
+using if_moving = std::enable_if_t<(tuning_of<Machine> & moving) != 0, Result>;
+
+template <class Result, class Promise, class Machine, class MoveNext, class... Arguments>
+MN_INLINE if_moving<Machine, Result> start(const char* name, MoveNext& move_next,
+                                           Arguments&&... arguments) {
+  using Frame = frame<Promise, Machine, MoveNext>;
+  slot<Frame> local;
+  local->keep(&move_next);
+  ::new (static_cast<void*>(&local->machine)) typename Frame::copies{MN_FORWARD(arguments)...};
+  Promise& promise = *::new (local->head.promise) Promise;
+  mnx::tell_name(rank<1>(), promise, name);
+  Result result = promise.get_return_object();
+
+  first_step run;
+  MN_TRY {
+    move_next(local->machine, promise, run);
+    Frame::steps::after_body(run, promise, returns_void<Promise>());
+  }
+  MN_CATCH_ALL { promise.unhandled_exception(); }
+  if (__builtin_expect(run.suspended, 0)) {
+    slot<Frame> copy;
+    __builtin_memcpy(&copy, &local, sizeof copy);
+    mnx::move_to_heap(copy.get(), run.awaiter, run.suspend_on, run.end);
+  } else {
+    promise.end_unsuspended();
+  }
+  return result;
+}
+
+template <class Result, class Promise, class Machine, class MoveNext, class Object,
+          class... Arguments>
+MN_INLINE if_moving<Machine, Result> start_member(const char* name, MoveNext& move_next, Object&,
+                                                  Arguments&&... arguments) {
+  return mnx::start<Result, Promise, Machine>(name, move_next, MN_FORWARD(arguments)...);
+}
 
 }  // namespace mnx
 

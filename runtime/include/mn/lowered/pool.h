@@ -37,28 +37,29 @@ struct free_list {
   block* first;
   // How many more it may take. It has none until the thread's exit is sure to empty it.
   std::size_t vacancies;
-  bool opened;
-  void (*release)(void*);
+  std::size_t size;  // Of its blocks, once it has been opened.
   free_list* next;
 };
 
 // The lists that this thread has opened.
 class open_lists {
  public:
-  static void add(free_list& list, std::size_t size, void (*release)(void*)) noexcept {
-    list.opened = true;
-    if (closed()) return;
+  // Takes a block for which its list has no vacancy.
+  __attribute__((__noinline__)) static void overflow(free_list& list, void* block,
+                                                     std::size_t size) noexcept {
+    if (list.size || closed()) return heap<false>::release(block, size);
     static thread_local open_lists all;
-    list.vacancies = bytes_per_list / size;
-    list.release = release;
-    list.next = std::exchange(all.first_, &list);
+    list = {::new (block) free_list::block{}, bytes_per_list / size - 1, size, all.first_};
+    all.first_ = &list;
   }
 
   ~open_lists() {
     closed() = true;
     for (free_list* list = first_; list; list = list->next) {
       list->vacancies = 0;
-      while (list->first) list->release(std::exchange(list->first, list->first->next));
+      while (list->first) {
+        heap<false>::release(std::exchange(list->first, list->first->next), list->size);
+      }
     }
   }
 
@@ -74,29 +75,21 @@ class open_lists {
 template <std::size_t Size>
 class pool {
  public:
-  static MN_INLINE void* allocate(flag<false> may_fail) {
+  static MN_INLINE void* allocate(std::size_t) {
     free_list::block* block = list_.first;
-    if (__builtin_expect(!block, 0)) return source::allocate(may_fail);
+    if (__builtin_expect(!block, 0)) return ::operator new(Size);
     list_.first = block->next;
     ++list_.vacancies;
     return block;
   }
 
-  static MN_INLINE void release(void* block) noexcept {
-    if (__builtin_expect(!list_.vacancies, 0)) return overflow(block);
+  static MN_INLINE void release(void* block, std::size_t) noexcept {
+    if (__builtin_expect(!list_.vacancies, 0)) return open_lists::overflow(list_, block, Size);
     --list_.vacancies;
     list_.first = ::new (block) free_list::block{list_.first};
   }
 
  private:
-  using source = heap<Size, 1>;
-
-  __attribute__((__noinline__)) static void overflow(void* block) noexcept {
-    if (list_.opened) return source::release(block);
-    open_lists::add(list_, Size, &source::release);
-    release(block);
-  }
-
   static __thread free_list list_;
 };
 template <std::size_t Size>
@@ -106,16 +99,17 @@ __thread free_list pool<Size>::list_;
 
 // Blocks have the same size either way, so files with and without a sanitizer can be linked.
 template <std::size_t Size>
-using pool = heap<Size, 1>;
+using pool = heap<false>;
 
 #endif
 
-// Where a frame's memory comes from, unless its promise says otherwise.
-template <class Promise, class Machine, std::size_t Size, std::size_t Alignment>
-using default_memory =
-    std::conditional_t<is_tuned<Machine, pooled>::value && !may_fail<Promise>::value &&
-                           Size <= largest_pooled && Alignment <= alignof(std::max_align_t),
-                       pool<(Size + 7) / 8 * 8>, heap<Size, Alignment>>;
+// Where the memory of a frame comes from.
+template <class Promise, bool Pooled, std::size_t Size, std::size_t Alignment>
+using memory_for =
+    allocator<Promise,
+              std::conditional_t<Pooled && !may_fail<Promise>::value && Size <= largest_pooled &&
+                                     Alignment <= alignof(std::max_align_t),
+                                 pool<Size>, heap_for<may_fail<Promise>::value, Alignment>>>;
 
 }  // namespace mnx
 

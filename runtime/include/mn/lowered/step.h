@@ -22,9 +22,6 @@ template <class Promise>
 struct returns_void<Promise, decltype(void(std::declval<Promise&>().return_void()))> : flag<true> {
 };
 
-template <class Awaiter, class Run, class State>
-struct calling;
-
 // It lives on the stack because, once await_suspend has been called, the machine may be gone or
 // running on another thread.
 struct step {
@@ -56,11 +53,6 @@ struct step {
   template <class Awaiter, class Promise>
   MN_INLINE bool suspend(Awaiter& awaiter, Promise& promise) {
     return call(awaiter, promise, type<decltype(awaiter.await_suspend(mnx::handle(promise)))>());
-  }
-
-  template <class Awaiter, class Run, class State, class Promise>
-  MN_INLINE bool suspend(calling<Awaiter, Run, State> direct, Promise& promise) {
-    return direct.suspend(*this, promise);
   }
 
  private:

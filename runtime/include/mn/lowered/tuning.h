@@ -39,12 +39,11 @@ template <unsigned Tuning>
 struct tuned {};
 
 template <unsigned Tuning>
-std::integral_constant<unsigned, Tuning> tuning_of(tuned<Tuning>*);
-std::integral_constant<unsigned, 0> tuning_of(void*);
+std::integral_constant<unsigned, Tuning> tuning_at(tuned<Tuning>*);
+std::integral_constant<unsigned, 0> tuning_at(void*);
 
-template <class Machine, unsigned Wanted>
-using is_tuned =
-    flag<(decltype(mnx::tuning_of(static_cast<Machine*>(nullptr)))::value & Wanted) == Wanted>;
+template <class Machine>
+constexpr unsigned tuning_of = decltype(mnx::tuning_at(static_cast<Machine*>(nullptr)))::value;
 
 }  // namespace mnx
 

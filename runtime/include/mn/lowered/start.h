@@ -1,0 +1,124 @@
+// The call of an async function: makes its frame, and launches it.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#ifndef MN_LOWERED_START_H
+#define MN_LOWERED_START_H
+#pragma GCC system_header
+
+#include <mn/lowered/frame.h>
+#include <mn/lowered/launch.h>
+
+namespace mnx {
+
+template <class Result, class... Parameters>
+using promise_for =
+    typename std::coroutine_traits<Result, std::remove_cv_t<Parameters>...>::promise_type;
+
+// Stands for a lambda's closure object, which its body has no way to name.
+struct closure {};
+template <class Closure>
+Closure& closure_object() noexcept {
+  static closure object;
+  return object;
+}
+
+// The parameters for the promise's constructor. A machine lists them only if that might take them.
+template <class Machine, class Copies>
+MN_INLINE auto offered(rank<1>, Machine* machine, Copies*) noexcept
+    -> decltype(machine->arguments.all()) {
+  return machine->arguments.all();
+}
+MN_INLINE pack<> offered(rank<0>, void*, pack<>*) noexcept { return {}; }
+MN_INLINE nothing offered(rank<0>, void*, const void*) noexcept { return {}; }
+
+// The two ways to run a body from its beginning.
+struct shared_start {
+  MN_INLINE outcome operator()(void* address) const { return advance(address, no_calls); }
+
+  advance_function advance;
+};
+template <class Frame>
+struct copied_start {
+  MN_INLINE outcome operator()(void* address) const {
+    void* start = static_cast<void**>(address) - Frame::lead;
+    return Frame::run_copy(*static_cast<Frame*>(start), 0, false);
+  }
+
+  advance_function unused;
+};
+
+// Undoes what a failed launch does not know of.
+template <class Copies, class Memory>
+struct unlaunched {
+  MN_INLINE ~unlaunched() {
+    if (built == launched) return;
+    if (built >= with_arguments) mnx::end_copies<Copies>(machine);
+    Memory::release(block, size);
+  }
+
+  void* block;
+  std::size_t size;
+  void* machine;
+  stage built;
+};
+
+// Fills a frame that has its closure. `Object` is empty, or the type of *this.
+template <class Result, class Memory, class... Object, class Frame, class... Arguments>
+MN_INLINE Result start_in(Frame& self, const char* name, same<Object>&... object,
+                          Arguments&&... arguments) {
+  using Copies = typename Frame::copies;
+  using Start = std::conditional_t<(Frame::tuning & eager) != 0, copied_start<Frame>, shared_start>;
+  unlaunched<typename Frame::copies_to_end, Memory> undo{&self, sizeof self, &self.machine,
+                                                         with_memory};
+  self.lead_with(advance_entry<Frame>);
+  self.head.abi = {resume_entry<Frame>, destroy_entry<Frame, Memory>};
+  auto* copies = ::new (undo.machine) Copies{MN_FORWARD(arguments)...};
+  self.machine.state = 0;
+  undo.built = with_arguments;
+  launch<typename Frame::promise_type, Start> call{
+      self.head, self.awaiters(), undo.built, {advance_entry<Frame>}};
+  return call.template run<Result>(name, mnx::offered(rank<1>(), &self.machine, copies), object...);
+}
+
+template <class Result, class Promise>
+Result allocation_failure(flag<true>) {
+  return Promise::get_return_object_on_allocation_failure();
+}
+template <class Result, class Promise>
+Result allocation_failure(flag<false>) {
+  __builtin_unreachable();
+}
+
+template <class Machine, class Result>
+using unless_moving = std::enable_if_t<!(tuning_of<Machine> & moving), Result>;
+
+template <class Result, class Promise, class Machine, class MoveNext, class... Arguments>
+MN_INLINE unless_moving<Machine, Result> start(const char* name, MoveNext& move_next,
+                                               Arguments&&... arguments) {
+  using Frame = frame<Promise, Machine, MoveNext>;
+  using Memory = typename Frame::template memory<>;
+  auto* self = static_cast<Frame*>(Memory::allocate(rank<2>(), sizeof(Frame), arguments...));
+  if (may_fail<Promise>::value && !self) {
+    return mnx::allocation_failure<Result, Promise>(may_fail<Promise>());
+  }
+  self->keep(&move_next);
+  return mnx::start_in<Result, Memory>(*self, name, MN_FORWARD(arguments)...);
+}
+
+template <class Result, class Promise, class Machine, class MoveNext, class Object,
+          class... Arguments>
+MN_INLINE unless_moving<Machine, Result> start_member(const char* name, MoveNext& move_next,
+                                                      Object& object, Arguments&&... arguments) {
+  using Frame = frame<Promise, Machine, MoveNext>;
+  using Memory = typename Frame::template memory<>;
+  auto* self =
+      static_cast<Frame*>(Memory::allocate(rank<2>(), sizeof(Frame), object, arguments...));
+  if (may_fail<Promise>::value && !self) {
+    return mnx::allocation_failure<Result, Promise>(may_fail<Promise>());
+  }
+  self->keep(&move_next);
+  return mnx::start_in<Result, Memory, Object>(*self, name, object, MN_FORWARD(arguments)...);
+}
+
+}  // namespace mnx
+
+#endif  // MN_LOWERED_START_H
