@@ -276,8 +276,8 @@ void Planner::planOpenAwait(const Node &N, Suspension &Point) {
   Slot &S = newSlot(Slot::Role::Awaiter, Token, *Temporaries);
   S.Type = "mnx::awaiting<decltype((" + Value + "))" + operatorFinder(N) + ">";
   Build.fill(S,
-             "::new (" + Code(Piece::Room, S) + ") " + typeOf(S) + "{" + Value +
-                 "}",
+             "::new (" + Code(Piece::Place, S) + ") " + typeOf(S) + "{" +
+                 Value + "}",
              *Temporaries, /*NeedsEnd=*/true);
   Point.Awaiter = Code(Piece::Member, S) + "get()";
   Point.AwaiterMember = Point.Awaiter + ".";

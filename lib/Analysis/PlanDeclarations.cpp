@@ -136,7 +136,7 @@ void Planner::planAnonymousUnion(const DeclStmt &Declaration,
   Whole.Type = One[0].TagName;
   describe(Whole, Object.getType());
   Build.own(Whole, Scope);
-  Build.statement("::new (" + Code(Piece::Room, Whole) + ") " + typeOf(Whole) +
+  Build.statement("::new (" + Code(Piece::Place, Whole) + ") " + typeOf(Whole) +
                   ";");
   Build.beginSegment(Scope, Range.End);
   for (const FieldDecl *Field : Union.fields()) {

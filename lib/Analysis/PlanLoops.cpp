@@ -142,8 +142,8 @@ Slot &Planner::planIterator(const DeclStmt *Declaration, const Code &Range,
       Spell.portableType(T).value_or("std::decay_t<decltype(" + Value + ")>");
   describe(S, T);
   Build.fill(S,
-             "::new (" + Code(Piece::Room, S) + ") " + typeOf(S) + "(" + Value +
-                 ")",
+             "::new (" + Code(Piece::Place, S) + ") " + typeOf(S) + "(" +
+                 Value + ")",
              Scope, !Variable || T.isDestructedType());
   return S;
 }

@@ -123,7 +123,7 @@ Code Planner::planReference(const Declarator &D, const Node *Init, Code Value,
             : "mnx::bound<" + typeOf(Variable) + ", decltype((" + Value + "))>";
     Build.own(*Holder, Scope);
     Build.fill(*Holder,
-               "::new (" + Code(Piece::Room, *Holder) + ") mnx::box<" +
+               "::new (" + Code(Piece::Place, *Holder) + ") mnx::box<" +
                    typeOf(*Holder) + ">{" + Value + "}",
                Scope, /*NeedsEnd=*/true);
   });
@@ -177,7 +177,7 @@ void Planner::planBindings(const Declarator &D, const Slot &Whole, Code Object,
     Kept.Type = "mnx::parts<" + Reference + ">";
     Build.own(Kept, Scope);
     Build.fill(Kept,
-               "::new (" + Code(Piece::Room, Kept) + ") " + typeOf(Kept) +
+               "::new (" + Code(Piece::Place, Kept) + ") " + typeOf(Kept) +
                    "(static_cast<" + Reference + ">(" + Object + "))",
                Scope, /*NeedsEnd=*/true);
     Object = Code(Piece::Member, Kept) + "of(" + Object + ")";

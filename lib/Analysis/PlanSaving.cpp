@@ -72,7 +72,7 @@ Slot &Planner::saveAs(const Code &Type, QualType Concrete, const Code &Value,
   describe(S, Concrete);
   bool Scalar = !Concrete.isNull() && Concrete->isScalarType() &&
                 !Stream.is(Token, tok::l_brace);
-  Code Place = "::new (" + Code(Piece::Room, S) + ") ";
+  Code Place = "::new (" + Code(Piece::Place, S) + ") ";
   Build.fill(S,
              Scalar ? Place + typeOf(S) + "(" + Value + ")"
                     : Place + "mnx::box<" + typeOf(S) + ">{" + Value + "}",
@@ -92,11 +92,10 @@ Slot &Planner::save(const Code &Value, const Expr *Like, unsigned Token,
                                               ? "decltype(" + Value + ")"
                                               : "decltype((" + Value + "))");
   describe(S, T);
-  Code Room(Piece::Room, S);
   Build.fill(S,
-             Like->isPRValue()
-                 ? "::new (" + Room + ") " + typeOf(S) + "(" + Value + ")"
-                 : Room + ".bind(" + Value + ")",
+             Like->isPRValue() ? "::new (" + Code(Piece::Place, S) + ") " +
+                                     typeOf(S) + "(" + Value + ")"
+                               : Code(Piece::Room, S) + ".bind(" + Value + ")",
              Owner, T.isDestructedType());
   return S;
 }
@@ -135,7 +134,7 @@ Slot &Planner::save(const Node &N, Region &Owner, Slot::Role Is) {
     Slot &S = newSlot(Is, Token, Owner);
     S.Type = TokenRange{Token, N.Brackets.Begin};
     describe(S, N.Written->getType());
-    Build.fill(S, "::new (" + Code(Piece::Room, S) + ") " + Value, Owner,
+    Build.fill(S, "::new (" + Code(Piece::Place, S) + ") " + Value, Owner,
                N.Written->getType().isDestructedType());
     return S;
   }

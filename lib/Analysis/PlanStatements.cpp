@@ -262,7 +262,7 @@ Arm Planner::planHandler(const CXXCatchStmt &Handler) {
       describe(Kept, Context.VoidPtrTy);
       Build.own(Kept, Scope);
       Build.fill(Kept,
-                 "::new (" + Code(Piece::Room, Kept) +
+                 "::new (" + Code(Piece::Place, Kept) +
                      ") std::exception_ptr(std::current_exception())",
                  Scope, /*NeedsEnd=*/true);
       Planned.Reentry =

@@ -176,7 +176,7 @@ Code Planner::construction(const Declarator &D, const Node *Init,
              return (Each.Found->getType().getTypePtr()->*Test)();
            });
   };
-  Code Place = "::new (" + Code(Piece::Room, Variable) + ") ";
+  Code Place = "::new (" + Code(Piece::Place, Variable) + ") ";
   Code Type = typeOf(Variable), Box = "mnx::box<" + Type + ">";
   if (Any(&Type::isArrayType) && isa<DecompositionDecl>(D.Variable))
     return Place + Box + "(mnx::copy_array<" + Type + ">(" + Value + "))";

@@ -17,9 +17,6 @@ namespace {
 
 /// A guard with more slots than this takes a lambda instead of a list of them.
 constexpr size_t MaxListedSlots = 8;
-/// A machine with more suspensions than this makes one call for each. GCC's
-/// time grows with the number of calls that it inlines, times that of returns.
-constexpr size_t MaxSpelledSuspensions = 100;
 
 class Writer {
 public:
@@ -132,8 +129,8 @@ private:
       Slots.push_back(Render.render(Each.Slot, Fidelity::Flat));
     std::string Start = "auto&& " + Entered.Guard + " = mnx::";
     if (Slots.size() <= MaxListedSlots)
-      return Out.add(Start + "guard(" + Planned.Run + ", " + join(Slots, ", ") +
-                     ");");
+      return Out.add(Start + (Planned.isLong() ? "far_guard(" : "guard(") +
+                     Planned.Run + ", " + join(Slots, ", ") + ");");
     std::string Which = Identifiers.fresh("which");
     Out.open(Start + "long_guard(" + Planned.Run + ", [&](unsigned " + Which +
              ")");
@@ -165,7 +162,8 @@ private:
   // if (mnx::waits(step, m.awaiter_1.get(), promise, m.state, 1)) return;
   // if (false) {
   // resume_1:
-  //   if (!step.resume()) return;
+  //   step.at = 0;
+  //   if (step.destroying) return;
   // }
   void suspendBriefly(const Step &S) {
     const Suspension &Point = *S.Suspended;
@@ -180,14 +178,18 @@ private:
 
   void resume(const Step &S) {
     Out.label(labelOf(S) + ":");
-    Out.add("if (!" + Planned.Run + ".resume()) return;");
+    if (Planned.isLong()) {
+      Out.add(At + " = 0;");
+      Out.add("if (" + Planned.Run + ".destroying) return;");
+    } else {
+      Out.add("if (!" + Planned.Run + ".resume()) return;");
+    }
     Out.close();
   }
 
   void suspend(const Step &S) {
     const Suspension &Point = *S.Suspended;
-    if (Planned.Suspensions.size() > MaxSpelledSuspensions &&
-        Point.Leaves.empty())
+    if (Planned.isLong() && Point.Leaves.empty())
       return suspendBriefly(S);
     std::string Awaiter = Render.render(Point.AwaiterMember, Fidelity::Flat);
     std::string Ready = Awaiter + "await_ready()";

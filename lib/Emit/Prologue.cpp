@@ -242,6 +242,14 @@ bool Prologue::isPassedAsRoom(const Slot &S) {
 std::string Prologue::access(Piece::Kind Is, const Slot &S) {
   if (Is == Piece::Type)
     return typeName(S);
+  if (Is == Piece::Place) {
+    // A slot converts to its address, but that is one more call to inline.
+    bool Spelled = (Planned.Tuned || Planned.isLong()) &&
+                   Current->Is == Item::Kind::Body &&
+                   S.Holds == Slot::Form::Object;
+    std::string Room = access(Piece::Room, S);
+    return Spelled ? "static_cast<void*>(" + Room + ".bytes)" : Room;
+  }
   std::string Dot = Is == Piece::Member ? "." : "";
   if (S.Holds != Slot::Form::Static && Current->Is == Item::Kind::Factory) {
     Current->Parameters.insert(&S);

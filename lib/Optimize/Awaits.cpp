@@ -99,6 +99,8 @@ private:
     // save one direct call at each level.
     bool Copies =
         Child && !Called->WaitsForCallee && Known.affords(&Caller, *Called);
+    if (Child && !Copies)
+      Caller.Uncopied.push_back(Child);
     StringRef Way = Copies ? "call_copy" : "call";
     Code Runs = (Child ? Code(Piece::Room, *Child) + "->" : Code("mnx::")) +
                 Way.str() + "(mnx::hand_over(" + Point.Awaiter + ", " +

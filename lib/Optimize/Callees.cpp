@@ -27,7 +27,7 @@ static constexpr unsigned FunctionWeight = 30, SuspensionWeight = 30;
 static constexpr unsigned Allowance = 300;
 /// All the machines of a unit may hold this weight of copies, or a third of
 /// their own if that is more.
-static constexpr unsigned LeastUnitAllowance = 700;
+static constexpr unsigned LeastUnitAllowance = 600;
 /// A caller keeps room for a frame even on the paths that make no call.
 static constexpr uint64_t LargestEmbedded = 2048;
 
@@ -72,6 +72,9 @@ bool isOrdinary(const FunctionDecl &F) {
 
 /// GCC refuses to inline some constructs, and code for another processor.
 static bool canInline(const Coroutine &Planned, const Tokens &Stream) {
+  // It would be optimised twice, to save a call.
+  if (Planned.isLong())
+    return false;
   for (unsigned Token = Planned.Body.Begin; Token < Planned.Body.End; ++Token) {
     StringRef Word = Stream.word(Token);
     if (Word.contains("alloca") && !Word.contains("allocat"))

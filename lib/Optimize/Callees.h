@@ -32,6 +32,8 @@ struct Callee {
   bool WaitsForCallee = false;
   /// Its body is copied into the loops over it.
   bool Iterated = false;
+  /// The rooms of the callees that it embeds without a copy of their bodies.
+  std::vector<Slot *> Uncopied = {};
   /// What was decided inside it, which its id depends on.
   std::string Shape = {};
 

@@ -158,6 +158,8 @@ static bool embedInMachine(const Loop &Each, const PlannedLoop &Steps,
     endInstead(Caller.Planned, *Range, Child);
   if (copyIntoLoop(Each, Called, Known))
     Steps.incrementWith({Piece::Room, Child}, Proved.AlwaysResumes);
+  else
+    Caller.Uncopied.push_back(&Child);
   return true;
 }
 

@@ -6,6 +6,7 @@
 
 #include "Passes.h"
 #include "Proofs.h"
+#include "Surgery.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -17,6 +18,10 @@ static void tune(Callee &Each, Optimizations Enabled) {
   const Coroutine &Planned = Each.Planned;
   std::vector<StringRef> &Flags = Each.Tuned.Flags;
   Each.Tuned.InlinesMoveNext = Each.CanInline;
+  // A compiler would write out each end once for every way out of its scope.
+  if (Each.Uncopied.size() > 1)
+    for (Slot *Child : Each.Uncopied)
+      endByCall(*Child);
   if (Enabled.has(Optimization::Pool))
     Flags.emplace_back("pooled");
   if (Enabled.has(Optimization::Direct) && !Planned.MayTransfer)

@@ -21,8 +21,9 @@ void forEachStep(Steps &Plan, function_ref<void(Step &)> Visit) {
 }
 
 Slot *filledBy(const Step &Statement) {
-  const Piece *Room = find_if(
-      Statement.Text, [](const Piece &P) { return P.Is == Piece::Room; });
+  const Piece *Room = find_if(Statement.Text, [](const Piece &P) {
+    return P.Is == Piece::Room || P.Is == Piece::Place;
+  });
   return Room == Statement.Text.end() ? nullptr : const_cast<Slot *>(Room->Of);
 }
 
@@ -60,6 +61,11 @@ Slot &addChild(Coroutine &Planned, const std::string &Id, uint64_t Size,
       replaced(Making.Text, Call.Name,
                Code(Piece::Member, Child) + "function(" + Call.Arguments + ")");
   return Child;
+}
+
+void endByCall(Slot &Child) {
+  StringRef Type = Child.Type.begin()->Spelling;
+  Child.Type = "mnx::far_child" + Type.substr(Type.find('<')).str();
 }
 
 void endInstead(Coroutine &Planned, const Slot &Result, const Slot &Child) {

@@ -29,6 +29,9 @@ Slot &addChild(Coroutine &Planned, const std::string &Id, std::uint64_t Size,
 /// Has the guard that ends `Result` end `Child` instead.
 void endInstead(Coroutine &Planned, const Slot &Result, const Slot &Child);
 
+/// Has the frame in a room from addChild end in a function of its own.
+void endByCall(Slot &Child);
+
 } // namespace movenext
 
 #endif // MOVENEXT_LIB_OPTIMIZE_SURGERY_H

@@ -49,6 +49,7 @@ struct Piece {
     Source, ///< The user's tokens in `Range`.
     Gap,    ///< The space and comments before the token `Range.Begin`.
     Room,   ///< The slot itself: `m.x`.
+    Place,  ///< The slot, as the argument of a placement new.
     Rooms,  ///< The slots of all the elements of a pack.
     Value,  ///< What the slot holds, as an lvalue.
     Taken,  ///< What the slot holds, in the category that it was saved from.

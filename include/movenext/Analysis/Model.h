@@ -292,6 +292,10 @@ struct Coroutine {
   std::map<unsigned, const Slot *> Mentions;
   /// The tokens that name a capture, which is const though GCC may not say so.
   std::vector<unsigned> ConstCaptures;
+
+  /// Such a machine is written with fewer calls. GCC's time grows with the
+  /// number that it inlines, times that of the resume labels.
+  bool isLong() const { return Suspensions.size() > 100; }
 };
 
 /// All the coroutines of a unit, in the order of their bodies.

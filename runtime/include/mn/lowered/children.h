@@ -97,6 +97,16 @@ struct child_room {
 template <unsigned long long Id>
 using child = child_room<callee_of<Id>>;
 
+// The same, ended by a call.
+template <class Callee>
+struct far_room : child_room<Callee> {
+  __attribute__((__noinline__)) void end() noexcept {
+    destroy_entry<typename Callee::frame_type, no_heap>(&(*this)->head);
+  }
+};
+template <unsigned long long Id>
+using far_child = far_room<callee_of<Id>>;
+
 // Calls an await_suspend that returns a child that has not started.
 template <class Awaiter, class Promise>
 inline void* hand_over(Awaiter& awaiter, Promise& promise) {

@@ -6,6 +6,7 @@
 #define MN_LOWERED_GUARD_H
 #pragma GCC system_header
 
+#include <mn/lowered/packs.h>
 #include <mn/lowered/step.h>
 
 namespace mnx {
@@ -56,6 +57,35 @@ class scope<Last, Earlier...> : public scope<Earlier...> {
 template <class... Slots>
 MN_INLINE scope<Slots...> guard(const step& run, Slots&&... slots) noexcept {
   return {run, slots...};
+}
+
+// The same for a long machine, in which each way out of a scope is one call and no branch.
+template <class... Slots>
+class far_scope : public scope<> {
+  static constexpr bool quiet = std::is_nothrow_destructible<scope<Slots...>>::value;
+
+ public:
+  MN_INLINE far_scope(const step& run, Slots&&... slots) noexcept
+      : scope<>(run), slots_(MN_FORWARD(slots)...) {}
+  MN_INLINE ~far_scope() noexcept(quiet) { leave(run_, made, slots_); }
+
+  MN_INLINE void end() { leave(run_, std::exchange(made, 0u), slots_); }
+
+ private:
+  __attribute__((__noinline__)) static void leave(const step& run, unsigned count,
+                                                  pack<Slots...> slots) noexcept(quiet) {
+    slots.apply([&](Slots&... each) {
+      scope<Slots...> all(run, each...);
+      all.made = count;
+    });
+  }
+
+  pack<Slots...> slots_;
+};
+
+template <class... Slots>
+MN_INLINE far_scope<Slots...> far_guard(const step& run, Slots&&... slots) noexcept {
+  return {run, MN_FORWARD(slots)...};
 }
 
 // For a scope with many slots, whose guard must not cost more to enter: end_one(n) ends the n-th.

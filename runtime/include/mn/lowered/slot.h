@@ -38,12 +38,12 @@ template <class Reference>
 struct reference_slot {
   using referent = std::remove_reference_t<Reference>;
 
-  MN_INLINE operator void*() noexcept { return &stored; }
+  MN_INLINE operator void*() noexcept { return bytes; }
   MN_INLINE void bind(Reference target) noexcept {
-    ::new (&stored) box<Reference>{MN_FORWARD(target)};
+    ::new (static_cast<void*>(bytes)) box<Reference>{MN_FORWARD(target)};
   }
   MN_INLINE referent& get() noexcept {
-    return static_cast<box<Reference>*>(static_cast<void*>(&stored))->held;
+    return static_cast<box<Reference>*>(static_cast<void*>(bytes))->held;
   }
   MN_INLINE Reference take() noexcept { return static_cast<Reference>(get()); }
   MN_INLINE referent* operator->() noexcept { return __builtin_addressof(get()); }
@@ -51,10 +51,10 @@ struct reference_slot {
 
   template <class Make>
   MN_INLINE void* hold(Make make) {
-    return bind(make()), &stored;
+    return bind(make()), bytes;
   }
 
-  alignas(box<Reference>) unsigned char stored[sizeof(box<Reference>)];
+  alignas(box<Reference>) unsigned char bytes[sizeof(box<Reference>)];
 };
 template <class T>
 struct slot<T&> : reference_slot<T&> {};
