@@ -57,4 +57,10 @@ Code splice(TokenRange Whole, std::vector<std::pair<TokenRange, Code>> Parts) {
   return Result + TokenRange{Next, Whole.End};
 }
 
+std::string Coroutine::quotedName() const {
+  std::string Text;
+  raw_string_ostream(Text).write_escaped(QualifiedName);
+  return '"' + Text + '"';
+}
+
 } // namespace movenext

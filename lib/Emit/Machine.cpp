@@ -192,13 +192,12 @@ private:
   std::vector<std::string> publications(const std::string &Machine,
                                         const std::string &MoveNext) {
     Tuning Tuned = Planned.Tuned.value_or(Tuning());
-    auto Arguments = [&](uint32_t Id) {
-      return "<0x" + utohexstr(Id, /*LowerCase=*/true) + ", " +
-             Planned.PromiseType + ", " + Machine + ", decltype(" + MoveNext +
-             ")";
+    auto Arguments = [&](const std::string &Id) {
+      return "<" + Id + ", " + Planned.PromiseType + ", " + Machine +
+             ", decltype(" + MoveNext + ")";
     };
     std::vector<std::string> Result;
-    if (Tuned.PublishedAs)
+    if (!Tuned.PublishedAs.empty())
       Result.push_back("mnx::publish" + Arguments(Tuned.PublishedAs) + ", " +
                        Types.ahead(Planned.Result) + "(" + parameterTypes() +
                        ")" +
@@ -206,15 +205,13 @@ private:
                             ? ""
                             : ", std::remove_reference_t<decltype(*this)>") +
                        ">();");
-    if (Tuned.GuessedAs)
+    if (!Tuned.GuessedAs.empty())
       Result.push_back("mnx::answer" + Arguments(Tuned.GuessedAs) + ">();");
     return Result;
   }
 
   std::string start(const std::string &Machine, const std::string &MoveNext) {
-    std::string Name;
-    raw_string_ostream(Name).write_escaped(Planned.QualifiedName);
-    std::vector<Code> Arguments = {"\"" + Name + "\"", MoveNext};
+    std::vector<Code> Arguments = {Planned.quotedName(), MoveNext};
     if (!Planned.Object.empty())
       Arguments.push_back(Planned.Object);
     append_range(Arguments, Planned.Arguments);

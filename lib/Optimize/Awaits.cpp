@@ -137,8 +137,7 @@ private:
     Caller.Shape += " " + Id;
     if (startsAtOnce(*Called.soleInstance()) && Called.Weight <= SmallWeight)
       Caller.Weight += Called.Weight;
-    Slot &Child =
-        addChild(Planned, Id, estimateFrame(Called), **Making, *Placed);
+    Slot &Child = addChild(Planned, Id, **Making, *Placed);
     bool HoldsResult = Result->Token == Known.Stream.of(&Call).Begin;
     if (Proved.OnlyDestroys && HoldsResult)
       endInstead(Planned, *Result, Child);

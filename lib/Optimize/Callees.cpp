@@ -31,18 +31,15 @@ static constexpr unsigned LeastUnitAllowance = 600;
 /// A caller keeps room for a frame even on the paths that make no call.
 static constexpr uint64_t LargestEmbedded = 2048;
 
-std::string idText(uint32_t Id) {
-  return "0x" + llvm::utohexstr(Id, /*LowerCase=*/true);
-}
-
-uint32_t Callee::id() const {
+std::string Callee::id() const {
   const FunctionDecl &F = *Planned.Function;
   const SourceManager &SM = F.getASTContext().getSourceManager();
   PresumedLoc Where = SM.getPresumedLoc(F.getBody()->getBeginLoc());
   std::string Text = Planned.QualifiedName + F.getType().getAsString() + Shape +
                      std::to_string(Where.getLine()) + ":" +
                      std::to_string(Where.getColumn());
-  return uint32_t(llvm::xxh3_64bits(Text)) | 1;
+  return "0x" +
+         llvm::utohexstr(uint32_t(llvm::xxh3_64bits(Text)), /*LowerCase=*/true);
 }
 
 const CallExpr *asCall(const Expr *E) {
@@ -167,7 +164,8 @@ bool allocatesPlainly(const FunctionDecl &F) {
          !Body.getReturnStmtOnAllocFailure();
 }
 
-uint64_t estimateFrame(const Callee &Called) {
+/// The bytes of a frame, as far as the unit shows.
+static uint64_t estimateFrame(const Callee &Called) {
   const FunctionDecl &F = *Called.soleInstance();
   ASTContext &Context = F.getASTContext();
   uint64_t Bytes =
@@ -214,8 +212,10 @@ std::optional<PlacedCall> Callees::place(const CallExpr &Call,
       !F.getASTContext().getLangOpts().CPlusPlus17 ||
       Called.soleInstance() != &F || !F.getIdentifier() || !isOrdinary(F) ||
       F.hasCXXExplicitFunctionObjectParameter() || Name.empty() ||
-      !isCompiledBefore(Called.Planned, Name.Begin, Caller, Stream) ||
-      estimateFrame(Called) > LargestEmbedded)
+      !isCompiledBefore(Called.Planned, Name.Begin, Caller, Stream))
+    return std::nullopt;
+  uint64_t Size = estimateFrame(Called);
+  if (Size > LargestEmbedded)
     return std::nullopt;
   // The stand-in for the function has its type, and no more.
   for (auto [Parameter, Argument] : zip(F.parameters(), Call.arguments()))
@@ -224,13 +224,11 @@ std::optional<PlacedCall> Callees::place(const CallExpr &Call,
          Parameter->getType().hasQualifiers()))
       return std::nullopt;
 
-  std::string Text = "\"";
-  llvm::raw_string_ostream(Text).write_escaped(Called.Planned.QualifiedName);
-  Text += "\"";
+  std::string Text = Called.Planned.quotedName();
   const auto *Access = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreImpCasts());
   if (!Access)
     return isa<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts())
-               ? std::optional(PlacedCall{Name, Text})
+               ? std::optional(PlacedCall{Name, Text, Size})
                : std::nullopt;
   if (!isa<CXXMemberCallExpr>(Call))
     return std::nullopt;
@@ -244,7 +242,8 @@ std::optional<PlacedCall> Callees::place(const CallExpr &Call,
       !isa<CXXThisExpr, DeclRefExpr, MemberExpr>(Object))
     return std::nullopt;
   Code Written = Access->isImplicitAccess() ? Code("this") : Stream.of(Object);
-  return PlacedCall{Name, Text + (Access->isArrow() ? ", *" : ", ") + Written};
+  return PlacedCall{Name, Text + (Access->isArrow() ? ", *" : ", ") + Written,
+                    Size};
 }
 
 void Callees::mark(unsigned Token, StringRef Attribute) {
@@ -264,9 +263,9 @@ std::string Callees::publish(Callee &Called) {
     mark(Stream.at(F.getQualifier() ? F.getQualifierLoc().getBeginLoc()
                                     : F.getLocation()),
          "__unused__");
-  if (!Called.Tuned.PublishedAs)
+  if (Called.Tuned.PublishedAs.empty())
     Called.Tuned.PublishedAs = Called.id();
-  return idText(Called.Tuned.PublishedAs);
+  return Called.Tuned.PublishedAs;
 }
 
 bool Callees::affords(Callee *Caller, const Callee &Called) {

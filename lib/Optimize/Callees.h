@@ -42,7 +42,7 @@ struct Callee {
     return Planned.Instances.size() == 1 ? Planned.Instances[0] : nullptr;
   }
   /// The same in every unit in which the machine has the same shape.
-  std::uint32_t id() const;
+  std::string id() const;
 };
 
 /// A call that can be given room for its frame.
@@ -51,6 +51,8 @@ struct PlacedCall {
   /// their place.
   TokenRange Name;
   Code Arguments;
+  /// The bytes of the frame, as far as the unit shows.
+  std::uint64_t Size;
 };
 
 class Callees {
@@ -101,9 +103,6 @@ const clang::CallExpr *asCall(const clang::Expr *E);
 bool isOrdinary(const clang::FunctionDecl &F);
 /// Whether the frame comes from the global operator new, which cannot fail.
 bool allocatesPlainly(const clang::FunctionDecl &F);
-/// The bytes of a frame, as far as the unit shows.
-std::uint64_t estimateFrame(const Callee &Called);
-std::string idText(std::uint32_t Id);
 
 } // namespace movenext
 

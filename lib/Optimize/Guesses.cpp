@@ -126,9 +126,9 @@ private:
                  isa<DeclRefExpr>(Init->IgnoreParenImpCasts());
     if ((Steps ? !Steps->Header : !Wraps) || !copyIntoLoop(Each, Likely, Known))
       return;
-    if (!Likely.Tuned.GuessedAs)
+    if (Likely.Tuned.GuessedAs.empty())
       Likely.Tuned.GuessedAs = Likely.id();
-    std::string Guess = "mnx::guess<" + idText(Likely.Tuned.GuessedAs) + ">()";
+    std::string Guess = "mnx::guess<" + Likely.Tuned.GuessedAs + ">()";
     if (Steps)
       return Steps->incrementWith(Guess, /*Sure=*/false);
     TokenRange Range = Known.Stream.of(Init);

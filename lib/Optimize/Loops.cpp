@@ -152,8 +152,8 @@ static bool embedInMachine(const Loop &Each, const PlannedLoop &Steps,
   Slot *Range = Making ? filledBy(*Making) : nullptr;
   if (!Range || !Steps.Header)
     return false;
-  Slot &Child = addChild(Caller.Planned, Known.publish(Called),
-                         estimateFrame(Called), *Making, Placed);
+  Slot &Child =
+      addChild(Caller.Planned, Known.publish(Called), *Making, Placed);
   if (Proved.OnlyDestroys)
     endInstead(Caller.Planned, *Range, Child);
   if (copyIntoLoop(Each, Called, Known))

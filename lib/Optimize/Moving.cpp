@@ -122,8 +122,8 @@ bool startOnStack(Callee &Each) {
   Coroutine &Planned = Each.Planned;
   const FunctionDecl *Function = Each.soleInstance();
   if (!Function || Planned.Templated || Planned.MayTransfer ||
-      Planned.PromiseMayTakeParameters || Each.Tuned.PublishedAs ||
-      Each.Tuned.GuessedAs)
+      Planned.PromiseMayTakeParameters || !Each.Tuned.PublishedAs.empty() ||
+      !Each.Tuned.GuessedAs.empty())
     return false;
   const CoroutineBodyStmt &Body = coroutineBody(*Function);
   if (!declares(Body.getPromiseDecl()->getType(), "end_unsuspended") ||

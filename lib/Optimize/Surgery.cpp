@@ -43,8 +43,8 @@ static Code replaced(const Code &Text, TokenRange Range, const Code &New) {
   return Result;
 }
 
-Slot &addChild(Coroutine &Planned, const std::string &Id, uint64_t Size,
-               Step &Making, const PlacedCall &Call) {
+Slot &addChild(Coroutine &Planned, const std::string &Id, Step &Making,
+               const PlacedCall &Call) {
   const Slot &Like = *filledBy(Making);
   Slot &Child = Planned.Slots.emplace_back();
   Child.Owner = &Planned;
@@ -52,7 +52,7 @@ Slot &addChild(Coroutine &Planned, const std::string &Id, uint64_t Size,
   Child.Name = Planned.Identifiers.numbered("child");
   Child.Token = Like.Token;
   Child.Type = "mnx::child<" + Id + ">";
-  Child.Size = Size;
+  Child.Size = Call.Size;
   Child.Born = Like.Born;
   Child.Dies = Like.Dies;
   Child.FirstState = Like.FirstState;

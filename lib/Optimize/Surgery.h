@@ -24,8 +24,8 @@ bool holds(const Code &Text, TokenRange Range);
 
 /// Adds room for the frame of the callee `Id`, for as long as the slot that
 /// `Making` fills lives, and has its call use that room.
-Slot &addChild(Coroutine &Planned, const std::string &Id, std::uint64_t Size,
-               Step &Making, const PlacedCall &Call);
+Slot &addChild(Coroutine &Planned, const std::string &Id, Step &Making,
+               const PlacedCall &Call);
 /// Has the guard that ends `Result` end `Child` instead.
 void endInstead(Coroutine &Planned, const Slot &Result, const Slot &Child);
 

@@ -233,8 +233,8 @@ struct Tuning {
   /// Enumerators of `mnx::tuning`.
   std::vector<llvm::StringRef> Flags;
   bool InlinesMoveNext = false;
-  /// The ids by which callers name the machine, or guess at it. 0 if none does.
-  std::uint32_t PublishedAs = 0, GuessedAs = 0;
+  /// The ids by which callers name the machine, or guess at it, if any does.
+  std::string PublishedAs, GuessedAs;
 };
 
 struct Coroutine {
@@ -293,6 +293,8 @@ struct Coroutine {
   /// The tokens that name a capture, which is const though GCC may not say so.
   std::vector<unsigned> ConstCaptures;
 
+  /// The qualified name, as a string literal.
+  std::string quotedName() const;
   /// Such a machine is written with fewer calls. GCC's time grows with the
   /// number that it inlines, times that of the resume labels.
   bool isLong() const { return Suspensions.size() > 100; }
