@@ -1,10 +1,11 @@
 """What the benchmark scripts share: building programs, running them side by side, and tables."""
 
+import os
 import re
-import resource
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
@@ -27,11 +28,43 @@ def lowered(compiler: str, standard: str = "c++17") -> Command:
     return [MOVENEXT_CC, compiler, f"-std={standard}", *COMMON]
 
 
-def cpu_seconds(command: Command) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+class Usage(NamedTuple):
+    """The processor time and peak memory of a command and its children."""
+
+    seconds: float
+    megabytes: float
+
+
+def usage_of(command: Command) -> Usage:
+    process = subprocess.Popen(command)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def least_usage(commands: Sequence[Command], rounds: int) -> list[Usage]:
+    """Runs the commands by turns, so that all meet the same noise, and keeps each one's least."""
+    runs = [[usage_of(command) for command in commands] for _ in range(rounds)]
+    return [min(usages) for usages in zip(*runs)]
+
+
+class Limits:
+    """Collects the figures that are over their limits."""
+
+    def __init__(self) -> None:
+        self.misses: list[str] = []
+
+    def ratio(self, what: str, ours: float, theirs: float, most: float, digits: int = 2) -> str:
+        """Checks a ratio, and gives it as a table's cell."""
+        if ours > most * theirs:
+            self.misses.append(f"{what}: {ours / theirs:.2f} times, not {most}")
+        return f"{ours:.{digits}f} / {theirs:.{digits}f} = {ours / theirs:.2f}"
+
+    def finish(self) -> None:
+        if self.misses:
+            raise SystemExit("\n".join(f"missed: {miss}" for miss in self.misses))
 
 
 def build(command: Command, source: Path, program: Path) -> Path:

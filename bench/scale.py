@@ -2,16 +2,13 @@
 """Measures how movenext and its output scale. docs/scale.md has the method and the figures."""
 
 import argparse
-import os
 import subprocess
-import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-BENCH = Path(__file__).resolve().parent
-BIN = Path(os.environ.get("MOVENEXT_BIN", BENCH.parent / "build/bin"))
+from harness import BENCH, MOVENEXT, Command, Limits, least_usage, table
 
 # Statements with one suspension each. `#` stands for the statement's number.
 STATEMENTS = {
@@ -20,8 +17,8 @@ STATEMENTS = {
     "references": "const int& ref# = keep(total); total ^= co_await Next{ref# + #} & 255;",
     "branches": "if (total != -#) { Held held(#, total); total += co_await Next{#}; }",
 }
-MOST_GROWTH = 1.5  # Of the cost of one more suspension or function, from small inputs to large.
-TIME_NOISE = 0.25  # Two times that differ by a smaller share give no slope.
+TOOL_ROUNDS = 15
+MOST_GROWTH = 1.5  # Of a cost at the largest size, over the line through the two smaller sizes.
 MOST_RATIO = 3.0  # Of lowered code to native code.
 
 
@@ -65,110 +62,83 @@ SHAPES = {
 }
 
 
-@dataclass(frozen=True)
-class Usage:
-    seconds: float
-    megabytes: float
-
-
-def usage_of(command: list[str | Path]) -> Usage:
-    """The processor time and peak memory of a command and its children."""
-    process = subprocess.Popen(command)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
-@dataclass(frozen=True)
-class Built:
-    compile_seconds: float
-    nanoseconds: float
-    checksum: str
-
-
 class Bench:
     def __init__(self, options: argparse.Namespace, directory: Path) -> None:
-        self.compiler: str = options.compiler
-        self.level: str = options.level
-        self.repeat: int = options.repeat
-        self.source = directory / "source.cpp"
-        self.lowered = directory / "lowered.cpp"
-        self.tool: list[str | Path] = [BIN / "movenext", f"--compiler={self.compiler}"]
+        self.options = options
+        self.directory = directory
+        self.tool: Command = [MOVENEXT, f"--compiler={options.compiler}"]
         self.support = subprocess.check_output([*self.tool, "--cxxflags"], text=True).split()
-        self.misses: list[str] = []
+        self.limits = Limits()
 
-    def lower(self, text: str) -> dict[str, float]:
-        self.source.write_text(text)
-        command = [*self.tool, self.source, "-o", self.lowered, "--", "-std=c++17", f"-I{BENCH}"]
-        runs = [usage_of(command) for _ in range(self.repeat)]
-        return {
-            "time": min(run.seconds for run in runs),
-            "memory": min(run.megabytes for run in runs),
-            "output": self.lowered.stat().st_size / 1024,
-        }
+    def files(self, size: int) -> tuple[Path, Path]:
+        return self.directory / f"source{size}.cpp", self.directory / f"lowered{size}.cpp"
 
-    def build(self, source: Path, flags: list[str]) -> Built:
-        executable = source.with_suffix("")
-        compiler = [self.compiler, f"-O{self.level}", f"-I{BENCH}", *flags]
-        usage = usage_of([*compiler, source, "-o", executable])
-        nanoseconds, checksum = subprocess.check_output([executable], text=True).split()
-        return Built(usage.seconds, float(nanoseconds), checksum)
-
-    def against_native(self, name: str) -> list[str]:
-        native = self.build(self.source, ["-std=c++20"])
-        lowered = self.build(self.lowered, ["-std=c++17", *self.support])
-        if native.checksum != lowered.checksum:
-            raise SystemExit(f"{name}: the lowered program computes something else")
-        cells = []
-        for what, ours, theirs in (
-            ("compiling", lowered.compile_seconds, native.compile_seconds),
-            ("a resumption", lowered.nanoseconds, native.nanoseconds),
-        ):
-            cells.append(f"{ours:.1f} / {theirs:.1f} = {ours / theirs:.1f}")
-            if ours > MOST_RATIO * theirs:
-                self.misses.append(f"{name}: {what} takes {ours / theirs:.1f} times native")
-        return cells
-
-    def measure(self, name: str, shape: Shape, compiles: bool) -> None:
-        costs = []
-        small, middle, large = shape.sizes
+    def lower(self, shape: Shape) -> list[dict[str, float]]:
+        """The tool's costs at each size."""
+        commands: list[Command] = []
         for size in shape.sizes:
-            costs.append(cost := self.lower(shape.source(size)))
-            cells = [name, str(size), f"{cost['time']:.2f}"]
-            cells += [f"{cost['memory']:.0f}", f"{cost['output']:.0f}"]
-            skipped = size == middle or not compiles
-            cells += ["", ""] if skipped else self.against_native(f"{name} {size}")
-            print("|", " | ".join(cells), "|", flush=True)
-        for what in costs[0]:
-            # A line through the two smaller sizes, so that a fixed cost hides no growth.
-            first, second, last = (cost[what] for cost in costs)
-            noise = first * TIME_NOISE if what == "time" else 0
-            linear = second + max(second - first, noise) * (large - middle) / (middle - small)
-            if last > MOST_GROWTH * linear:
-                self.misses.append(f"{name}: {what} is {last / linear:.1f} times linear")
+            source, lowered = self.files(size)
+            source.write_text(shape.source(size))
+            commands.append([*self.tool, source, "-o", lowered, "--", "-std=c++17", f"-I{BENCH}"])
+        outputs = (self.files(size)[1] for size in shape.sizes)
+        return [
+            {"time": used.seconds, "memory": used.megabytes, "output": file.stat().st_size / 1024}
+            for used, file in zip(least_usage(commands, TOOL_ROUNDS), outputs)
+        ]
+
+    def against_native(self, name: str, size: int) -> list[str]:
+        source, lowered = self.files(size)
+        programs = [lowered.with_suffix(""), source.with_suffix("")]
+        compiler = [self.options.compiler, f"-O{self.options.level}", f"-I{BENCH}"]
+        commands = [
+            [*compiler, "-std=c++17", *self.support, lowered, "-o", programs[0]],
+            [*compiler, "-std=c++20", source, "-o", programs[1]],
+        ]
+        ours, theirs = least_usage(commands, self.options.rounds)
+        (our_ns, our_sum), (their_ns, their_sum) = (
+            map(float, subprocess.check_output([program]).split()) for program in programs
+        )
+        if our_sum != their_sum:
+            raise SystemExit(f"{name}: the lowered program computes something else")
+        return [
+            self.limits.ratio(
+                f"{name} {size}, compiling", ours.seconds, theirs.seconds, MOST_RATIO
+            ),
+            self.limits.ratio(f"{name} {size}, a resumption", our_ns, their_ns, MOST_RATIO, 1),
+        ]
+
+    def rows(self) -> Iterator[list[str]]:
+        for name in self.options.shapes:
+            shape = SHAPES[name]
+            small, middle, large = shape.sizes
+            costs = self.lower(shape)
+            for size, cost in zip(shape.sizes, costs):
+                cells = [name, str(size), f"{cost['time']:.2f}"]
+                cells += [f"{cost['memory']:.0f}", f"{cost['output']:.0f}"]
+                skipped = size == middle or self.options.tool_only
+                yield cells + (["", ""] if skipped else self.against_native(name, size))
+            for what in costs[0]:
+                # A line through the two smaller sizes, so that a fixed cost hides no growth.
+                first, second, last = (cost[what] for cost in costs)
+                linear = second + (second - first) * (large - middle) / (middle - small)
+                self.limits.ratio(f"{name}, {what} over linear", last, linear, MOST_GROWTH)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
     parser.add_argument("--compiler", default="g++")
     parser.add_argument("-O", dest="level", default="2", help="the compiler's optimisation level")
-    parser.add_argument("--repeat", type=int, default=3, help="runs of the tool; the least counts")
+    parser.add_argument("--rounds", type=int, default=2, help="of each compilation")
     parser.add_argument("--tool-only", action="store_true", help="compile nothing")
     options = parser.parse_args()
 
-    print("| Shape | Size | Tool, s | Tool, MB | Output, kB | Compiling, s | A resumption, ns |")
-    print("| --- |" + " ---: |" * 6)
+    columns = ["Size", "Tool, s", "Tool, MB", "Output, kB", "Compiling, s", "A resumption, ns"]
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options, Path(scratch))
-        for name in options.shapes:
-            bench.measure(name, SHAPES[name], compiles=not options.tool_only)
-    for miss in bench.misses:
-        print("missed:", miss)
-    return 1 if bench.misses else 0
+        table("Shape", columns, bench.rows())
+    bench.limits.finish()
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -7,8 +7,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import BENCH, COMPILERS, Command, cpu_seconds, lowered, native, table
+from harness import BENCH, COMPILERS, Limits, least_usage, lowered, native, table
 
+MOST_RATIO = 2.0
 TASK = "coro::Task<unsigned> f{n}(coro::RunQueue& queue, unsigned x) {{ {body} }}\n"
 GENERATOR = "coro::Generator<unsigned> f{n}(coro::RunQueue& queue, unsigned x) {{ {body} }}\n"
 RUN = {
@@ -36,41 +37,41 @@ SOURCES = {
     "a chain of 50 tasks": tree(TASK, SUSPENDS, AWAIT, 50, 1),
     "tasks 12 deep, 3 calls each": tree(TASK, SUSPENDS, AWAIT, 12, 3),
     "the same, never suspending": tree(TASK, RETURNS, AWAIT, 12, 3),
+    "a chain of 50 generators": tree(GENERATOR, "co_yield x;", LOOP, 50, 1),
     "generators 12 deep, 2 loops each": tree(GENERATOR, "co_yield x;", LOOP, 12, 2),
     "bench/asio": (BENCH / "asio/requests.cpp").read_text(),
 }
 
 
-def compile_once(command: Command, source: Path) -> tuple[float, int]:
-    """Seconds, and bytes of code and unwinding tables."""
-    compiled = source.with_suffix(".o")
-    seconds = cpu_seconds([*command, "-c", source, "-o", compiled])
-    return seconds, int(subprocess.check_output(["size", compiled], text=True).split()[6])
+def kilobytes(compiled: Path) -> float:
+    """Of code and unwinding tables."""
+    return int(subprocess.check_output(["size", compiled], text=True).split()[6]) / 1000
 
 
-def rows(source: Path, rounds: int) -> Iterator[list[str]]:
+def rows(source: Path, rounds: int, limits: Limits) -> Iterator[list[str]]:
+    objects = [source.with_name("lowered.o"), source.with_name("native.o")]
     for name, text in SOURCES.items():
         source.write_text(text)
         cells = [name]
-        for compiler in COMPILERS.values():
-            (their_time, their_size), (our_time, our_size) = (
-                min(compile_once(command, source) for _ in range(rounds))
-                for command in (native(compiler), lowered(compiler, "c++20"))
-            )
-            cells.append(
-                f"{our_size / 1000:.0f} / {their_size / 1000:.0f} = {our_size / their_size:.2f}"
-            )
-            cells.append(f"{our_time:.1f} / {their_time:.1f} = {our_time / their_time:.2f}")
+        for label, compiler in COMPILERS.items():
+            ways = zip((lowered(compiler, "c++20"), native(compiler)), objects)
+            ours, theirs = least_usage([[*way, "-c", source, "-o", to] for way, to in ways], rounds)
+            our_size, their_size = map(kilobytes, objects)
+            what = f"{name}, {label}"
+            cells.append(limits.ratio(f"{what}, size", our_size, their_size, MOST_RATIO, digits=0))
+            cells.append(limits.ratio(f"{what}, time", ours.seconds, theirs.seconds, MOST_RATIO))
         yield cells
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     rounds = parser.parse_args().rounds
     columns = [f"{label}, {unit}" for label in COMPILERS for unit in ("kB", "s")]
+    limits = Limits()
     with tempfile.TemporaryDirectory() as scratch:
-        table("Lowered / native", columns, rows(Path(scratch, "source.cpp"), rounds))
+        table("Lowered / native", columns, rows(Path(scratch, "source.cpp"), rounds, limits))
+    limits.finish()
 
 
 if __name__ == "__main__":

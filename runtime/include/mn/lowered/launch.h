@@ -77,7 +77,9 @@ struct launch {
   MN_INLINE Result run(const char* name, Copies&& copies, Object&... object) {
     promise_maker<Promise>{head.promise}.from(MN_FORWARD(copies), object...);
     built = with_promise;
+#if defined(__OPTIMIZE__) && !defined(__clang__)
     mnx::instantiate_last<Promise>(index<10>());
+#endif
     mnx::tell_name(rank<1>(), head.promise.get(), name);
 
     using Made = decltype(head.promise->get_return_object());

@@ -2,13 +2,13 @@
 """Measures what movenext-cc adds to a compilation, side by side with the compiler alone."""
 
 import argparse
-import resource
-import statistics
-import subprocess
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-MOVENEXT_CC = str(Path(__file__).resolve().parent.parent / "build/bin/movenext-cc")
+from harness import MOVENEXT_CC, Command, Limits, least_usage, table
+
+STANDARDS = ["c++17", "c++20"]
 HEADERS = ["algorithm", "functional", "iostream", "map", "memory", "string", "vector"]
 
 TASK = """
@@ -62,41 +62,29 @@ def source(coroutines: bool) -> str:
     return text
 
 
-def cpu_seconds(command: list[str], directory: str) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, cwd=directory, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def measure(compiler: str, standard: str, coroutines: bool, runs: int) -> str:
-    command = [compiler, f"-std={standard}", "-O2", "-c", "file.cpp"]
-    native = [*command, "-fcoroutines"] if coroutines else command
-    with tempfile.TemporaryDirectory() as directory:
-        Path(directory, "file.cpp").write_text(source(coroutines))
-        pairs = [
-            (
-                cpu_seconds(native, directory),
-                cpu_seconds([MOVENEXT_CC, *command], directory),
-            )
-            for _ in range(runs)
-        ]
-    alone, lowered = (statistics.median(times) for times in zip(*pairs))
-    name = "20 coroutines" if coroutines else "no coroutine"
-    times = f"{alone:.2f} s | {lowered:.2f} s | {lowered / alone:.2f}"
-    return f"| {name} | {standard} | {times} |"
+def rows(file: Path, compiler: str, rounds: int, limits: Limits) -> Iterator[list[str]]:
+    for name, coroutines, most in ("no coroutine", False, 1.15), ("20 coroutines", True, 1.6):
+        file.write_text(source(coroutines))
+        cells = [name]
+        for standard in STANDARDS:
+            output = file.with_suffix(".o")
+            command: Command = [compiler, f"-std={standard}", "-O2", "-c", file, "-o", output]
+            native = [*command, "-fcoroutines"] if coroutines else command
+            alone, through = least_usage([native, [MOVENEXT_CC, *command]], rounds)
+            cells.append(limits.ratio(f"{name}, {standard}", through.seconds, alone.seconds, most))
+        yield cells
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--compiler", default="g++", help="a GCC that has coroutines")
-    parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
-    print("| File | Standard | Compiler alone | Through `movenext-cc` | Ratio |")
-    print("| --- | --- | --- | --- | --- |")
-    for coroutines in (False, True):
-        for standard in ("c++17", "c++20"):
-            print(measure(options.compiler, standard, coroutines, options.runs))
+    limits = Limits()
+    with tempfile.TemporaryDirectory() as scratch:
+        measured = rows(Path(scratch, "file.cpp"), options.compiler, options.rounds, limits)
+        table("Seconds, through `movenext-cc` / alone", STANDARDS, measured)
+    limits.finish()
 
 
 if __name__ == "__main__":
