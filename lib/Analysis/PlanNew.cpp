@@ -83,7 +83,21 @@ Code Planner::lowerNew(const Node &N, bool Kept) {
   const auto *Shape =
       Uses.empty() ? nullptr : cast<CXXNewExpr>(Uses[0].Of->Written);
   bool HasInit = N.Operands.size() > New.getNumPlacementArgs() + New.isArray();
-  if (!HasInit || !suspends(N.Operands.back()))
+  // Nothing can tell when the replaceable functions are called [expr.new].
+  bool Observable = anyUse(N, [](const Use &U) {
+    const FunctionDecl *Allocator =
+        cast<CXXNewExpr>(U.Of->Written)->getOperatorNew();
+    return !Allocator->isReplaceableGlobalAllocationFunction() &&
+           !Allocator->isReservedGlobalPlacementOperator();
+  });
+  bool MayFail = anyUse(N, [](const Use &U) {
+    return cast<CXXNewExpr>(U.Of->Written)->shouldNullCheckAllocation();
+  });
+  // An initialiser that does not suspend still has steps, if its temporaries
+  // must outlast a later suspension.
+  if (!HasInit ||
+      !(suspends(N.Operands.back()) ||
+        ((Observable || MayFail) && isBusy(N, N.Operands.back(), Kept))))
     return lowerOperands(N, N.Sequenced, Kept, false);
 
   const Node &Init = N.Operands.back();
@@ -95,15 +109,14 @@ Code Planner::lowerNew(const Node &N, bool Kept) {
   if (New.isArray() || Written->getType()->getContainedDeducedType() ||
       Build.inElement() || (!Generic && !Shape) ||
       (InPlace && !needsParts(Init))) {
-    // Nothing can tell when the replaceable functions are called [expr.new].
-    if (!InPlace && anyUse(N, [](const Use &U) {
-          return !cast<CXXNewExpr>(U.Of->Written)
-                      ->getOperatorNew()
-                      ->isReplaceableGlobalAllocationFunction();
-        }))
+    if (Observable)
       refuse(N.Range.Begin,
-             "cannot call this operator new before the initialiser suspends; "
-             "await into a variable first");
+             suspends(Init)
+                 ? "cannot call this operator new before the initialiser "
+                   "suspends; "
+                   "await into a variable first"
+                 : "cannot call this operator new before the temporaries of "
+                   "its initialiser are saved; give it a statement of its own");
     return lowerOperands(N, N.Sequenced, Kept, false);
   }
 
@@ -144,9 +157,7 @@ Code Planner::lowerNew(const Node &N, bool Kept) {
     Object = Code(Piece::Member, Storage) + "keep(::new (" + Block + ") " +
              splice({TypeBegin, N.Range.End}, {{Init.Range, Value}}) + ")";
   };
-  if (!anyUse(N, [](const Use &U) {
-        return cast<CXXNewExpr>(U.Of->Written)->shouldNullCheckAllocation();
-      })) {
+  if (!MayFail) {
     Initialize();
     return Object;
   }

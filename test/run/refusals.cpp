@@ -39,6 +39,8 @@ struct Pooled {
 };
 // CHECK: :[[#@LINE+1]]:[[#]]: error: cannot call this operator new before the initialiser suspends
 Task<> allocates() { new Pooled[1]{{co_await later(1)}}; }
+// CHECK: :[[#@LINE+1]]:[[#]]: error: cannot call this operator new before the temporaries of its initialiser
+Task<> allocates_first() { (void)new Pooled[1]{{Tracer("held").value}}, co_await later(1); }
 
 struct Logic { Logic operator&&(int); Logic operator<<(int); };
 template <class T>

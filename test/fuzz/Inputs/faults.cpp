@@ -144,3 +144,14 @@ Job run() {
 void start() { Job job = run(); play(); }
 Case registered(13, start);
 }
+
+namespace case14 {
+// operator new comes before its initialiser's temporaries, though only a later operand suspends.
+Job run() {
+  use((delete new Pooled{Obj(1).get()}, co_await Wait(2)));
+  auto&& kept = Obj{(delete new Pooled(Obj(3).get()), 4u)};
+  co_return co_await Wait(kept.get());
+}
+void start() { Job job = run(); play(); }
+Case registered(14, start);
+}
