@@ -107,18 +107,12 @@ void Planner::discard(const Node &N) {
       hold(Rest, N.Range.Begin);
     return;
   }
-  bool LeavesNothing =
-      !Instances.usesOf(N).empty() && !anyUse(N, [](const Use &U) {
-        return U.Of->Written->isPRValue() &&
-               U.Of->Written->getType().isDestructedType();
-      });
-  if (isDependent(N) && mayBePRValue(N) && !LeavesNothing)
-    hold(lower(N, /*Kept=*/true), N.Range.Begin);
-  else if (!isDependent(N) && mayBePRValue(N) &&
-           N.Written->getType().isDestructedType())
-    save(N, *Temporaries);
-  else
+  if (!leavesObject(N))
     Build.statement(discarded(N, lower(N, /*Kept=*/true)));
+  else if (isDependent(N))
+    hold(lower(N, /*Kept=*/true), N.Range.Begin);
+  else
+    save(N, *Temporaries);
 }
 
 void Planner::planExpressionStatement(const Expr *E) {

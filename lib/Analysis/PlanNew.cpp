@@ -96,7 +96,7 @@ Code Planner::lowerNew(const Node &N, bool Kept) {
   // An initialiser that does not suspend still has steps, if its temporaries
   // must outlast a later suspension.
   if (!HasInit ||
-      !(suspends(N.Operands.back()) ||
+      !(suspends(N.Operands.back()) || needsParts(N.Operands.back(), Kept) ||
         ((Observable || MayFail) && isBusy(N, N.Operands.back(), Kept))))
     return lowerOperands(N, N.Sequenced, Kept, false);
 
@@ -108,7 +108,7 @@ Code Planner::lowerNew(const Node &N, bool Kept) {
   const TypeSourceInfo *Written = New.getAllocatedTypeSourceInfo();
   if (New.isArray() || Written->getType()->getContainedDeducedType() ||
       Build.inElement() || (!Generic && !Shape) ||
-      (InPlace && !needsParts(Init))) {
+      (InPlace && !needsParts(Init, Kept))) {
     if (Observable)
       refuse(N.Range.Begin,
              suspends(Init)
@@ -145,7 +145,7 @@ Code Planner::lowerNew(const Node &N, bool Kept) {
     TypeBegin = Stream.brackets(TypeBegin).End;
   Code Object;
   auto Initialize = [&] {
-    if (const InitListExpr *List = needsParts(Init)) {
+    if (const InitListExpr *List = needsParts(Init, Kept)) {
       Object = "static_cast<" + Type + "*>(" + Block + ")";
       buildInParts(Init, *List, "(*" + Object + ")", [] {});
       Object = {Piece::Taken,

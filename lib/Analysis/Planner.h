@@ -172,6 +172,7 @@ private:
   bool suspends(const Node &N) const { return Found.suspendsIn(N.Range); }
   bool needsSteps(const Node &N, bool Kept);
   bool isBusy(const Node &Parent, const Node &N, bool Kept);
+  bool leavesObject(const Node &N) const;
   bool holdsTemporaries(const Node &N);
   bool isTemporary(const Node &N, bool PassedOn) const;
   bool isConverted(const Node &N) const;

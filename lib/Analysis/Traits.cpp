@@ -171,6 +171,18 @@ bool Planner::isBusy(const Node &Parent, const Node &N, bool Kept) {
                    anyUse(N, [](const Use &U) { return U.ArrowTemporary; })));
 }
 
+/// Whether discarding the value of `N` leaves a temporary with a destructor.
+bool Planner::leavesObject(const Node &N) const {
+  auto Leaves = [](const Expr *E) {
+    return E->isPRValue() && E->getType().isDestructedType();
+  };
+  if (!isDependent(N))
+    return Leaves(N.Written);
+  if (Instances.usesOf(N).empty())
+    return mayBePRValue(N);
+  return anyUse(N, [&](const Use &U) { return Leaves(U.Of->Written); });
+}
+
 /// Whether evaluating `N` makes temporaries, apart from its own result.
 bool Planner::holdsTemporaries(const Node &N) {
   if (auto Known = HoldsTemporaries.find(&N); Known != HoldsTemporaries.end())
@@ -180,9 +192,7 @@ bool Planner::holdsTemporaries(const Node &N) {
                       [&](const Use &U) {
                         return hasDefaultTemporaries(U.Of->Consumer);
                       }) ||
-               (N.Is == Kind::Comma && mayBePRValue(N.Operands[0]) &&
-                !mayBeVoid(N.Operands[0]) &&
-                N.Operands[0].Written->getType().isDestructedType()) ||
+               (N.Is == Kind::Comma && leavesObject(N.Operands[0])) ||
                llvm::any_of(N.Operands, [&](const Node &Operand) {
                  return isBusy(N, Operand, true);
                });

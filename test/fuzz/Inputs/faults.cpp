@@ -155,3 +155,22 @@ Job run() {
 void start() { Job job = run(); play(); }
 Case registered(14, start);
 }
+
+namespace case15 {
+// Only an instantiation shows that the left side of a comma leaves a temporary.
+template <class T> Job run(T& object) {
+  co_return sum({(object.with(1), 2u), co_await Wait(3)});
+}
+void start() { Obj object(4); Job job = run(object); play(); }
+Case registered(15, start);
+}
+
+namespace case16 {
+// A new aggregate's member is built in place, though a later member's temporary is saved.
+Job run() {
+  use((release(new Aggregate{Obj(1), Obj(2).get(), Obj(3)}), co_await Wait(4)));
+  co_return sum({release(new Aggregate{Obj(co_await Wait(5)), Obj(6).get(), Obj(7)}), co_await Wait(8)});
+}
+void start() { Job job = run(); play(); }
+Case registered(16, start);
+}
