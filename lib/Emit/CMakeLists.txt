@@ -12,6 +12,7 @@ movenext_add_library(movenextEmit
   StandardChanges.cpp
   StandardHandlers.cpp
   StandardKeywords.cpp
+  Support.cpp
   Text.cpp
   DEPENDS movenextAnalysis movenextLayout movenextWalk
   )

@@ -7,6 +7,7 @@
 #include "movenext/Emit/Emit.h"
 #include "FileEdits.h"
 #include "Machine.h"
+#include "Support.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"

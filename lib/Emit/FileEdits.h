@@ -25,12 +25,8 @@ Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,
                     Edits Respellings, const EmitOptions &Options,
                     const Renderer::BodyWriter &WriteBody);
 
-/// Inserts `Lines` before the top-level declaration that holds the first of
-/// `Users` in each file: as late as can be, after the user's own macros.
-void insertSupport(Edits &Into, const ParsedUnit &Unit, const Tokens &Stream,
-                   llvm::ArrayRef<unsigned> Users,
-                   llvm::ArrayRef<std::string> Lines,
-                   const EmitOptions &Options);
+/// Puts edits in order, and drops those that repeat another.
+void sortEdits(std::vector<Edit> &List);
 
 } // namespace movenext
 

@@ -68,12 +68,9 @@ bool Prologue::isDiscardable(unsigned Token) const {
 bool Prologue::isPlain(StringRef Type) const {
   if (Type.find_first_of("()[]{}\n\"'") != StringRef::npos)
     return false;
-  auto InWord = [](char C) {
-    return isAlnum(C) || C == '_' || !llvm::isASCII(C);
-  };
   for (StringRef Rest = Type; !Rest.empty();) {
-    StringRef Before = Rest.take_until(InWord);
-    StringRef Word = Rest.drop_front(Before.size()).take_while(InWord);
+    StringRef Before = Rest.take_until(text::isInWord);
+    StringRef Word = Rest.drop_front(Before.size()).take_while(text::isInWord);
     Rest = Rest.drop_front(Before.size() + Word.size());
     if (!Word.empty() && !Before.ends_with("::") && Hiding.contains(Word))
       return false;

@@ -6,6 +6,7 @@
 
 #include "FileEdits.h"
 #include "Standard.h"
+#include "Support.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 

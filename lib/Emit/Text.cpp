@@ -96,10 +96,9 @@ std::string withoutMarks(StringRef Text) {
   return Result + Text.str();
 }
 
+bool isInWord(char C) { return isAlnum(C) || C == '_' || !llvm::isASCII(C); }
+
 void separateWords(std::string &Text, size_t Position) {
-  auto InWord = [](char C) {
-    return isAlnum(C) || C == '_' || !llvm::isASCII(C);
-  };
   StringRef Before = StringRef(Text).take_front(Position);
   StringRef After = StringRef(Text).drop_front(Position);
   while (After.starts_with(mark(OriginMark)))
@@ -110,8 +109,8 @@ void separateWords(std::string &Text, size_t Position) {
       break;
     Before = Rest;
   }
-  if (!Before.empty() && !After.empty() && InWord(Before.back()) &&
-      InWord(After.front()))
+  if (!Before.empty() && !After.empty() && isInWord(Before.back()) &&
+      isInWord(After.front()))
     Text.insert(Position, " ");
 }
 

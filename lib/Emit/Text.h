@@ -36,6 +36,9 @@ std::string unindent(llvm::StringRef Trivia, llvm::StringRef By);
 
 std::string withoutMarks(llvm::StringRef Text);
 
+/// Whether a character may be part of a name or a number.
+bool isInWord(char C);
+
 /// Inserts a space at `Position` if two words would otherwise run together.
 void separateWords(std::string &Text, size_t Position);
 
