@@ -12,7 +12,7 @@ import lit.formats
 config.name = "movenext"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".cpp", ".test"]
-config.excludes = ["Inputs", "runtime"]
+config.excludes = ["Inputs", "runtime", "unit"]
 config.test_source_root = os.path.join(config.source_dir, "test")
 config.test_exec_root = os.path.join(config.build_dir, "test")
 

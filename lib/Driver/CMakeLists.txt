@@ -12,6 +12,7 @@ movenext_add_library(movenextDriver NO_PCH
   Options.cpp
   OriginalPaths.cpp
   Process.cpp
+  Reparse.cpp
   Rewriter.cpp
   Runtime.cpp
   Scan.cpp

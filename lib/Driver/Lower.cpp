@@ -5,12 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lower.h"
-#include "Files.h"
 #include "LoweredSource.h"
-#include "SingleFile.h"
+#include "Reparse.h"
 #include "movenext/Analysis/Analyze.h"
-#include "movenext/Driver/Installation.h"
-#include "movenext/Frontend/Parse.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "movenext/Report/Describe.h"
 #include "clang/Lex/Preprocessor.h"
@@ -21,29 +18,12 @@ namespace movenext {
 
 /// Parses a tagged copy of the output, and gives the functions their frames.
 static Error measure(const ParsedUnit &Unit, Program &Coroutines,
-                     ParseRequest Request, LoweredSource &Source) {
-  Expected<ScratchDir> Dir = ScratchDir::create();
-  if (!Dir)
-    return Dir.takeError();
+                     const ParseRequest &Request, LoweredSource &Source) {
   LoweredSource Tagged = Source;
   Tagged.Changes = emitTagged(Unit, Coroutines, {/*LineDirectives=*/true});
-  Request.File = Dir->file("lowered.cpp");
-  if (Error E =
-          writeFile(Request.File, singleFile(Tagged, /*LineDirectives=*/true)))
-    return E;
-
-  Request.OnlyIfAsync = false;
-  // The file holds what the user's own -include flags named.
-  for (auto Flag = Request.Flags.begin(); Flag + 1 < Request.Flags.end();)
-    Flag = *Flag == "-include" && Flag[1] != featuresHeader()
-               ? Request.Flags.erase(Flag, Flag + 2)
-               : Flag + 1;
-  IncludeGraph Unused;
-  if (parse(Request, Unused, [&](const ParsedUnit &Lowered) {
-        addFrames(Lowered.Context, Coroutines, Source.Functions);
-      }))
-    return Error::success();
-  return createStringError("Clang rejects the lowered code, as shown above");
+  return parseOutput(Tagged, Request, [&](const ParsedUnit &Lowered) {
+    addFrames(Lowered.Context, Coroutines, Source.Functions);
+  });
 }
 
 void lower(const ParsedUnit &Unit, const ParseRequest &Request,
@@ -63,6 +43,12 @@ void lower(const ParsedUnit &Unit, const ParseRequest &Request,
   Source.Changes = IsStandard ? emitStandard(Unit, *Coroutines, Style)
                               : emitMachines(Unit, *Coroutines, Style);
   clang::DiagnosticsEngine &Diags = Unit.Preprocessor.getDiagnostics();
+  // Without #line, __LINE__ would differ, and so would the lines of errors.
+  if (Options.Verify && !Source.Changes.empty() && !Diags.hasErrorOccurred())
+    verifyOutput(Unit, Request, Source.Graph,
+                 Style.LineDirectives
+                     ? Source.Changes
+                     : emitMachines(Unit, *Coroutines, {true}));
   if ((!Options.wantsView() && !Options.MaxFrameSize) ||
       Coroutines->Coroutines.empty() || Diags.hasErrorOccurred())
     return;

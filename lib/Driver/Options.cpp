@@ -56,6 +56,9 @@ cl::bits<Optimization>
                                   "keep a callee's frame in its caller"),
                        clEnumValN(Optimization::Direct, "direct",
                                   "run a known callee by a call")));
+cl::opt<bool>
+    Verify("verify", cl::cat(optionCategory()),
+           cl::desc("Parse the output, and compare it with the input"));
 cl::opt<unsigned long long>
     MaxFrameSize("max-frame-size", cl::value_desc("bytes"),
                  cl::cat(optionCategory()),
@@ -106,6 +109,9 @@ bool parseOptions(ArrayRef<const char *> Args, StringRef Overview) {
     return fail("--max-frame-size measures machines, and --emit=c++20 writes "
                 "none"),
            false;
+  if (Verify && Kind == OutputKind::Standard)
+    return fail("--verify checks machines, and --emit=c++20 writes none"),
+           false;
   return true;
 }
 
@@ -115,6 +121,7 @@ LoweringOptions loweringOptions(LoweringOptions Defaults) {
   Options.LineDirectives = LineDirectives.valueOr(Options.LineDirectives);
   Options.Optimize = Optimize.valueOr(Options.Optimize);
   Options.Passes = {Skipped.getBits()};
+  Options.Verify = Verify;
   if (MaxFrameSize.getNumOccurrences())
     Options.MaxFrameSize = MaxFrameSize;
   Options.Checks = Checks;

@@ -25,6 +25,7 @@ struct LoweringOptions {
   bool LineDirectives = false;
   bool Optimize = false;
   Optimizations Passes = {};
+  bool Verify = false;
   std::optional<std::uint64_t> MaxFrameSize;
   Warnings Checks;
   /// The names of the functions to show, if not all are wanted.
