@@ -3,8 +3,12 @@
 #include <gtest/gtest.h>
 #include <mn/bare.h>
 
+#include <algorithm>
+#include <array>
 #include <memory>
+#include <random>
 #include <string>
+#include <vector>
 
 namespace {
 
@@ -139,10 +143,48 @@ mn::bare::Generator<char> letters(Arena& /*arena*/) {
 TEST_F(Bare, AGeneratorYieldsOrHasNoRoom) {
   for (const char letter : letters(storage)) log += letter;
   Arena none(nullptr, 0);
-  EXPECT_FALSE(letters(none));
-  for (const char letter : letters(none)) log += letter;
+  auto missing = letters(none);
+  EXPECT_FALSE(missing);
+  for (const char letter : missing) log += letter;
   EXPECT_EQ(log, "abc");
   EXPECT_TRUE(storage_is_free());
+}
+
+TEST(BareDeathTest, AShortageThatNobodyTestedIsNotAnEmptySequence) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  Arena none(nullptr, 0);
+  EXPECT_DEATH(letters(none).begin(), "no room for a generator's frame");
+}
+
+TEST_F(Bare, BlocksNeverOverlapAndHolesJoinUp) {
+  std::array<std::pair<char*, std::size_t>, 24> held{};
+  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): every run is the same.
+  for (int i = 0; i < 50'000; ++i) {
+    const std::size_t index = random() % held.size();
+    auto& [block, size] = held.at(index);
+    if (block) {
+      ASSERT_EQ(std::string(block, size), std::string(size, static_cast<char>(index)));
+      Arena::deallocate(block);
+    }
+    size = random() % (i % 7 == 0 ? 1500 : 150);
+    block = static_cast<char*>(storage.allocate(size));
+    if (block) std::fill_n(block, size, static_cast<char>(index));
+  }
+  for (const auto& each : held)
+    if (each.first) Arena::deallocate(each.first);
+  EXPECT_GT(storage.failures(), 0U);
+  EXPECT_TRUE(storage_is_free());
+}
+
+TEST_F(Bare, AFrameCostsTheSameAmongManyFramesAndHoles) {
+  constexpr std::size_t count = 400'000;
+  std::vector<char> memory(count * 160);
+  Arena arena(memory.data(), memory.size());
+  std::vector<void*> blocks(count);
+  for (void*& block : blocks) block = arena.allocate(32);
+  for (std::size_t i = 0; i < count; i += 2) Arena::deallocate(blocks[i]);
+  for (std::size_t i = 0; i < count; i += 2) blocks[i] = arena.allocate(48);
+  EXPECT_EQ(arena.failures(), 0U);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #ifndef MN_BARE_H
 #define MN_BARE_H
 
+#include <mn/bare/arena.h>
 #include <mn/keywords.h>
 
 #include <coroutine>
@@ -15,6 +16,10 @@
 #include <type_traits>
 #include <utility>
 
+#if __STDC_HOSTED__ && defined(__unix__)
+#include <cstdio>
+#endif
+
 #if __cplusplus >= 201703L
 #define MN_BARE_NODISCARD [[nodiscard]]
 #else
@@ -23,67 +28,6 @@
 
 namespace mn {
 namespace bare {
-
-/// Room for frames, in memory that the user provides. It must outlive them.
-class Arena {
- public:
-  Arena(void* memory, std::size_t size) noexcept {
-    const std::size_t skip = (unit - reinterpret_cast<std::uintptr_t>(memory) % unit) % unit;
-    if (size < skip + unit) return;
-    begin_ = new (static_cast<char*>(memory) + skip) Block{(size - skip) / unit, false};
-    end_ = begin_ + begin_->units;
-  }
-  Arena(const Arena&) = delete;
-  Arena& operator=(const Arena&) = delete;
-
-  /// The first free block that is large enough, or null.
-  void* allocate(std::size_t size) noexcept {
-    const std::size_t units = 1 + size / unit + (size % unit != 0 ? 1 : 0);
-    for (Block* block = begin_; block != end_; block += block->units) {
-      if (block->used) continue;
-      while (block + block->units != end_ && !block[block->units].used)
-        block->units += block[block->units].units;
-      if (block->units < units) continue;
-      if (block->units > units) new (block + units) Block{block->units - units, false};
-      *block = {units, true};
-      const std::size_t reach = static_cast<std::size_t>(block + units - begin_) * unit;
-      if (reach > high_water_) high_water_ = reach;
-      return block + 1;
-    }
-    ++failures_;
-    return nullptr;
-  }
-
-  static void deallocate(void* memory) noexcept { (static_cast<Block*>(memory) - 1)->used = false; }
-
-  /// The smallest size that would have served every allocation that has succeeded so far.
-  std::size_t high_water() const noexcept { return high_water_; }
-  /// How many allocations have failed.
-  std::size_t failures() const noexcept { return failures_; }
-
- private:
-  /// The header of a block. Blocks are measured in headers, and include their own.
-  struct alignas(std::max_align_t) Block {
-    std::size_t units;
-    bool used;
-  };
-  static constexpr std::size_t unit = sizeof(Block);
-
-  Block* begin_ = nullptr;
-  Block* end_ = nullptr;
-  std::size_t high_water_ = 0;
-  std::size_t failures_ = 0;
-};
-
-/// An arena that holds its own memory.
-template <std::size_t Bytes>
-class Storage : public Arena {
- public:
-  Storage() noexcept : Arena(memory_, Bytes) {}
-
- private:
-  alignas(std::max_align_t) unsigned char memory_[Bytes];
-};
 
 enum class Status : unsigned char {
   not_started,
@@ -97,6 +41,16 @@ template <class T = void>
 class Task;
 
 namespace detail {
+
+/// Where there is nothing to print on, a debugger shows the reason as this function's argument.
+[[noreturn, gnu::cold]] inline void stop(const char* reason) noexcept {
+#if __STDC_HOSTED__ && defined(__unix__)
+  std::fprintf(stderr, "movenext: %s\n", reason);
+#else
+  static_cast<void>(reason);
+#endif
+  __builtin_trap();
+}
 
 inline Arena* as_arena(Arena* arena) noexcept { return arena; }
 inline std::nullptr_t as_arena(const volatile void*) noexcept { return nullptr; }
@@ -157,6 +111,7 @@ struct TaskPromiseBase : PromiseBase {
     template <class Promise>
     std::coroutine_handle<> await_suspend(std::coroutine_handle<Promise> self) const noexcept {
       TaskPromiseBase& promise = self.promise();
+      if (!promise.returned) stop("an async function ended without returning a value");
       promise.status = Status::done;
       if (!promise.parent) return std::noop_coroutine();
       return promise.parent->handle;
@@ -181,18 +136,20 @@ struct TaskPromiseBase : PromiseBase {
   TaskPromiseBase* awaited = nullptr;
   std::coroutine_handle<> handle;
   Status status = Status::not_started;
+  bool returned = false;
 };
 
 template <class T>
 struct TaskPromise : TaskPromiseBase {
   TaskPromise() noexcept {}
   ~TaskPromise() {
-    if (status == Status::done) value.~T();
+    if (returned) value.~T();
   }
 
   template <class Value = T, std::enable_if_t<std::is_convertible<Value, T>::value, int> = 0>
   void return_value(Value&& result) {
     new (__builtin_addressof(value)) T(std::forward<Value>(result));
+    returned = true;
   }
   T take() { return std::move(value); }
 
@@ -203,7 +160,7 @@ struct TaskPromise : TaskPromiseBase {
 
 template <>
 struct TaskPromise<void> : TaskPromiseBase {
-  void return_void() const noexcept {}
+  void return_void() noexcept { returned = true; }
   void take() const noexcept {}
 };
 
@@ -299,7 +256,7 @@ class MN_BARE_NODISCARD Task {
 
   /// Moves the result out. The status must be `done`.
   T result() {
-    if (status() != Status::done) __builtin_trap();
+    if (status() != Status::done) detail::stop("result() was called on a task that is not done");
     return frame_.get().promise().take();
   }
 
@@ -327,7 +284,11 @@ class MN_BARE_NODISCARD Generator {
  public:
   struct promise_type : detail::PromiseBase {
     Generator get_return_object() noexcept { return Generator(*this); }
-    static Generator get_return_object_on_allocation_failure() noexcept { return {}; }
+    static Generator get_return_object_on_allocation_failure() noexcept {
+      Generator failed;
+      failed.unnoticed_shortage_ = true;
+      return failed;
+    }
     std::suspend_always final_suspend() const noexcept { return {}; }
     void return_void() const noexcept {}
     std::suspend_always yield_value(const T& value) noexcept {
@@ -355,10 +316,14 @@ class MN_BARE_NODISCARD Generator {
 
   Generator() = default;
 
-  /// False if there was no room for the frame. The sequence is then empty.
-  explicit operator bool() const noexcept { return static_cast<bool>(frame_.get()); }
+  /// False if there was no room for the frame. Once that has been seen, the sequence is empty.
+  explicit operator bool() const noexcept {
+    unnoticed_shortage_ = false;
+    return static_cast<bool>(frame_.get());
+  }
 
   Cursor begin() {
+    if (unnoticed_shortage_) detail::stop("the arena had no room for a generator's frame");
     const auto handle = frame_.get();
     if (handle && !handle.done() && !handle.promise().current) handle.resume();
     return Cursor(handle);
@@ -369,6 +334,7 @@ class MN_BARE_NODISCARD Generator {
   explicit Generator(promise_type& promise) noexcept : frame_(promise) {}
 
   detail::Frame<promise_type> frame_;
+  mutable bool unnoticed_shortage_ = false;
 };
 
 /// Keeps time in ticks, and resumes the tasks that wait for them, or for a condition.
