@@ -26,12 +26,16 @@ public:
         LineDirectives(LineDirectives),
         Inlined(Source.displaced(Source.usersFiles())) {}
 
-  std::string mainFile() const {
+  TracedText mainFile() const {
     Splice Main = splice(0);
-    std::string Text = Main.mark().str();
-    for (const IncludeDirective &Include : Source.forcedByUser())
-      Text += header(Include, Main.lineEnd()) + Main.lineEnd().str();
-    return Text + firstLine(0, Main.lineEnd()) + Main.text();
+    TracedText Text = {Main.mark().str()};
+    for (const IncludeDirective &Include : Source.forcedByUser()) {
+      Text.append(header(Include, Main.lineEnd()));
+      Text.append(Main.lineEnd());
+    }
+    Text.append(firstLine(0, Main.lineEnd()));
+    Text.append(Main.traced());
+    return Text;
   }
 
 private:
@@ -45,32 +49,35 @@ private:
     for (const IncludeDirective &Include : File.Includes) {
       if (!Inlined[Include.Target])
         continue;
-      std::string Header = header(Include, Text.lineEnd());
+      TracedText Header = header(Include, Text.lineEnd());
       // The rest of the directive's line follows, so it has the same number.
       if (LineDirectives)
-        Header +=
+        Header.append(
             (Text.lineEnd() +
              Splice::lineDirective(Include.PresumedLine, Include.PresumedFile) +
              Text.lineEnd())
-                .str();
-      Text.replace(Include.Text, std::move(Header));
+                .str());
+      Text.replace(Include.Text, std::move(Header.Text),
+                   std::move(Header.Origins));
     }
     return Text;
   }
 
   /// What stands for a directive. It has no final line end.
-  std::string header(const IncludeDirective &Include, StringRef LineEnd) const {
+  TracedText header(const IncludeDirective &Include, StringRef LineEnd) const {
     std::string Name = '"' + Include.Name + '"';
     // Block comments, because the directive may have begun one after its name.
     if (!Include.Entered)
-      return "/* " + Name + " is above. */";
-    std::string Text = splice(Include.Target).text();
-    if (!StringRef(Text).ends_with("\n") || StringRef(Text).ends_with("\\\n"))
-      Text += LineEnd;
-    return ("/* Begin " + Name + " */" + LineEnd +
-            firstLine(Include.Target, LineEnd) + Text + "/* End " + Name +
-            " */")
-        .str();
+      return {"/* " + Name + " is above. */"};
+    TracedText Result = {"/* Begin " + Name + " */" + LineEnd.str() +
+                         firstLine(Include.Target, LineEnd)};
+    TracedText Body = splice(Include.Target).traced();
+    Result.append(Body);
+    if (StringRef Text = Body.Text;
+        !Text.ends_with("\n") || Text.ends_with("\\\n"))
+      Result.append(LineEnd);
+    Result.append("/* End " + Name + " */");
+    return Result;
   }
 
   std::string firstLine(unsigned Index, StringRef LineEnd) const {
@@ -87,7 +94,7 @@ private:
 
 } // namespace
 
-std::string singleFile(const LoweredSource &Source, bool LineDirectives) {
+TracedText tracedSingleFile(const LoweredSource &Source, bool LineDirectives) {
   return Inliner(Source, LineDirectives).mainFile();
 }
 

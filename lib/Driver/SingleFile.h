@@ -7,7 +7,7 @@
 #ifndef MOVENEXT_LIB_DRIVER_SINGLEFILE_H
 #define MOVENEXT_LIB_DRIVER_SINGLEFILE_H
 
-#include <string>
+#include "movenext/Emit/Edit.h"
 
 namespace movenext {
 
@@ -15,7 +15,12 @@ struct LoweredSource;
 
 /// The lowered main file, with the user's headers and any lowered system header
 /// in place of their `#include`.
-std::string singleFile(const LoweredSource &Source, bool LineDirectives);
+TracedText tracedSingleFile(const LoweredSource &Source, bool LineDirectives);
+
+inline std::string singleFile(const LoweredSource &Source,
+                              bool LineDirectives) {
+  return tracedSingleFile(Source, LineDirectives).Text;
+}
 
 } // namespace movenext
 

@@ -46,15 +46,19 @@ void Splice::guard(const Condition &Test) {
   StringRef Operator = Name.consume_back("ndef")  ? "!defined "
                        : Name.consume_back("def") ? "defined "
                                                   : "";
-  replace(Test.Text,
-          (Name + " (" + Operator + Operand + ") " +
-           (Test.Holds ? "||" : "&&") + " MN_LOWERED_FOR_ANOTHER_BRANCH")
-              .str());
+  // The operand stays in place, since it may have changes of its own.
+  replace({Test.Text.Offset, unsigned(Text.size() - Operand.size())},
+          (Name + " (" + Operator).str());
+  replace({Test.Text.Offset + Test.Text.Length, 0},
+          std::string(Test.Holds ? ") ||" : ") &&") +
+              " MN_LOWERED_FOR_ANOTHER_BRANCH");
 }
 
-void Splice::replace(Span Directive, std::string Text) {
+void Splice::replace(Span Directive, std::string Text,
+                     std::vector<Origin> Origins) {
   Directives.emplace(Directive.Offset,
-                     Edit{Directive.Offset, Directive.Length, std::move(Text)});
+                     Edit{Directive.Offset, Directive.Length, std::move(Text),
+                          std::move(Origins)});
 }
 
 void Splice::replaceInLine(Span Directive, std::string Text) {
@@ -69,51 +73,27 @@ void Splice::pinProbes() {
     replace(Probe, "<stddef.h>");
 }
 
-/// Makes a change to a directive in the text that the lowering wrote for it.
-/// That has the same directives in the same order.
-void Splice::changeMoved(Edit &Lowered, const Edit &Directive) const {
-  // Take in the `#`, so that no other text can look the same.
-  auto Begin = static_cast<unsigned>(std::max<size_t>(
-      File.Text.find_last_of("\r\n", Directive.Offset) + 1, Lowered.Offset));
-  StringRef Lead = bytes({Begin, Directive.Offset - Begin}).ltrim();
-  std::string Old = (Lead + bytes({Directive.Offset, Directive.Length})).str();
-  size_t Earlier = bytes({Lowered.Offset, Begin - Lowered.Offset}).count(Old);
-  size_t Moved = Lowered.Text.find(Old);
-  for (; Earlier && Moved != std::string::npos; --Earlier)
-    Moved = Lowered.Text.find(Old, Moved + 1);
-  if (Moved != std::string::npos)
-    Lowered.Text.replace(Moved + Lead.size(), Directive.Length, Directive.Text);
-}
+TracedText Splice::traced() const {
+  TracedText Whole = {
+      File.Text,
+      {{Origin::Bytes, 0, 0, unsigned(File.Text.size()), File.File}}};
+  TracedText Lowered = Whole.edited(Lowering);
 
-std::string Splice::text() const {
-  std::vector<Edit> Edits = Lowering;
-  for (const auto &[Offset, Directive] : reverse(Directives)) {
-    size_t Index = editAt(Edits, Offset);
-    if (Index < Edits.size() && Edits[Index].Offset <= Offset)
-      changeMoved(Edits[Index], Directive);
-    else
-      Edits.insert(Edits.begin() + static_cast<ptrdiff_t>(Index), Directive);
-  }
-
-  std::string Text;
-  size_t Done = mark().size();
-  for (const Edit &E : Edits) {
-    Text += StringRef(File.Text).slice(Done, E.Offset);
-    Text += E.Text;
-    Done = std::max<size_t>(Done, E.Offset + E.Length);
-  }
-  return Text.append(File.Text, Done);
+  std::vector<Edit> Changes = {{0, unsigned(mark().size()), ""}};
+  for (const Origin &Copy : Lowered.Origins)
+    if (Copy.Of == Origin::Bytes)
+      for (const auto &[Offset, Change] :
+           make_range(Directives.lower_bound(Copy.Begin),
+                      Directives.upper_bound(Copy.End)))
+        // An insertion goes with the byte before it.
+        if (Copy.Begin < Offset + Change.Length &&
+            Offset + Change.Length <= Copy.End)
+          Changes.emplace_back(Change).Offset = Copy.At + (Offset - Copy.Begin);
+  return Lowered.edited(Changes);
 }
 
 StringRef Splice::mark() const {
   return StringRef(File.Text).starts_with(ByteOrderMark) ? ByteOrderMark : "";
-}
-
-StringRef lineEndOf(StringRef Text) {
-  StringRef First = Text.substr(Text.find_first_of("\r\n"));
-  return First.starts_with("\r\n") ? "\r\n"
-         : First.starts_with("\r") ? "\r"
-                                   : "\n";
 }
 
 std::string Splice::lineDirective(unsigned Line, StringRef Path) {

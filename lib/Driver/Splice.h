@@ -15,17 +15,15 @@ namespace movenext {
 
 inline constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 
-/// How the first line of `Text` ends.
-llvm::StringRef lineEndOf(llvm::StringRef Text);
-
 /// The text of one inclusion, as it is being changed.
 class Splice {
 public:
   Splice(const Inclusion &File, llvm::ArrayRef<Edit> Lowering);
 
   /// Replaces a directive, or a part of one. The lowering may have moved it, if
-  /// it stands inside a coroutine.
-  void replace(Span Directive, std::string Text);
+  /// it stands inside a coroutine: each copy of it changes.
+  void replace(Span Directive, std::string Text,
+               std::vector<Origin> Origins = {});
   /// Likewise, and keeps the lines that follow where they were.
   void replaceInLine(Span Directive, std::string Text);
   /// Makes `__has_include("users.h")` hold wherever the text is put, by asking
@@ -33,10 +31,11 @@ public:
   void pinProbes();
 
   /// The changed text, without a byte-order mark.
-  std::string text() const;
+  TracedText traced() const;
+  std::string text() const { return traced().Text; }
   /// The file's byte-order mark, if it has one.
   llvm::StringRef mark() const;
-  llvm::StringRef lineEnd() const { return lineEndOf(File.Text); }
+  llvm::StringRef lineEnd() const { return lineEndAt(File.Text); }
   /// `#line`, without a line end.
   static std::string lineDirective(unsigned Line, llvm::StringRef Path);
 
@@ -45,7 +44,6 @@ private:
     return llvm::StringRef(File.Text).substr(Part.Offset, Part.Length);
   }
   void guard(const Condition &Test);
-  void changeMoved(Edit &Lowered, const Edit &Directive) const;
 
   const Inclusion &File;
   llvm::ArrayRef<Edit> Lowering;

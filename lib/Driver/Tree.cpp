@@ -32,7 +32,7 @@ std::optional<StringRef> below(StringRef Dir, StringRef Path) {
 std::string withFeatures(StringRef Text) {
   std::string Mark =
       Text.consume_front(ByteOrderMark) ? ByteOrderMark.str() : "";
-  return (Mark + "#include <mn/lowered/features.h>" + lineEndOf(Text) + Text)
+  return (Mark + "#include <mn/lowered/features.h>" + lineEndAt(Text) + Text)
       .str();
 }
 

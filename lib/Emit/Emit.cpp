@@ -16,9 +16,6 @@ using namespace clang;
 
 namespace movenext {
 
-/// The same as MN_LOWERED_VERSION in <mn/lowered.h>.
-static constexpr int SupportVersion = 2;
-
 /// `operator co_await` is not C++17, so it gets a name that the support header
 /// chooses. Gives its uses, and adds to `Ranges` those that a macro put
 /// together.
@@ -82,12 +79,12 @@ Edits emitMachines(const ParsedUnit &Unit, const Program &Coroutines,
                                 SM.getMainFileID());
       });
   llvm::sort(Users);
-  insertSupport(
-      Result, Unit, Stream, Users,
-      {"#include <mn/lowered.h>",
-       "static_assert(MN_LOWERED_VERSION == " + std::to_string(SupportVersion) +
-           ", \"lowered by another version of movenext\");"},
-      Options);
+  insertSupport(Result, Unit, Stream, Users,
+                {"#include <mn/lowered.h>",
+                 "static_assert(MN_LOWERED_VERSION == " +
+                     std::to_string(MN_LOWERED_VERSION) +
+                     ", \"lowered by another version of movenext\");"},
+                Options);
   return Result;
 }
 

@@ -10,6 +10,8 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "clang/Tooling/Core/Replacement.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -38,31 +40,43 @@ Edits removeMarkers(const ParsedUnit &Unit) {
     StringRef Rest = SM.getBufferData(File).substr(Offset);
     StringRef Name = Rest.take_front(
         Lexer::MeasureTokenLength(Spelled, SM, Unit.Context.getLangOpts()));
-    unsigned Length =
-        Name.size() + Rest.drop_front(Name.size()).starts_with(" ");
     // A line continuation inside the name keeps the later lines where they are.
-    std::string Continuations;
-    for (size_t I = 0; I < Name.count('\n'); ++I)
-      Continuations += "\\" + lineEndAt(Unit, File, Offset).str();
-    Result[File].push_back({Offset, Length, Continuations});
+    for (StringRef Line : llvm::split(
+             Rest.take_front(Name.size() +
+                             Rest.drop_front(Name.size()).starts_with(" ")),
+             '\n'))
+      Result[File].push_back({unsigned(Offset + (Line.data() - Rest.data())),
+                              unsigned(Line.split('\\').first.size()), ""});
   }
-  for (auto &[File, List] : Result)
-    sortEdits(List);
   return Result;
 }
 
-StringRef lineEndAt(const ParsedUnit &Unit, FileID File, unsigned Offset) {
-  StringRef Buffer = Unit.Context.getSourceManager().getBufferData(File);
-  return (Buffer.substr(Offset).contains('\n') ? Buffer.substr(Offset) : Buffer)
-      .detectEOL();
+/// Sorts the respellings of a file. A macro's text is respelled once for each
+/// use, so repeats are dropped, and any other overlap is an error.
+static void reconcile(const SourceManager &SM, FileID File,
+                      std::vector<Edit> &Respellings) {
+  tooling::Replacements Disjoint;
+  for (const Edit &Each : Respellings)
+    if (llvm::errorToBool(
+            Disjoint.add({"", Each.Offset, Each.Length, Each.Text})))
+      SM.getDiagnostics().Report(
+          SM.getComposedLoc(File, Each.Offset),
+          SM.getDiagnostics().getCustomDiagID(
+              DiagnosticsEngine::Error,
+              "this text would have to be rewritten in two different ways"));
+  Respellings.clear();
+  for (const tooling::Replacement &Each : Disjoint)
+    Respellings.push_back(
+        {Each.getOffset(), Each.getLength(), Each.getReplacementText().str()});
 }
 
 Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,
                     std::vector<TokenRange> Ranges, const Rewrites &Rewritten,
                     Edits Respellings, const EmitOptions &Options,
                     const Renderer::BodyWriter &WriteBody) {
+  const SourceManager &SM = Unit.Context.getSourceManager();
   for (auto &[File, List] : Respellings)
-    sortEdits(List);
+    reconcile(SM, File, List);
   llvm::sort(Ranges);
   Edits Result;
   for (auto Next = Ranges.begin(); Next != Ranges.end();) {
@@ -87,12 +101,12 @@ Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,
         Renderer(*Source, Stream, Rewritten, WriteBody).renderAll() +
         Source->counterUses() + text::origin(Source->endLine());
     unsigned Begin = Source->beginOffset();
-    Result[Source->file()].push_back(
-        {Begin, Source->endOffset() - Begin,
-         text::finish(
-             Text,
-             {Options.LineDirectives ? Source->line(Source->range().Begin) : 0,
-              lineEndAt(Unit, Source->file(), Begin)})});
+    FileID File = Source->file();
+    auto [Finished, Origins] = text::finish(
+        Text, {Options.LineDirectives ? Source->line(Source->range().Begin) : 0,
+               lineEndAt(SM.getBufferData(File), Begin), File});
+    Result[File].push_back({Begin, Source->endOffset() - Begin,
+                            std::move(Finished), std::move(Origins)});
   }
 
   for (auto &[File, List] : Respellings) {

@@ -14,10 +14,6 @@ namespace movenext {
 /// The edits that remove each MN_ASYNC where it is spelled, in a macro too.
 Edits removeMarkers(const ParsedUnit &Unit);
 
-/// The line end of the line at `Offset`, or else of the file's first line.
-llvm::StringRef lineEndAt(const ParsedUnit &Unit, clang::FileID File,
-                          unsigned Offset);
-
 /// Writes the text of `Ranges` anew. `Respellings` are the edits made so far:
 /// one that falls in a range becomes part of its text.
 Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,

@@ -94,16 +94,19 @@ std::string SourceText::counterUses() const {
   return Lines;
 }
 
-std::string SourceText::bytes(unsigned Begin, unsigned End) const {
-  StringRef Buffer = SM.getBufferData(File);
+std::string SourceText::bytes(unsigned Begin, unsigned End, Copier Copy) const {
+  auto Until = [&](unsigned Stop) {
+    StringRef Run = SM.getBufferData(File).slice(Begin, Stop);
+    return Copy ? Copy(Run, Begin) : Run.str();
+  };
   std::string Result;
   for (const Edit *Each = llvm::partition_point(
            Respelled, [&](const Edit &E) { return E.Offset < Begin; });
        Each != Respelled.end() && Each->Offset < End; ++Each) {
-    Result += Buffer.slice(Begin, Each->Offset).str() + Each->Text;
+    Result += Until(Each->Offset) + Each->Text;
     Begin = std::min(End, Each->Offset + Each->Length);
   }
-  return Result + Buffer.slice(Begin, End).str();
+  return Result + Until(End);
 }
 
 Trivia SourceText::trivia(unsigned Token) const {
@@ -139,24 +142,27 @@ Trivia SourceText::trivia(unsigned Token) const {
   }
   First = std::max(First, Begin);
   Result.Before = bytes(Begin, First);
-  Result.Directives = bytes(First, Last);
+  Result.Directives =
+      bytes(First, First + Buffer.slice(First, Last).rtrim().size(),
+            text::copyOfBytes);
   Result.After = bytes(Last, End);
   return Result;
 }
 
-std::string SourceText::spelling(unsigned Token) const {
+std::string SourceText::spelling(unsigned Token,
+                                 const std::string &Mark) const {
   if (Stream.is(Token, tok::kw_operator) &&
       Stream.is(Token + 1, tok::kw_co_await))
     return "";
   if (Stream.is(Token, tok::kw_co_await) &&
       Stream.is(Token - 1, tok::kw_operator))
-    return "MN_OPERATOR_CO_AWAIT";
+    return Mark + "MN_OPERATOR_CO_AWAIT";
   std::string Spelled = Unit.Preprocessor.getSpelling(Stream[Token]);
   if (!Stream[Token].isExpandDisabled())
-    return text::fixed(Spelled);
+    return Mark + text::fixed(text::escape(Spelled));
   // A macro's name in its own expansion must not be expanded once more.
   return text::directives("#pragma push_macro(\"" + Spelled + "\")") +
-         text::directives("#undef " + Spelled) + Spelled +
+         text::directives("#undef " + Spelled) + Mark + Spelled +
          text::directives("#pragma pop_macro(\"" + Spelled + "\")");
 }
 
@@ -246,6 +252,10 @@ std::pair<StringRef, unsigned> SourceText::toolchainCall(unsigned Token,
 
 std::string SourceText::text(TokenRange Part, Fidelity Keep,
                              StringRef Base) const {
+  // Flat text spells types, which are read as well as written.
+  auto Mark = [&](unsigned Begin, unsigned End) {
+    return Keep == Fidelity::Flat ? "" : text::copyOfTokens(Begin, End);
+  };
   std::string Result;
   for (unsigned Token = Part.Begin; Token < Part.End;) {
     if (Token > Part.Begin)
@@ -265,13 +275,20 @@ std::string SourceText::text(TokenRange Part, Fidelity Keep,
           (Keep == Fidelity::Verbatim || !(ChangesMacros || Included));
       if (Call.Expanded && Intact) {
         std::string Written = bytes(Call.Begin, Call.End);
-        Result += Included ? text::directives(Written) : text::fixed(Written);
+        // The arguments of a call may hold directives.
+        Written = Included || StringRef(Written).contains('\n')
+                      ? bytes(Call.Begin, Call.End, text::copyOfBytes)
+                      : text::escape(Written);
+        Result += Included
+                      ? text::directives(Written)
+                      : Mark(Token, Call.Tokens.End) + text::fixed(Written);
         Token = Call.Tokens.End;
         continue;
       }
     }
     auto [Call, End] = toolchainCall(Token, Part.End);
-    Result += End ? text::fixed(Call) : spelling(Token);
+    Result += End ? Mark(Token, End) + text::fixed(text::escape(Call))
+                  : spelling(Token, Mark(Token, Token + 1));
     Token = End ? End : Token + 1;
   }
   return Result;

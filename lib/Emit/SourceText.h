@@ -27,7 +27,8 @@ enum class Fidelity : std::uint8_t {
 /// What stands between two tokens.
 struct Trivia {
   std::string Before;
-  /// From the first directive to the last, with the text that they skip.
+  /// From the first directive to the last, with the text that they skip. Unlike
+  /// the other two, it is text in the sense of Text.h.
   std::string Directives;
   std::string After;
   bool ChangesMacros = false;
@@ -78,8 +79,12 @@ private:
 
   std::optional<Span> spanOf(unsigned Token) const;
   const Span &span(unsigned Token) const { return Spans[Token - Range.Begin]; }
-  std::string bytes(unsigned Begin, unsigned End) const;
-  std::string spelling(unsigned Token) const;
+  using Copier = llvm::function_ref<std::string(llvm::StringRef, unsigned)>;
+  /// Bytes of the file, respelled. `Copy` gets each run that is not, with its
+  /// offset.
+  std::string bytes(unsigned Begin, unsigned End, Copier Copy = nullptr) const;
+  /// `Mark` goes just before the token.
+  std::string spelling(unsigned Token, const std::string &Mark) const;
   std::string gapInMacro(unsigned Token, Fidelity Keep,
                          llvm::StringRef Base) const;
   /// The call of a toolchain's macro that gave the tokens from `Token` on.

@@ -84,7 +84,7 @@ void insertSupport(Edits &Into, const ParsedUnit &Unit, const Tokens &Stream,
         Earliest = End + 1;
     StringRef Buffer = SM.getBufferData(File);
     unsigned Point = insertionPoint(Buffer, Earliest, Offset);
-    StringRef LineEnd = lineEndAt(Unit, File, Point);
+    StringRef LineEnd = lineEndAt(Buffer, Point);
     bool MidLine = Point > 3 && Buffer[Point - 1] != '\n';
     std::string Text = (MidLine ? LineEnd : "").str() +
                        llvm::join(Lines, LineEnd) + LineEnd.str();

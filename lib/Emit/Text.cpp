@@ -15,22 +15,47 @@ namespace {
 
 constexpr char Mark = '\0';
 enum Kind : char {
-  OriginMark = 'L',  ///< A number and a semicolon follow.
+  // Numbers follow these, and then a semicolon.
+  OriginMark = 'L',
+  TokensMark = 'T',
+  BytesMark = 'B',
+
   FixedMark = 'F',   ///< The line end that follows is the user's, as it was.
   FlushMark = 'D',   ///< The line end that follows takes no indentation.
   UnknownMark = 'U', ///< The line number is lost.
+  ZeroMark = 'Z',    ///< A zero byte of the user's.
 };
 
 std::string mark(Kind Is) { return {Mark, Is}; }
 
+std::string mark(Kind Is, unsigned Begin, unsigned End) {
+  return mark(Is) + std::to_string(Begin) + "," + std::to_string(End) + ";";
+}
+
 /// Whether the line end at `Position` is followed by no indentation.
 bool isFlush(StringRef Text, size_t Position) {
-  return Position >= 2 && Text[Position - 2] == Mark;
+  StringRef Before = Text.take_front(Position);
+  return Before.ends_with(mark(FixedMark)) || Before.ends_with(mark(FlushMark));
+}
+
+bool startsWithNumbers(StringRef Text) {
+  return Text.size() > 1 && Text[0] == Mark &&
+         is_contained({OriginMark, TokensMark, BytesMark}, Text[1]);
 }
 
 /// The length of the mark at the start of `Text`.
 size_t markLength(StringRef Text) {
-  return Text[1] == OriginMark ? Text.find(';') + 1 : 2;
+  return startsWithNumbers(Text) ? Text.find(';') + 1 : 2;
+}
+
+/// Takes a mark with numbers off the start of `Text`, and gives them.
+std::pair<unsigned, unsigned> takeNumbers(StringRef &Text) {
+  auto [First, Second] = Text.slice(2, markLength(Text) - 1).split(',');
+  std::pair<unsigned, unsigned> Numbers;
+  to_integer(First, Numbers.first, 10);
+  to_integer(Second, Numbers.second, 10);
+  Text = Text.drop_front(markLength(Text));
+  return Numbers;
 }
 
 } // namespace
@@ -44,20 +69,28 @@ StringRef firstOrigin(StringRef Text) {
   return Text.empty() ? Text : Text.take_front(markLength(Text));
 }
 
+std::string copyOfTokens(unsigned Begin, unsigned End) {
+  return mark(TokensMark, Begin, End);
+}
+
+std::string copyOfBytes(StringRef Bytes, unsigned Offset) {
+  return Bytes.empty()
+             ? ""
+             : mark(BytesMark, Offset, Offset + Bytes.size()) + escape(Bytes);
+}
+
+std::string escape(StringRef Bytes) {
+  return join(split(Bytes, Mark), mark(ZeroMark));
+}
+
 std::string fixed(StringRef Text) {
-  std::string Result;
-  for (char C : Text) {
-    if (C == '\n')
-      Result += mark(FixedMark);
-    if (C != Mark)
-      Result += C;
-  }
-  return Result;
+  return join(split(Text, '\n'), mark(FixedMark) + "\n");
 }
 
 std::string directives(StringRef Lines) {
-  return mark(FlushMark) + "\n" + fixed(Lines.rtrim("\r\n")) +
-         mark(UnknownMark) + " \n";
+  // An empty line is what ends a directive that ends with a backslash.
+  return mark(FlushMark) + "\n" + fixed(Lines) + mark(UnknownMark) +
+         (Lines.ends_with("\\") ? "\n\n" : "\n");
 }
 
 std::string indent(StringRef Text, StringRef By) {
@@ -74,7 +107,10 @@ std::string unindent(StringRef Trivia, StringRef By) {
   std::string Result;
   while (!Trivia.empty()) {
     if (Trivia.consume_front("\n") || Trivia.consume_front("\r\n")) {
-      Result += '\n';
+      if (StringRef Line = StringRef(Result).rtrim(" \t"); Line.ends_with("\\"))
+        Result.resize(Line.rtrim("\\").size());
+      else
+        Result += '\n';
       for (char C : By)
         if (!Trivia.consume_front(StringRef(&C, 1)))
           break;
@@ -101,21 +137,22 @@ bool isInWord(char C) { return isAlnum(C) || C == '_' || !llvm::isASCII(C); }
 void separateWords(std::string &Text, size_t Position) {
   StringRef Before = StringRef(Text).take_front(Position);
   StringRef After = StringRef(Text).drop_front(Position);
-  while (After.starts_with(mark(OriginMark)))
+  while (startsWithNumbers(After))
     After = After.drop_front(markLength(After));
   while (Before.ends_with(";")) {
-    StringRef Rest = Before.drop_back().rtrim("0123456789");
-    if (!Rest.consume_back(mark(OriginMark)))
+    StringRef Rest = Before.drop_back().rtrim("0123456789,");
+    if (!startsWithNumbers(Rest.take_back(2)))
       break;
-    Before = Rest;
+    Before = Rest.drop_back(2);
   }
   if (!Before.empty() && !After.empty() && isInWord(Before.back()) &&
       isInWord(After.front()))
     Text.insert(Position, " ");
 }
 
-std::string finish(StringRef Text, Placement Where) {
+TracedText finish(StringRef Text, Placement Where) {
   std::string Result;
+  std::vector<Origin> Origins;
   unsigned Line = Where.Line;
   size_t LineStart = std::string::npos; // The first line began before the text.
   auto EndLine = [&] {
@@ -145,10 +182,14 @@ std::string finish(StringRef Text, Placement Where) {
         EndLine();
     } else if (Text.consume_front(mark(UnknownMark))) {
       Line = 0;
+    } else if (Text.consume_front(mark(ZeroMark))) {
+      Result += Mark;
+    } else if (Text[1] != OriginMark) {
+      Origin::Kind Of = Text[1] == BytesMark ? Origin::Bytes : Origin::Tokens;
+      auto [Begin, End] = takeNumbers(Text);
+      Origins.push_back({Of, unsigned(Result.size()), Begin, End, Where.File});
     } else {
-      unsigned Wanted = 0;
-      Text.slice(2, markLength(Text) - 1).getAsInteger(10, Wanted);
-      Text = Text.drop_front(markLength(Text));
+      unsigned Wanted = takeNumbers(Text).first;
       if (!Where.Line || Wanted == Line)
         continue;
       std::string Indentation;
@@ -164,7 +205,7 @@ std::string finish(StringRef Text, Placement Where) {
       Line = Wanted;
     }
   }
-  return Result;
+  return {std::move(Result), std::move(Origins)};
 }
 
 void Lines::newLine(unsigned AtDepth, StringRef Content) {

@@ -15,8 +15,7 @@
 #ifndef MOVENEXT_LIB_EMIT_TEXT_H
 #define MOVENEXT_LIB_EMIT_TEXT_H
 
-#include "llvm/ADT/StringRef.h"
-#include <string>
+#include "movenext/Emit/Edit.h"
 
 namespace movenext::text {
 
@@ -25,13 +24,21 @@ std::string origin(unsigned Line);
 /// The first origin mark in `Text`, or nothing.
 llvm::StringRef firstOrigin(llvm::StringRef Text);
 
+/// Says that what follows gives the unit's tokens [Begin, End).
+std::string copyOfTokens(unsigned Begin, unsigned End);
+/// The bytes that stand at `Offset` in the user's file, marked as such.
+std::string copyOfBytes(llvm::StringRef Bytes, unsigned Offset);
+/// Any bytes, as text with no origin.
+std::string escape(llvm::StringRef Bytes);
+
 /// Text whose lines must stay as they are: a raw string, a macro's call.
 std::string fixed(llvm::StringRef Text);
 /// Whole lines of directives, with the line ends before and after them.
 std::string directives(llvm::StringRef Lines);
 
 std::string indent(llvm::StringRef Text, llvm::StringRef By);
-/// White space and comments, less `By` at the start of each line.
+/// White space and comments, less `By` at the start of each line. Lines that a
+/// backslash continues are joined, so that no comment can take in what follows.
 std::string unindent(llvm::StringRef Trivia, llvm::StringRef By);
 
 std::string withoutMarks(llvm::StringRef Text);
@@ -46,8 +53,10 @@ struct Placement {
   /// The line on which the text begins, or 0 for no #line directives.
   unsigned Line;
   llvm::StringRef LineEnd;
+  /// The file that bytes were copied from.
+  clang::FileID File = {};
 };
-std::string finish(llvm::StringRef Text, Placement Where);
+TracedText finish(llvm::StringRef Text, Placement Where);
 
 /// Collects lines at the depth of the current block.
 class Lines {

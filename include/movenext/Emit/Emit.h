@@ -7,22 +7,13 @@
 #ifndef MOVENEXT_EMIT_EMIT_H
 #define MOVENEXT_EMIT_EMIT_H
 
-#include "clang/Basic/SourceLocation.h"
+#include "movenext/Emit/Edit.h"
 #include <map>
-#include <string>
-#include <vector>
 
 namespace movenext {
 
 struct ParsedUnit;
 struct Program;
-
-/// Replaces `Length` bytes at `Offset` in a file.
-struct Edit {
-  unsigned Offset;
-  unsigned Length;
-  std::string Text;
-};
 
 /// The edits of each inclusion of a file, sorted and disjoint. They add the
 /// support include and remove the markers, and use the file's own line ends.
