@@ -34,7 +34,8 @@ class Build:
         """Makes the program `directory/name`."""
         command = [*self.compiler, f"-I{HARNESS}", SOURCE, *self.objects, "-o", self.name]
         if self.lowering:
-            command = [str(BIN / "movenext-cc"), "--no-runtime", self.lowering, *command]
+            options = ["--no-runtime", "--verify", self.lowering]
+            command = [str(BIN / "movenext-cc"), *options, *command]
         else:
             command.append("-DNATIVE")
             source = as_standard(source)

@@ -1,0 +1,8 @@
+movenext_add_library(movenextVerify
+  Compare.cpp
+  Identities.cpp
+  Meanings.cpp
+  Provenance.cpp
+  Verify.cpp
+  DEPENDS movenextAnalysis
+  )
