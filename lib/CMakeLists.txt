@@ -1,5 +1,7 @@
 add_subdirectory(Frontend)
+add_subdirectory(Plan)
 add_subdirectory(Analysis)
+add_subdirectory(Lowering)
 add_subdirectory(Layout)
 add_subdirectory(Walk)
 add_subdirectory(Optimize)

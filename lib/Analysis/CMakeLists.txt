@@ -1,36 +1,12 @@
 movenext_add_library(movenextAnalysis
-  Analyze.cpp
-  Builder.cpp
-  Code.cpp
   Declarator.cpp
   Discover.cpp
   Facts.cpp
   Limits.cpp
-  Names.cpp
-  PlanAwait.cpp
-  PlanConversions.cpp
-  PlanDeclarations.cpp
-  PlanDefaults.cpp
-  PlanExpressions.cpp
-  PlanFunction.cpp
-  PlanHiddenTypes.cpp
-  PlanLists.cpp
-  PlanLoops.cpp
-  PlanNew.cpp
-  PlanOperands.cpp
-  PlanPacks.cpp
-  PlanReferences.cpp
-  PlanReturns.cpp
-  PlanRewrites.cpp
-  PlanSaving.cpp
-  PlanStatements.cpp
-  PlanVariables.cpp
-  SpellDependentTypes.cpp
-  SpellExpressions.cpp
-  SpellTypes.cpp
   Survey.cpp
   Syntax.cpp
+  Temporaries.cpp
   Tokens.cpp
   Traits.cpp
-  DEPENDS movenextFrontend
+  DEPENDS movenextFrontend movenextPlan
   )

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Declarator.h"
+#include "movenext/Analysis/Declarator.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Stmt.h"
@@ -14,9 +14,7 @@
 using namespace clang;
 
 namespace movenext {
-namespace {
 
-/// The attribute that begins at `Token`, or nothing.
 TokenRange attributeAt(unsigned Token, const Tokens &Stream) {
   if (Stream[Token].isOneOf(tok::kw_alignas, tok::kw___attribute))
     return {Token, Stream.brackets(Token + 1).End};
@@ -25,16 +23,13 @@ TokenRange attributeAt(unsigned Token, const Tokens &Stream) {
   return {};
 }
 
+namespace {
+
+/// The attribute that begins at `Token`, or nothing.
 bool isQualifier(const Token &T) {
   return T.isOneOf(tok::kw_const, tok::kw_volatile);
 }
 
-bool isNoPartOfType(const Token &T) {
-  return T.isOneOf(tok::kw_static, tok::kw_thread_local, tok::kw_register,
-                   tok::kw_constinit, tok::kw___extension__, tok::kw___thread);
-}
-
-/// The first token after the specifiers: the name, or a `*`, `&` or `(`.
 unsigned declaratorBegin(const DeclaratorDecl &Variable, unsigned Name,
                          const Tokens &Stream) {
   unsigned Begin = Name;
@@ -115,90 +110,6 @@ std::vector<Declarator> declarators(const DeclStmt &Declaration,
 TokenRange declaratorRange(const DeclaratorDecl &D, const Tokens &Stream) {
   return {declaratorBegin(D, Stream.at(D.getLocation()), Stream),
           Stream.at(D.getEndLoc()) + 1};
-}
-
-Code Declarator::declaration(const Code &NewInitializer) const {
-  std::vector<std::pair<TokenRange, Code>> Parts;
-  if (!Tag.empty())
-    Parts.emplace_back(Tag, TagName);
-  Code Head = Specifiers.End == Range.Begin
-                  ? splice({Specifiers.Begin, Range.End}, Parts)
-                  : splice(Specifiers, Parts) + " " + Range;
-  return Head + (Initializes == Style::Equals ? " = " : "") + NewInitializer;
-}
-
-Code Declarator::type(const Tokens &Stream, const Code &Bound) const {
-  TokenRange Dropped = Name;
-  while (!Dropped.empty() && Dropped.Begin > Range.Begin &&
-         Stream.is(Dropped.Begin - 1, tok::l_paren) &&
-         Stream.is(Dropped.End, tok::r_paren))
-    Dropped = {Dropped.Begin - 1, Dropped.End + 1};
-
-  Code Result;
-  bool BoundIsDue = !Bound.empty();
-  auto Keep = [&](TokenRange Kept) {
-    if (!Kept.empty())
-      Result += Result.empty() ? Code(Kept) : Code::gap(Kept.Begin) + Kept;
-  };
-  // One run of tokens is copied at a time, so that its macros survive.
-  auto Scan = [&](TokenRange Part, unsigned &From) {
-    for (unsigned Token = Part.Begin; Token < Part.End;) {
-      TokenRange Skipped = attributeAt(Token, Stream);
-      Code Instead;
-      if (Token == Tag.Begin && !Tag.empty()) {
-        Skipped = Tag;
-        Instead = " " + TagName;
-      } else if (Token == Dropped.Begin && !Dropped.empty()) {
-        Skipped = Dropped;
-      } else if (isNoPartOfType(Stream[Token]) ||
-                 (Stream.is(Token, tok::ellipsis) && Token + 1 == Name.Begin)) {
-        Skipped = TokenRange::at(Token);
-      } else if (Stream.is(Token, tok::kw_constexpr)) {
-        Skipped = TokenRange::at(Token);
-        Instead = "const";
-      } else if (BoundIsDue && Token > Name.Begin &&
-                 Stream.is(Token - 1, tok::l_square) &&
-                 Stream.is(Token, tok::r_square)) {
-        Skipped = TokenRange::at(Token);
-        Instead = Bound + "]";
-        BoundIsDue = false;
-      }
-      if (Skipped.empty()) {
-        ++Token;
-        continue;
-      }
-      Keep({From, Token});
-      Result += Instead;
-      From = Token = Skipped.End;
-    }
-  };
-  unsigned From = Specifiers.Begin;
-  Scan(Specifiers, From);
-  if (Specifiers.End != Range.Begin) {
-    Keep({From, Specifiers.End});
-    From = Range.Begin;
-  }
-  Scan(Range, From);
-  Keep({From, Range.End});
-  return Result;
-}
-
-Code Declarator::alignment(const Tokens &Stream) const {
-  Code Result;
-  if (!Variable->hasAttr<AlignedAttr>())
-    return Result;
-  for (TokenRange Part : {Specifiers, Range})
-    for (unsigned Token = Part.Begin; Token < Part.End; ++Token) {
-      TokenRange Attribute = attributeAt(Token, Stream);
-      if (!Tag.contains(Token) &&
-          llvm::any_of(Variable->specific_attrs<AlignedAttr>(),
-                       [&](const AlignedAttr *Aligned) {
-                         return Attribute.contains(
-                             Stream.at(Aligned->getLocation()));
-                       }))
-        Result += Code(Attribute) + " ";
-    }
-  return Result;
 }
 
 } // namespace movenext

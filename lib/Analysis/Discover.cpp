@@ -104,7 +104,7 @@ std::vector<WrittenCoroutine> discoverCoroutines(ASTContext &Context) {
     Written.Pattern = Functions.front();
     for (const FunctionDecl *F : Functions)
       if (!F->isDependentContext())
-        Written.Instances.push_back(F);
+        Written.Instantiations.push_back(F);
   }
   return Result;
 }

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Facts.h"
+#include "movenext/Analysis/Facts.h"
 #include "movenext/Analysis/Discover.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/ExprCXX.h"
@@ -41,26 +41,26 @@ bool changesValue(const ImplicitCastExpr &Cast) {
              Cast.getCastKind());
 }
 
-Use describe(const Node &N, unsigned Instance) {
-  Use U{&N, Instance};
+Evaluation describe(const Node &N, unsigned Instantiation) {
+  Evaluation Result{&N, Instantiation};
   bool Original = true; // No new value has been made from it yet.
   for (const Expr *E : wrappers(N)) {
     if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E)) {
       bool Extended = Temporary->getStorageDuration() == SD_Automatic;
-      if (U.Arrows) {
-        U.ArrowTemporary = true;
+      if (Result.Arrows) {
+        Result.ArrowTemporary = true;
       } else if (Original) {
-        U.Temporary = true;
-        U.Extended = Extended;
+        Result.Temporary = true;
+        Result.Extended = Extended;
       } else {
-        U.Conversions.push_back({E->getType(), Extended});
+        Result.Conversions.push_back({E->getType(), Extended});
       }
-      U.ConvertedTo = {};
+      Result.ConvertedTo = {};
     } else if (const auto *Cast = dyn_cast<ImplicitCastExpr>(E)) {
-      U.Copied |= Original && Cast->getCastKind() == CK_LValueToRValue;
+      Result.Copied |= Original && Cast->getCastKind() == CK_LValueToRValue;
       Original &= !changesValue(*Cast);
     } else if (isa<CXXOperatorCallExpr>(E)) {
-      ++U.Arrows;
+      ++Result.Arrows;
       Original = false;
     } else if (isa<CXXConstructExpr, CXXMemberCallExpr>(E)) {
       const auto *Construct = dyn_cast<CXXConstructExpr>(E);
@@ -68,13 +68,13 @@ Use describe(const Node &N, unsigned Instance) {
           Construct->getConstructor()->isCopyOrMoveConstructor() &&
           Construct->getType()->getAsCXXRecordDecl() ==
               N.Written->getType()->getAsCXXRecordDecl())
-        U.Copied = true;
+        Result.Copied = true;
       else if (E->isPRValue())
-        U.ConvertedTo = E->getType();
+        Result.ConvertedTo = E->getType();
       Original = false;
     }
   }
-  return U;
+  return Result;
 }
 
 /// `(void)T()` or `T().static_member`, whose temporary Clang does not show as
@@ -109,93 +109,97 @@ const Expr *returnedValue(const Stmt *S) {
 }
 
 Facts::Facts(const FunctionDecl &Pattern,
-             ArrayRef<const FunctionDecl *> Instances, const Tokens &Stream)
+             ArrayRef<const FunctionDecl *> Instantiations,
+             const Tokens &Stream)
     : Stream(Stream) {
-  for (auto [Number, Function] : llvm::enumerate(Instances))
+  for (auto [Number, Function] : llvm::enumerate(Instantiations))
     addStatement(writtenBody(*Function), Number);
   if (!Pattern.isDependentContext())
     return;
 
-  auto SeenUses = std::exchange(Uses, {});
+  auto SeenEvaluations = std::exchange(Evaluations, {});
   auto SeenVariables = std::exchange(Variables, {});
   InPattern = true;
   addStatement(writtenBody(Pattern), 0);
-  SeenUses.merge(Uses);
+  SeenEvaluations.merge(Evaluations);
   SeenVariables.merge(Variables);
-  Uses = std::move(SeenUses);
+  Evaluations = std::move(SeenEvaluations);
   Variables = std::move(SeenVariables);
 }
 
-void Facts::addStatement(const Stmt *S, unsigned Instance) {
+void Facts::addStatement(const Stmt *S, unsigned Instantiation) {
   if (!S)
     return;
   if (const auto *E = dyn_cast<Expr>(S))
-    return addExpression(E, Instance);
+    return addExpression(E, Instantiation);
   if (!InPattern)
-    Statements[Stream.at(S->getBeginLoc())].push_back({S, Instance});
+    Statements[Stream.at(S->getBeginLoc())].push_back({S, Instantiation});
 
   auto AddVariable = [&](const VarDecl *Variable) {
     if (!Variable->getType()->isDependentType() &&
         !Variable->getType()->isUndeducedType())
       Variables[Stream.at(Variable->getLocation())].push_back(
-          {Variable, Instance});
+          {Variable, Instantiation});
   };
   if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
     for (const Decl *D : Declarations->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D)) {
         AddVariable(Variable);
-        addStatement(Variable->getInit(), Instance);
+        addStatement(Variable->getInit(), Instantiation);
       }
   } else if (isa<CoreturnStmt>(S)) {
-    addStatement(returnedValue(S), Instance);
+    addStatement(returnedValue(S), Instantiation);
   } else if (const auto *For = dyn_cast<CXXForRangeStmt>(S)) {
     AddVariable(For->getLoopVariable());
-    addStatement(For->getInit(), Instance);
-    addStatement(For->getRangeInit(), Instance);
-    addStatement(For->getBody(), Instance);
+    addStatement(For->getInit(), Instantiation);
+    addStatement(For->getRangeInit(), Instantiation);
+    addStatement(For->getBody(), Instantiation);
   } else {
     for (const Stmt *Child : S->children())
-      addStatement(Child, Instance);
+      addStatement(Child, Instantiation);
   }
 }
 
-void Facts::addExpression(const Expr *E, unsigned Instance) {
-  addNode(Trees.emplace_back(parse(E, Stream)), Instance, !InPattern);
+void Facts::addExpression(const Expr *E, unsigned Instantiation) {
+  addNode(Trees.emplace_back(parse(E, Stream)), Instantiation, !InPattern);
 }
 
-void Facts::addNode(const Node &N, unsigned Instance, bool ConsumerIsKnown) {
+void Facts::addNode(const Node &N, unsigned Instantiation,
+                    bool ConsumerIsKnown) {
   bool Known = !isDependent(N);
   // The operators that a fold turns into stand at its ellipsis.
   unsigned Operator = Stream.at(N.Written->getExprLoc());
   bool Folded = isa<BinaryOperator, CXXOperatorCallExpr>(N.Written) &&
                 Stream.is(Operator, tok::ellipsis);
   if (Folded && isa<CXXOperatorCallExpr>(N.Written))
-    OverloadedFolds[Operator].push_back({&N, Instance});
+    OverloadedFolds[Operator].push_back({&N, Instantiation});
   else if (!Folded && Known && (ConsumerIsKnown || N.Used != N.Written))
-    Uses[N.Range].push_back(describe(N, Instance));
+    Evaluations[N.Range].push_back(describe(N, Instantiation));
 
   for (const Node &Operand : N.Operands)
-    addNode(Operand, Instance,
+    addNode(Operand, Instantiation,
             Known && (ConsumerIsKnown || N.Is != Node::Kind::Paren));
-  if (discardsObject(N) && Uses.count(N.Operands[0].Range))
-    Uses[N.Operands[0].Range].back().Temporary = true;
+  if (discardsObject(N) && Evaluations.count(N.Operands[0].Range))
+    Evaluations[N.Operands[0].Range].back().Temporary = true;
   if (const auto *Block = dyn_cast<StmtExpr>(N.Written))
-    addStatement(Block->getSubStmt(), Instance);
+    addStatement(Block->getSubStmt(), Instantiation);
 }
 
-ArrayRef<Use> Facts::usesOf(const Node &N) const {
-  return lookup(Uses, N.Range);
+ArrayRef<Evaluation> Facts::evaluationsOf(const Node &N) const {
+  return lookup(Evaluations, N.Range);
 }
 
-ArrayRef<Facts::InInstance<VarDecl>> Facts::variablesAt(unsigned Token) const {
+ArrayRef<Facts::InInstantiation<VarDecl>>
+Facts::variablesAt(unsigned Token) const {
   return lookup(Variables, Token);
 }
 
-ArrayRef<Facts::InInstance<Stmt>> Facts::statementsAt(unsigned Token) const {
+ArrayRef<Facts::InInstantiation<Stmt>>
+Facts::statementsAt(unsigned Token) const {
   return lookup(Statements, Token);
 }
 
-ArrayRef<Use> Facts::overloadsAt(unsigned Ellipsis) const {
+ArrayRef<Evaluation> Facts::overloadsAt(unsigned Ellipsis) const {
   return lookup(OverloadedFolds, Ellipsis);
 }
 

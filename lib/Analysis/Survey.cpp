@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Survey.h"
+#include "movenext/Analysis/Survey.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -48,8 +48,10 @@ public:
   }
 
   bool TraverseLambdaExpr(LambdaExpr *Lambda) {
-    if (!Nested)
+    if (!Nested) {
       Found.Lambdas.push_back(Lambda);
+      Found.LambdaStarts.push_back(Stream.of(Lambda).Begin);
+    }
     for (const LambdaCapture &Capture : Lambda->explicit_captures()) {
       if (!Capture.capturesVariable())
         continue;
@@ -326,6 +328,10 @@ bool Survey::hasStaticIn(TokenRange Range) const {
   return anyIn(Statics, Range);
 }
 
+bool Survey::hasLambdaIn(TokenRange Range) const {
+  return anyIn(LambdaStarts, Range);
+}
+
 ArrayRef<Mention> Survey::mentionsOf(const ValueDecl *Variable) const {
   auto Found = Mentions.find(Variable);
   if (Found == Mentions.end())
@@ -338,6 +344,7 @@ Survey survey(const Stmt *Body, const Tokens &Stream) {
   Surveyor(Found, Stream).TraverseStmt(const_cast<Stmt *>(Body));
   llvm::sort(Found.Suspensions);
   llvm::sort(Found.Labels);
+  llvm::sort(Found.LambdaStarts);
   llvm::sort(Found.Statics);
   for (auto &[Variable, Places] : Found.Mentions)
     llvm::sort(Places, [](const Mention &A, const Mention &B) {

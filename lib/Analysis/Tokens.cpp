@@ -6,6 +6,7 @@
 
 #include "movenext/Analysis/Tokens.h"
 #include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Plan/Names.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
@@ -139,6 +140,15 @@ bool Tokens::isMacro(StringRef Name) const {
   const IdentifierTable &Table = Unit->Preprocessor.getIdentifierTable();
   auto Found = Table.find(Name);
   return Found != Table.end() && Found->second->hadMacroDefinition();
+}
+
+Names Tokens::namesIn(TokenRange Range) const {
+  Names Result([this](StringRef Name) { return isMacro(Name); });
+  for (unsigned Token = Range.Begin; Token < Range.End; ++Token)
+    if (is(Token, tok::identifier) && !is(Token - 1, tok::period) &&
+        !is(Token - 1, tok::arrow))
+      Result.noteWritten(word(Token), Token);
+  return Result;
 }
 
 } // namespace movenext

@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Planner.h"
+#include "movenext/Analysis/Traits.h"
+#include "movenext/Analysis/Temporaries.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/Basic/Builtins.h"
+#include "clang/AST/ExprCXX.h"
 
 using namespace clang;
 
@@ -47,12 +48,85 @@ static bool runsCode(const Node &N, const ASTContext &Context) {
           N.Consumer->HasSideEffects(Context));
 }
 
-bool Planner::anyUse(const Node &N,
-                     llvm::function_ref<bool(const Use &)> Test) const {
-  return llvm::any_of(Instances.usesOf(N), Test);
+Traits::Traits(const FunctionDecl &Function, TokenRange Body,
+               const Survey &Found, const Facts &Known, const Tokens &Stream)
+    : Function(Function), Context(Function.getASTContext()), Body(Body),
+      Found(Found), Known(Known), Stream(Stream) {}
+
+const Node &Traits::tree(const Expr *E) {
+  const Node &Root = Trees.emplace_back(parse(E, Stream));
+  for (SmallVector<const Node *> Open = {&Root}; !Open.empty();) {
+    const Node *Parent = Open.pop_back_val();
+    for (const Node &Operand : Parent->Operands) {
+      Parents[Operand.Range] = Parent;
+      Open.push_back(&Operand);
+    }
+  }
+  return Root;
 }
 
-bool Planner::mayBePRValue(const Node &N) const {
+const Node *Traits::consumerOf(TokenRange Operand) const {
+  auto Parent = Parents.find(Operand);
+  return Parent == Parents.end() ? nullptr : Parent->second;
+}
+
+bool Traits::isCallee(const Node &Parent, const Node &N) const {
+  if (&N != &Parent.Operands.front() || !isa<CallExpr>(Parent.Written) ||
+      isa<CXXOperatorCallExpr>(Parent.Written) ||
+      N.withoutParens().Is != Kind::Member)
+    return false;
+  return !anyEvaluation(N, [](const Evaluation &E) {
+    QualType T = E.Of->Written->getType();
+    return !T->isFunctionType() && !T->isPlaceholderType();
+  });
+}
+
+bool Traits::passesOn(const Node &Parent, const Node &N) const {
+  switch (Parent.Is) {
+  case Kind::Paren:
+  case Kind::Comma:
+  case Kind::Conditional:
+  case Kind::Elvis:
+  case Kind::Logical:
+  case Kind::Expansion:
+  case Kind::Lambda:
+    return true;
+  case Kind::Operation:
+    // An operator is not expected to keep the address of a literal.
+    return isCallee(Parent, N) ||
+           (N.Is == Kind::Leaf && !Parent.Consumer &&
+            !isa<CXXUnresolvedConstructExpr>(Parent.Written));
+  default:
+    return false;
+  }
+}
+
+bool Traits::keepsArray(const Node &N) const {
+  return anyEvaluation(N, [&](const Evaluation &E) {
+    if (!E.Of->Array || E.Of->Operands.empty())
+      return false;
+    // A standard container copies the elements, so only their ends could show.
+    const auto *Construct = dyn_cast<CXXConstructExpr>(E.Of->Consumer);
+    const CXXRecordDecl *Class =
+        Construct ? Construct->getType()->getAsCXXRecordDecl() : nullptr;
+    return !Class || !Class->isInStdNamespace() ||
+           Class->hasTrivialDestructor() ||
+           E.Of->Array->getSubExpr()->getType().isDestructedType();
+  });
+}
+
+bool Traits::isOwnVariable(const VarDecl &Variable) const {
+  return Variable.hasLocalStorage() && !Variable.isInitCapture() &&
+         (Variable.getDeclContext()->Equals(&Function) ||
+          Body.contains(Stream.at(Variable.getLocation())));
+}
+
+bool Traits::anyEvaluation(
+    const Node &N, llvm::function_ref<bool(const Evaluation &)> Test) const {
+  return llvm::any_of(evaluationsOf(N), Test);
+}
+
+bool Traits::mayBePRValue(const Node &N) const {
   if (!isDependent(N))
     return N.Written->isPRValue() && !N.Written->hasPlaceholderType();
   if (N.Is == Kind::Paren || N.Is == Kind::Comma)
@@ -63,7 +137,7 @@ bool Planner::mayBePRValue(const Node &N) const {
          !castOperand(N) && !isa<ArraySubscriptExpr>(N.Written);
 }
 
-bool Planner::mayBeVoid(const Node &N) const {
+bool Traits::mayBeVoid(const Node &N) const {
   if (!isDependent(N))
     return N.Written->getType()->isVoidType();
   const Node &Bare = N.withoutParens();
@@ -72,23 +146,22 @@ bool Planner::mayBeVoid(const Node &N) const {
          (!isa<BinaryOperator>(Bare.Written) || Bare.Is == Kind::Comma);
 }
 
-/// Whether `N` initialises a parameter or a member that is then never moved.
-bool Planner::isBuiltInPlace(const Node &N) const {
+bool Traits::isBuiltInPlace(const Node &N) const {
   if (N.Is == Kind::Expansion)
     return isBuiltInPlace(N.Operands[0]);
-  auto Binds = [](const Use &U) {
-    return U.Temporary && U.ConvertedTo.isNull();
+  auto Binds = [](const Evaluation &E) {
+    return E.Temporary && E.ConvertedTo.isNull();
   };
-  auto Builds = [&](const Use &U) {
-    const Expr *E = U.Of->Written;
-    return hasIdentity(U.ConvertedTo, Context) ||
-           (hasIdentity(E->getType(), Context) && U.Conversions.empty() &&
-            (U.Copied || (E->isPRValue() && !U.Temporary)));
+  auto Builds = [&](const Evaluation &E) {
+    const Expr *Written = E.Of->Written;
+    return hasIdentity(E.ConvertedTo, Context) ||
+           (hasIdentity(Written->getType(), Context) && E.Conversions.empty() &&
+            (E.Copied || (Written->isPRValue() && !E.Temporary)));
   };
-  return anyUse(N, Builds) && !anyUse(N, Binds);
+  return anyEvaluation(N, Builds) && !anyEvaluation(N, Binds);
 }
 
-static bool cannotMove(QualType T) {
+bool cannotMove(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition() || Class->hasSimpleMoveConstructor() ||
       (Class->hasSimpleCopyConstructor() &&
@@ -107,91 +180,80 @@ static bool cannotMove(QualType T) {
          });
 }
 
-bool Planner::isImmovable(const Node &N) const {
-  return isBuiltInPlace(N) && anyUse(N, [](const Use &U) {
-           return cannotMove(U.ConvertedTo.isNull() ? U.Of->Written->getType()
-                                                    : U.ConvertedTo);
+bool Traits::isImmovable(const Node &N) const {
+  return isBuiltInPlace(N) && anyEvaluation(N, [](const Evaluation &E) {
+           return cannotMove(E.ConvertedTo.isNull() ? E.Of->Written->getType()
+                                                    : E.ConvertedTo);
          });
 }
 
-/// Before C++17, saving a prvalue takes a move, though compilers leave it out.
-void Planner::requireElision(const Expr *Saved, unsigned Token) {
-  if (!Context.getLangOpts().CPlusPlus17 && Saved && Saved->isPRValue() &&
-      cannotMove(Saved->getType()))
-    refuse(
-        Token,
-        "before C++17, this result can be kept across a suspension only "
-        "if it can be moved; give its type a move constructor, or use C++17");
-}
-
-/// Whether the result of `N` is a temporary. In a template it is taken to be
-/// one if it could be, so that the text suits instantiations that are not seen
-/// here.
-bool Planner::isTemporary(const Node &N, bool PassedOn) const {
+bool Traits::isTemporary(const Node &N, bool PassedOn) const {
   if (N.Is == Kind::Expansion)
     return isTemporary(N.Operands[0], PassedOn);
-  if (anyUse(N, [](const Use &U) { return U.Temporary; }))
+  if (anyEvaluation(N, [](const Evaluation &E) { return E.Temporary; }))
     return true;
   if (PassedOn || !mayBePRValue(N) || isa<CXXThisExpr>(N.Written))
     return false;
   if (!isDependent(N))
-    return Instances.usesOf(N).empty() && !mayBeVoid(N);
-  return !anyUse(N, [&](const Use &U) {
-    const Expr *E = U.Of->Written;
-    return E->getType()->isVoidType() || E->hasPlaceholderType() ||
-           E->refersToBitField() ||
-           (E->isPRValue() && hasIdentity(E->getType(), Context));
+    return evaluationsOf(N).empty() && !mayBeVoid(N);
+  return !anyEvaluation(N, [&](const Evaluation &E) {
+    const Expr *Written = E.Of->Written;
+    return Written->getType()->isVoidType() || Written->hasPlaceholderType() ||
+           Written->refersToBitField() ||
+           (Written->isPRValue() && hasIdentity(Written->getType(), Context));
   });
 }
 
-bool Planner::isConverted(const Node &N) const {
+bool Traits::isConverted(const Node &N) const {
   if (N.Is == Kind::Expansion)
     return isConverted(N.Operands[0]);
-  return anyUse(N, [](const Use &U) { return !U.Conversions.empty(); });
+  return anyEvaluation(
+      N, [](const Evaluation &E) { return !E.Conversions.empty(); });
 }
 
-bool Planner::hasExtendedTemporary(const Node &N) const {
-  return anyUse(N,
-                [](const Use &U) {
-                  const auto *Array =
-                      dyn_cast_or_null<MaterializeTemporaryExpr>(
-                          U.Of->Array ? U.Of->Array->getSubExpr() : nullptr);
-                  return U.Extended || (Array && Array->getExtendingDecl()) ||
-                         llvm::any_of(U.Conversions,
-                                      [](auto Each) { return Each.Extended; });
-                }) ||
+bool Traits::hasExtendedTemporary(const Node &N) const {
+  return anyEvaluation(
+             N,
+             [](const Evaluation &E) {
+               const auto *Array = dyn_cast_or_null<MaterializeTemporaryExpr>(
+                   E.Of->Array ? E.Of->Array->getSubExpr() : nullptr);
+               return E.Extended || (Array && Array->getExtendingDecl()) ||
+                      llvm::any_of(E.Conversions,
+                                   [](auto Each) { return Each.Extended; });
+             }) ||
          llvm::any_of(N.Operands, [&](const Node &Operand) {
            return hasExtendedTemporary(Operand);
          });
 }
 
-bool Planner::isBusy(const Node &Parent, const Node &N, bool Kept) {
-  return needsSteps(N, Kept) ||
-         (Kept && (isTemporary(N, passesOn(Parent, N)) || isConverted(N) ||
-                   anyUse(N, [](const Use &U) { return U.ArrowTemporary; })));
+bool Traits::isBusy(const Node &Parent, const Node &N, bool Early) {
+  return needsSteps(N, Early) ||
+         (Early && (isTemporary(N, passesOn(Parent, N)) || isConverted(N) ||
+                    anyEvaluation(N, [](const Evaluation &E) {
+                      return E.ArrowTemporary;
+                    })));
 }
 
-/// Whether discarding the value of `N` leaves a temporary with a destructor.
-bool Planner::leavesObject(const Node &N) const {
+bool Traits::leavesObject(const Node &N) const {
   auto Leaves = [](const Expr *E) {
     return E->isPRValue() && E->getType().isDestructedType();
   };
   if (!isDependent(N))
     return Leaves(N.Written);
-  if (Instances.usesOf(N).empty())
+  if (evaluationsOf(N).empty())
     return mayBePRValue(N);
-  return anyUse(N, [&](const Use &U) { return Leaves(U.Of->Written); });
+  return anyEvaluation(
+      N, [&](const Evaluation &E) { return Leaves(E.Of->Written); });
 }
 
-/// Whether evaluating `N` makes temporaries, apart from its own result.
-bool Planner::holdsTemporaries(const Node &N) {
-  if (auto Known = HoldsTemporaries.find(&N); Known != HoldsTemporaries.end())
-    return Known->second;
-  bool Holds = N.Is == Kind::Block || needsArray(N, /*Kept=*/true) ||
-               anyUse(N,
-                      [&](const Use &U) {
-                        return hasDefaultTemporaries(U.Of->Consumer);
-                      }) ||
+bool Traits::holdsTemporaries(const Node &N) {
+  if (auto Cached = HoldsTemporaries.find(&N); Cached != HoldsTemporaries.end())
+    return Cached->second;
+  bool Holds = N.Is == Kind::Block || keepsArray(N) ||
+               anyEvaluation(N,
+                             [&](const Evaluation &E) {
+                               return hasDefaultTemporaries(E.Of->Consumer);
+                             }) ||
                (N.Is == Kind::Comma && leavesObject(N.Operands[0])) ||
                llvm::any_of(N.Operands, [&](const Node &Operand) {
                  return isBusy(N, Operand, true);
@@ -199,22 +261,22 @@ bool Planner::holdsTemporaries(const Node &N) {
   return HoldsTemporaries[&N] = Holds;
 }
 
-bool Planner::needsSteps(const Node &N, bool Kept) {
-  return suspends(N) || (Kept && holdsTemporaries(N));
+bool Traits::needsSteps(const Node &N, bool Early) {
+  return suspends(N) || (Early && holdsTemporaries(N));
 }
 
-bool Planner::isOverloaded(const Node &N) const {
-  return anyUse(N, [](const Use &U) { return U.Of->Is == Kind::Operation; });
+bool Traits::isOverloaded(const Node &N) const {
+  return anyEvaluation(
+      N, [](const Evaluation &E) { return E.Of->Is == Kind::Operation; });
 }
 
-/// Whether evaluating `N` runs none of the user's code and changes nothing.
-bool Planner::isPure(const Node &N) const {
-  if (anyUse(N, [&](const Use &U) {
-        return !U.ConvertedTo.isNull() || U.Arrows > 0 ||
-               isa<CXXOperatorCallExpr>(U.Of->Written) ||
-               runsCode(*U.Of, Context) ||
-               (U.Copied && U.Of->Written->getType()->isRecordType()) ||
-               llvm::any_of(U.Conversions, [](auto Each) {
+bool Traits::isPure(const Node &N) const {
+  if (anyEvaluation(N, [&](const Evaluation &E) {
+        return !E.ConvertedTo.isNull() || E.Arrows > 0 ||
+               isa<CXXOperatorCallExpr>(E.Of->Written) ||
+               runsCode(*E.Of, Context) ||
+               (E.Copied && E.Of->Written->getType()->isRecordType()) ||
+               llvm::any_of(E.Conversions, [](auto Each) {
                  return Each.Type->isRecordType();
                });
       }))
@@ -225,66 +287,67 @@ bool Planner::isPure(const Node &N) const {
   const Expr *E = N.Written;
   const auto *Binary = dyn_cast<BinaryOperator>(E);
   const auto *Unary = dyn_cast<UnaryOperator>(E);
-  bool Known = !isDependent(N) || !Instances.usesOf(N).empty();
+  bool Resolved = !isDependent(N) || !evaluationsOf(N).empty();
   bool Harmless = false;
   if (N.Is == Kind::Leaf)
     Harmless = !isa<UserDefinedLiteral, CXXThrowExpr>(E);
   else if (Binary || Unary)
-    Harmless = Known && !(Binary && Binary->isAssignmentOp()) &&
+    Harmless = Resolved && !(Binary && Binary->isAssignmentOp()) &&
                !(Unary && Unary->isIncrementDecrementOp());
   else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E))
-    Harmless = Known || Cast->getTypeAsWritten()->isReferenceType();
+    Harmless = Resolved || Cast->getTypeAsWritten()->isReferenceType();
   else
     Harmless = llvm::is_contained({Kind::Paren, Kind::Member, Kind::Conditional,
                                    Kind::Expansion},
                                   N.Is) ||
-               (Known && isa<ArraySubscriptExpr, InitListExpr>(E) &&
+               (Resolved && isa<ArraySubscriptExpr, InitListExpr>(E) &&
                 !E->getType().isDestructedType());
   return Harmless && llvm::all_of(N.Operands, [&](const Node &Operand) {
            return isPure(Operand);
          });
 }
 
-/// Whether nothing can change `Variable` during the current full expression.
-bool Planner::isUndisturbed(const ValueDecl *Named) const {
+bool Traits::isUndisturbed(const ValueDecl *Named, TokenRange During) const {
   const auto *Variable = dyn_cast<VarDecl>(Named);
   if (!Variable || Variable->getType().isVolatileQualified() ||
       !Variable->getType()->isScalarType())
     return false;
   if (Variable->getType().isConstQualified())
     return true;
-  return Variables.contains(Variable) && Variable->hasLocalStorage() &&
+  return isOwnVariable(*Variable) &&
          llvm::all_of(Found.mentionsOf(Variable), [&](const Mention &Each) {
            return Each.Is == Mention::Access::Read ||
                   (Each.Is == Mention::Access::Write &&
-                   !Temporaries->Range.contains(Each.Token));
+                   !During.contains(Each.Token));
          });
 }
 
-/// Whether `N` gives the same after a suspension as before it.
-bool Planner::isStable(const Node &N, bool Ordered) const {
+bool Traits::isStable(const Node &N, bool Ordered, TokenRange During) const {
   if (!isPure(N))
     return false;
   const Node &Bare = N.withoutParens();
-  bool Read = Instances.usesOf(N).empty()
-                  ? Ordered && N.Is != Kind::Expansion && !mayBePRValue(N) &&
-                        !isa<OverloadExpr>(Bare.Written)
-                  : anyUse(N, [](const Use &U) { return U.Copied; });
+  bool Read =
+      evaluationsOf(N).empty()
+          ? Ordered && N.Is != Kind::Expansion && !mayBePRValue(N) &&
+                !isa<OverloadExpr>(Bare.Written)
+          : anyEvaluation(N, [](const Evaluation &E) { return E.Copied; });
   if (Read) {
     const auto *Reference = dyn_cast<DeclRefExpr>(Bare.Written);
     return Reference && (!isa<VarDecl, BindingDecl>(Reference->getDecl()) ||
-                         isUndisturbed(Reference->getDecl()));
+                         isUndisturbed(Reference->getDecl(), During));
   }
   // Reading a reference member needs its object, which may be gone by then.
   if (const auto *Member = dyn_cast<MemberExpr>(Bare.Written))
     if (Member->getMemberDecl()->getType()->isReferenceType())
       return false;
   if (const Node *Operand = castOperand(Bare))
-    return isStable(*Operand, false);
+    return isStable(*Operand, false, During);
   return llvm::all_of(Bare.Operands, [&](const Node &Operand) {
-    return isStable(Operand, Bare.Is == Kind::Member
-                                 ? Stream.is(Operand.Range.End, tok::arrow)
-                                 : Ordered);
+    return isStable(Operand,
+                    Bare.Is == Kind::Member
+                        ? Stream.is(Operand.Range.End, tok::arrow)
+                        : Ordered,
+                    During);
   });
 }
 

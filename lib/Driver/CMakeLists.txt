@@ -20,7 +20,7 @@ movenext_add_library(movenextDriver NO_PCH
   Splice.cpp
   Tree.cpp
   Views.cpp
-  DEPENDS movenextEmit movenextFrontend movenextLint movenextOptimize movenextReport movenextVerify
+  DEPENDS movenextEmit movenextFrontend movenextLint movenextLowering movenextOptimize movenextReport movenextVerify
   )
 set_source_files_properties(Options.cpp PROPERTIES
   COMPILE_DEFINITIONS "MOVENEXT_VERSION=\"${PROJECT_VERSION}\"")

@@ -7,8 +7,11 @@
 #include "Lower.h"
 #include "LoweredSource.h"
 #include "Reparse.h"
-#include "movenext/Analysis/Analyze.h"
+#include "movenext/Analysis/Tokens.h"
 #include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Layout/Layout.h"
+#include "movenext/Lowering/Lowering.h"
+#include "movenext/Plan/Invariants.h"
 #include "movenext/Report/Describe.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -26,44 +29,73 @@ static Error measure(const ParsedUnit &Unit, Program &Coroutines,
   });
 }
 
+/// Reports the faults that `Stage` has left in the plans. False if there are
+/// any.
+static bool check(const ParsedUnit &Unit, const Program &Coroutines,
+                  StringRef Stage) {
+  clang::DiagnosticsEngine &Diags = Unit.Preprocessor.getDiagnostics();
+  for (const auto &Planned : Coroutines.Coroutines)
+    for (const Violation &Each : checkInvariants(*Planned))
+      Diags.Report(Coroutines.Stream->location(Each.Token),
+                   Diags.getCustomDiagID(
+                       clang::DiagnosticsEngine::Error,
+                       "internal error after %0: %1; please report this"))
+          << Stage << Each.Message;
+  return !Diags.hasErrorOccurred();
+}
+
+/// Runs the stages that make and change the plans. False if one fails.
+static bool makePlans(const ParsedUnit &Unit, const LoweringOptions &Options,
+                      Program &Coroutines) {
+  if (!lowerCoroutines(Unit, Coroutines) ||
+      !check(Unit, Coroutines, "lowering"))
+    return false;
+  if (Options.Optimize && Options.Kind != OutputKind::Standard) {
+    optimize(Coroutines, Unit, Options.Passes);
+    if (!check(Unit, Coroutines, "optimising"))
+      return false;
+  }
+  for (auto &Planned : Coroutines.Coroutines)
+    layOut(*Planned);
+  return check(Unit, Coroutines, "the layout");
+}
+
 void lower(const ParsedUnit &Unit, const ParseRequest &Request,
            const LoweringOptions &Options, LoweredSource &Source) {
   lint(Unit, Options.Checks);
   EmitOptions Style = {Options.LineDirectives};
   bool IsStandard = Options.Kind == OutputKind::Standard;
+  Tokens Stream(Unit);
+  Program Coroutines{&Stream, Options.Limits};
   // What cannot be a machine may yet be a standard coroutine.
-  std::optional<Program> Coroutines =
-      IsStandard && !Options.wantsView()
-          ? Program{std::make_unique<Tokens>(Unit)}
-          : analyze(Unit);
-  if (!Coroutines)
+  if ((!IsStandard || Options.wantsView()) &&
+      !makePlans(Unit, Options, Coroutines))
     return;
-  if (Options.Optimize && !IsStandard)
-    optimize(*Coroutines, Unit, Options.Passes);
-  Source.Changes = IsStandard ? emitStandard(Unit, *Coroutines, Style)
-                              : emitMachines(Unit, *Coroutines, Style);
+  Source.Changes = IsStandard ? emitStandard(Unit, Coroutines, Style)
+                              : emitMachines(Unit, Coroutines, Style);
   clang::DiagnosticsEngine &Diags = Unit.Preprocessor.getDiagnostics();
   // Without #line, __LINE__ would differ, and so would the lines of errors.
   if (Options.Verify && !Source.Changes.empty() && !Diags.hasErrorOccurred())
     verifyOutput(Unit, Request, Source.Graph,
-                 Style.LineDirectives
-                     ? Source.Changes
-                     : emitMachines(Unit, *Coroutines, {true}));
+                 Style.LineDirectives ? Source.Changes
+                                      : emitMachines(Unit, Coroutines, {true}));
   if ((!Options.wantsView() && !Options.MaxFrameSize) ||
-      Coroutines->Coroutines.empty() || Diags.hasErrorOccurred())
+      Coroutines.Coroutines.empty() || Diags.hasErrorOccurred())
     return;
 
-  Source.Functions = describe(Unit, *Coroutines);
-  if (!Options.Functions.empty())
-    addLoweredText(Unit, *Coroutines, Source.Changes, Source.Functions);
+  Source.Functions = describe(Unit, Coroutines);
+  if (Options.Kind == OutputKind::Plan)
+    addPlans(Unit, Coroutines, Source.Functions);
+  else if (!Options.Functions.empty())
+    addLoweredText(Unit, Coroutines, Source.Changes, Source.Functions);
   if (Options.Kind == OutputKind::Json || Options.Kind == OutputKind::Layout ||
       Options.MaxFrameSize)
-    if (Error E = measure(Unit, *Coroutines, Request, Source))
+    if (Error E = measure(Unit, Coroutines, Request, Source))
       Diags.Report(Diags.getCustomDiagID(clang::DiagnosticsEngine::Error,
                                          "cannot measure the frames: %0"))
           << toString(std::move(E));
   if (Options.MaxFrameSize)
-    checkFrameSizes(*Coroutines, Source.Functions, *Options.MaxFrameSize);
+    checkFrameSizes(Coroutines, Source.Functions, *Options.MaxFrameSize);
 }
 
 } // namespace movenext

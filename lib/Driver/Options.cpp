@@ -38,7 +38,9 @@ cl::opt<OutputKind> Kind(
         clEnumValN(OutputKind::Standard, "c++20", "standard C++20 coroutines"),
         clEnumValN(OutputKind::Dot, "dot", "state diagrams for Graphviz"),
         clEnumValN(OutputKind::Layout, "layout", "a table of each frame"),
-        clEnumValN(OutputKind::Json, "json", "states and frames, for tools")));
+        clEnumValN(OutputKind::Json, "json", "states and frames, for tools"),
+        clEnumValN(OutputKind::Plan, "plan",
+                   "the plan of each machine, for movenext's developers")));
 Switch LineDirectives("line-directives",
                       "Tie the output to the user's lines (default in builds)",
                       "no-line-directives", "Write no #line directives");
@@ -59,6 +61,9 @@ cl::bits<Optimization>
 cl::opt<bool>
     Verify("verify", cl::cat(optionCategory()),
            cl::desc("Parse the output, and compare it with the input"));
+cl::opt<bool> ZeroThresholds(
+    "zero-thresholds", cl::Hidden, cl::cat(optionCategory()),
+    cl::desc("Give all code the shapes that are meant for large code"));
 cl::opt<unsigned long long>
     MaxFrameSize("max-frame-size", cl::value_desc("bytes"),
                  cl::cat(optionCategory()),
@@ -124,6 +129,8 @@ LoweringOptions loweringOptions(LoweringOptions Defaults) {
   Options.Verify = Verify;
   if (MaxFrameSize.getNumOccurrences())
     Options.MaxFrameSize = MaxFrameSize;
+  if (ZeroThresholds)
+    Options.Limits = Thresholds::zero();
   Options.Checks = Checks;
   return Options;
 }

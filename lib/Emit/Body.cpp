@@ -6,6 +6,7 @@
 
 #include "Body.h"
 #include "Routes.h"
+#include "Spell.h"
 #include "clang/Lex/Token.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -15,21 +16,18 @@ using namespace llvm;
 namespace movenext {
 namespace {
 
-/// A guard with more slots than this takes a lambda instead of a list of them.
-constexpr size_t MaxListedSlots = 8;
-
 class Writer {
 public:
   Writer(const Coroutine &Planned, Renderer &Render, Prologue &Types,
          Names &Identifiers, text::Lines &Out)
       : Planned(Planned), Render(Render), Source(Render.source()), Types(Types),
-        Identifiers(Identifiers), Out(Out), At(Planned.Run + ".at"),
+        Identifiers(Identifiers), Out(Out), At(Planned.StepName + ".at"),
         Written(Planned.Body.Begin) {}
 
   void writeAll() {
     for (const Slot &Each : Planned.Slots)
-      if (Each.hasRoom() && !Each.inFrame() && Each.Name != Each.Variable)
-        Out.add(Types.roomDeclaration(Each));
+      if (Each.hasStorage() && !Each.inFrame() && Each.Name != Each.Variable)
+        Out.add(Types.storageDeclaration(Each));
     dispatch(Planned.Plan);
     steps(Planned.Plan);
     passDirectives(Planned.Body.End);
@@ -44,25 +42,24 @@ private:
 
   const std::string &labelOf(const Step &Target) {
     std::string &Label = Labels[&Target];
+    const auto *Await = Target.as<step::Await>();
     if (Label.empty())
-      Label = Target.Is == Step::Kind::Suspend
-                  ? Identifiers.fresh("resume_" +
-                                      std::to_string(Target.Suspended->State))
-                  : Identifiers.numbered("enter");
+      Label = Await ? Identifiers.fresh("resume_" +
+                                        std::to_string(Await->Point->State))
+                    : Identifiers.numbered("enter");
     return Label;
   }
 
   /// Splits `To` where the count of the guard that was just declared changes.
   static void addCases(std::vector<Case> &Cases, Route To,
                        const std::string &Jump, const Segment *Entered) {
-    ArrayRef<Segment::Entry> Guarded;
+    ArrayRef<Cleanup> Guarded;
     if (Entered)
-      Guarded = Entered->Guarded;
+      Guarded = Entered->Cleanups;
     for (unsigned State = To.Of.First; State <= To.Of.Last;) {
-      const auto *Next =
-          partition_point(Guarded, [&](const Segment::Entry &Each) {
-            return Each.AfterState < State;
-          });
+      const auto *Next = partition_point(Guarded, [&](const Cleanup &Each) {
+        return Each.AfterState < State;
+      });
       unsigned Last = Next == Guarded.end()
                           ? To.Of.Last
                           : std::min(To.Of.Last, Next->AfterState);
@@ -80,13 +77,9 @@ private:
   void dispatch(ArrayRef<Step> Rest, const Segment *Entered = nullptr,
                 std::vector<Case> Reentries = {}) {
     std::vector<Route> Routes = Paths.routes(Rest);
-    const Step *Next = find_if(Rest, [](const Step &Each) {
-      return Each.Is != Step::Kind::Gap && Each.Is != Step::Kind::Echo &&
-             (Each.Is != Step::Kind::Enter || !Each.Entered->empty());
-    });
+    const Step *Next = find_if_not(Rest, std::mem_fn(&Step::isSilent));
     if (Routes.size() == 1 && Routes[0].Target == Next &&
-        Next->Is != Step::Kind::Suspend &&
-        (!Entered || Entered->Guarded.empty()))
+        !Next->is<step::Await>() && (!Entered || Entered->Cleanups.empty()))
       Routes.clear();
 
     std::vector<Case> Cases;
@@ -107,7 +100,8 @@ private:
     Out.open("switch (" + At + ")");
     // The last case may stand for all the rest of a long scope.
     bool HasDefault =
-        Exhaustive && Cases.back().Of.Last - Cases.back().Of.First > 2;
+        Exhaustive && Cases.back().Of.Last - Cases.back().Of.First >=
+                          Planned.Limits.ListedStates;
     if (HasDefault)
       Out.add("case 0: break;");
     for (const Case &Each : Cases) {
@@ -125,15 +119,17 @@ private:
 
   void guard(const Segment &Entered) {
     std::vector<std::string> Slots;
-    for (const Segment::Entry &Each : reverse(Entered.Guarded))
-      Slots.push_back(Render.render(Each.Slot, Fidelity::Flat));
+    for (const Cleanup &Each : reverse(Entered.Cleanups))
+      Slots.push_back(Render.render(enderOf(Each), Fidelity::Flat));
     std::string Start = "auto&& " + Entered.Guard + " = mnx::";
-    if (Slots.size() <= MaxListedSlots)
-      return Out.add(Start + (Planned.isLong() ? "far_guard(" : "guard(") +
-                     Planned.Run + ", " + join(Slots, ", ") + ");");
+    if (Entered.Style != Segment::GuardStyle::Indexed)
+      return Out.add(Start +
+                     (Entered.Style == Segment::GuardStyle::Far ? "far_guard("
+                                                                : "guard(") +
+                     Planned.StepName + ", " + join(Slots, ", ") + ");");
     std::string Which = Identifiers.fresh("which");
-    Out.open(Start + "long_guard(" + Planned.Run + ", [&](unsigned " + Which +
-             ")");
+    Out.open(Start + "long_guard(" + Planned.StepName + ", [&](unsigned " +
+             Which + ")");
     Out.open("switch (" + Which + ")");
     for (auto [Position, Each] : enumerate(Slots))
       Out.add("case " + std::to_string(Slots.size() - Position) + ": return " +
@@ -146,16 +142,16 @@ private:
     for (const Code &Each : Entered.Declarations)
       Out.add(Render.render(Each, Fidelity::Flat));
     for (const Slot *Each : Entered.Variables) {
-      std::string Room = Types.access(Piece::Room, *Each);
-      if (Room == Each->Variable)
-        Out.add(Types.type(*Each) + " " + Room + "{};");
-      else if (Each->Holds == Slot::Form::Plain)
+      std::string Storage = Types.access(Piece::Storage, *Each);
+      if (Storage == Each->Variable)
+        Out.add(Types.type(*Each) + " " + Storage + "{};");
+      else if (Each->Stored == Slot::Storage::Plain)
         Out.add((Each->IsConst ? "const auto& " : "auto& ") + Each->Variable +
-                " = " + Room + ";");
+                " = " + Storage + ";");
       else
-        Out.add("auto& " + Each->Variable + " = " + Room + ".get();");
+        Out.add("auto& " + Each->Variable + " = " + Storage + ".get();");
     }
-    if (!Entered.Guarded.empty())
+    if (!Entered.Cleanups.empty())
       guard(Entered);
   }
 
@@ -166,11 +162,11 @@ private:
   //   if (step.destroying) return;
   // }
   void suspendBriefly(const Step &S) {
-    const Suspension &Point = *S.Suspended;
+    const Suspension &Point = *S.as<step::Await>()->Point;
     Out.setOrigin(Source.line(Point.Range.Begin));
-    Out.add("if (mnx::waits(" + Planned.Run + ", " +
+    Out.add("if (mnx::waits(" + Planned.StepName + ", " +
             Render.render(Point.Awaiter, Fidelity::Flat) + ", " +
-            Planned.Promise->Name + ", " + Planned.Machine + ".state, " +
+            Planned.Promise->Name + ", " + Planned.MachineName + ".state, " +
             std::to_string(Point.State) + ")) return;");
     Out.open("if (false)");
     resume(S);
@@ -180,46 +176,64 @@ private:
     Out.label(labelOf(S) + ":");
     if (Planned.isLong()) {
       Out.add(At + " = 0;");
-      Out.add("if (" + Planned.Run + ".destroying) return;");
+      Out.add("if (" + Planned.StepName + ".destroying) return;");
     } else {
-      Out.add("if (!" + Planned.Run + ".resume()) return;");
+      Out.add("if (!" + Planned.StepName + ".resume()) return;");
     }
     Out.close();
   }
 
+  /// The test on which move_next returns, for an await that was optimised.
+  std::string leaves(const Suspension &Point) {
+    const std::string &Run = Planned.StepName, &Promise = Planned.Promise->Name;
+    if (Point.Runs == Suspension::Strategy::MoveFrame)
+      return "mnx::suspend_after_moving(" + Run + ", " +
+             Render.render(Point.Awaiter, Fidelity::Flat) + ", " + Promise +
+             ")";
+    return "mnx::waits_for(" +
+           Render.render(callOf(Point, Planned), Fidelity::Flat) + ", " + Run +
+           ", " + Promise + ", " + Planned.MachineName + ".state, " +
+           std::to_string(Point.State) + ")";
+  }
+
   void suspend(const Step &S) {
-    const Suspension &Point = *S.Suspended;
-    if (Planned.isLong() && Point.Leaves.empty())
+    const Suspension &Point = *S.as<step::Await>()->Point;
+    if (Point.Runs == Suspension::Strategy::Complete)
+      return Out.add(Render.render("if (!static_cast<bool>(" +
+                                   Point.AwaiterMember + "await_ready())) " +
+                                   callOf(Point, Planned) + ";"));
+    bool IsStandard = Point.Runs == Suspension::Strategy::Standard;
+    if (Planned.isLong() && IsStandard)
       return suspendBriefly(S);
     std::string Awaiter = Render.render(Point.AwaiterMember, Fidelity::Flat);
     std::string Ready = Awaiter + "await_ready()";
     std::string Call =
         Awaiter + "await_suspend(mnx::handle(" + Planned.Promise->Name + "))";
-    const std::string &Run = Planned.Run;
+    const std::string &Run = Planned.StepName;
 
     Out.setOrigin(Source.line(Point.Range.Begin));
     Out.open(
         "if (!" +
         (Point.ConvertsReady ? "static_cast<bool>(" + Ready + ")" : Ready) +
         ")");
-    Out.add(Planned.Machine + ".state = " + std::to_string(Point.State) + ";");
-    if (!Point.Leaves.empty()) {
-      Out.add("if (" + Render.render(Point.Leaves, Fidelity::Flat) +
-              ") return;");
+    Out.add(Planned.MachineName + ".state = " + std::to_string(Point.State) +
+            ";");
+    if (!IsStandard) {
+      Out.add("if (" + leaves(Point) + ") return;");
       return resume(S);
     }
     switch (Point.Returns) {
-    case Suspension::Form::Void:
+    case Suspension::Result::Void:
       Out.add(Call + ";");
       Out.add("return " + Run + ".suspend();");
       break;
-    case Suspension::Form::Bool:
+    case Suspension::Result::Bool:
       Out.add("if (" + Call + ") return " + Run + ".suspend();");
       break;
-    case Suspension::Form::Handle:
+    case Suspension::Result::Handle:
       Out.add("return " + Run + ".transfer(" + Call + ");");
       break;
-    case Suspension::Form::Dependent:
+    case Suspension::Result::Dependent:
       Out.add("if (" + Run + ".suspend(" +
               Render.render(Point.Awaiter, Fidelity::Flat) + ", " +
               Planned.Promise->Name + ")) return;");
@@ -228,20 +242,27 @@ private:
     resume(S);
   }
 
+  /// How a resumption gets back into each handler of `S` that suspends.
+  std::vector<Case> reentries(const Step &S) {
+    std::vector<Case> Cases;
+    if (const auto *Try = S.as<step::Try>())
+      for (auto [Handler, Body] : zip(Try->Handlers, drop_begin(S.Bodies)))
+        if (Handler.Exception)
+          Cases.push_back(
+              {Paths.statesIn(Body),
+               Render.render("std::rethrow_exception(" +
+                             Code(Piece::Value, *Handler.Exception) + ");")});
+    return Cases;
+  }
+
   void compound(const Step &S) {
-    for (const Arm &Each : S.Arms) {
-      Out.open(Render.render(Each.Head),
-               /*Continues=*/&Each != &S.Arms.front());
-      if (Router::isSealed(S)) {
-        std::vector<Case> Reentries;
-        for (const Arm &Handler : S.Arms)
-          if (&Each == &S.Arms.front() && !Handler.Reentry.empty())
-            Reentries.push_back(
-                {Paths.statesIn(Handler.Body), Render.render(Handler.Reentry)});
-        dispatch(Each.Body, nullptr, std::move(Reentries));
-      }
-      steps(Each.Body);
-      Out.close(&Each == &S.Arms.back() ? Render.render(S.Text) : "");
+    for (auto [Position, Body] : enumerate(S.Bodies)) {
+      Out.open(Render.render(headOf(S, Position, Planned)),
+               /*Continues=*/Position > 0);
+      if (Router::isEnteredFromTop(S))
+        dispatch(Body, nullptr, Position ? std::vector<Case>() : reentries(S));
+      steps(Body);
+      Out.close(&Body == &S.Bodies.back() ? Render.render(tailOf(S)) : "");
     }
   }
 
@@ -303,41 +324,46 @@ private:
   void steps(ArrayRef<Step> List) {
     for (auto [Position, Each] : enumerate(List)) {
       if (auto Label = Labels.find(&Each);
-          Label != Labels.end() && Each.Is != Step::Kind::Suspend)
+          Label != Labels.end() && !Each.is<step::Await>())
         Out.label(Label->second + ":");
-      step(Each);
-      if (Router::isBarrier(Each))
-        dispatch(List.drop_front(Position + 1), Each.Entered);
+      write(Each);
+      if (const auto *Enter = Each.as<step::Enter>(); Router::blocksJumps(Each))
+        dispatch(List.drop_front(Position + 1),
+                 Enter ? Enter->Entered : nullptr);
     }
   }
 
-  void step(const Step &S) {
-    switch (S.Is) {
-    case Step::Kind::Gap:
-      return gap(S.Range);
-    case Step::Kind::Copy:
-      if (!Render.stream().is(S.Range.Begin, clang::tok::semi))
-        Out.add(Render.render(S.Range, Fidelity::Verbatim));
-      Written = std::max(Written, S.Range.End - 1);
-      return;
-    case Step::Kind::Echo:
-      Out.space();
-      return Out.comment("// " + Source.summary(S.Range));
-    case Step::Kind::Statement:
-      return Out.add(Render.render(S.Text));
-    case Step::Kind::Label:
-      return Out.label(Render.render(S.Text));
-    case Step::Kind::Declare:
-      if (std::string Text = Types.inBody(*S.Local); !Text.empty())
-        Out.add(Text);
-      return;
-    case Step::Kind::Enter:
-      return enter(*S.Entered);
-    case Step::Kind::Suspend:
-      return suspend(S);
-    case Step::Kind::Compound:
-      return compound(S);
-    }
+  void copy(TokenRange Statement) {
+    if (!Render.stream().is(Statement.Begin, clang::tok::semi))
+      Out.add(Render.render(Statement, Fidelity::Verbatim));
+    Written = std::max(Written, Statement.End - 1);
+  }
+
+  void write(const Step &S) {
+    std::visit(makeVisitor([&](const step::Gap &G) { gap(G.Before); },
+                           [&](const step::Copy &C) { copy(C.Statement); },
+                           [&](const step::Echo &E) {
+                             Out.space();
+                             Out.comment("// " + Source.summary(E.Statement));
+                           },
+                           [&](const step::Label &L) {
+                             Out.label(L.Name.empty() ? Render.render(L.Written)
+                                                      : L.Name + ":");
+                           },
+                           [&](const step::Declare &D) {
+                             if (std::string Text = Types.inBody(*D.Local);
+                                 !Text.empty())
+                               Out.add(Text);
+                           },
+                           [&](const step::Enter &E) { enter(*E.Entered); },
+                           [&](const step::Await &) { suspend(S); },
+                           [&](const auto &) {
+                             if (!S.Bodies.empty())
+                               compound(S);
+                             else if (!S.isSilent())
+                               Out.add(Render.render(statementOf(S, Planned)));
+                           }),
+               S.Does);
   }
 
   const Coroutine &Planned;

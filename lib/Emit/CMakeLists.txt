@@ -9,6 +9,8 @@ movenext_add_library(movenextEmit
   Renderer.cpp
   Routes.cpp
   SourceText.cpp
+  SpellForms.cpp
+  SpellSteps.cpp
   Standard.cpp
   StandardChanges.cpp
   StandardHandlers.cpp

@@ -110,10 +110,10 @@ const Prologue::Factory &Prologue::factory(const Closure &Made) {
     Parameters.push_back("auto " + Element->Index);
   for (const Slot *Each : In.Parameters)
     Parameters.push_back(
-        (Each->IsPack ? "decltype(" + Each->Variable + ")&... "
-         : isPassedAsRoom(*Each)
-             ? "mnx::slot<" + type(*Each) + ">& "
-             : StringRef(type(*Each)).rtrim('&').str() + "& ") +
+        (Each->IsPack               ? "decltype(" + Each->Variable + ")&... "
+         : isPassedAsStorage(*Each) ? "mnx::slot<" + type(*Each) + ">& "
+         : Each->IsLValueReference  ? type(*Each) + " "
+                                    : typeName(*Each) + "& ") +
         (Each->Variable.empty() ? Each->Name : Each->Variable));
   std::string Captures = "[&";
   for (StringRef Each : In.Factories)
@@ -142,10 +142,10 @@ std::optional<std::string> Prologue::factoryCall(const Closure &Made) {
   for (const Slot *Each : Called.Parameters)
     if (Each->IsPack)
       Arguments.push_back(Each->Variable + "...");
-    else if (!isPassedAsRoom(*Each))
+    else if (!isPassedAsStorage(*Each))
       Arguments.push_back(access(Piece::Value, *Each));
     else if (Current == &Body || Current->Is == Item::Kind::Factory)
-      Arguments.push_back(access(Piece::Room, *Each));
+      Arguments.push_back(access(Piece::Storage, *Each));
     else
       Arguments.push_back("mnx::ref<mnx::slot<" + type(*Each) + ">>()");
   return Called.Name + "(" + join(Arguments, ", ") + ")";

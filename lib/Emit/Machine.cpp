@@ -6,7 +6,7 @@
 
 #include "Machine.h"
 #include "Body.h"
-#include "movenext/Layout/Layout.h"
+#include "movenext/Plan/Forms.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -34,10 +34,10 @@ public:
     // All types are demanded first, since that decides what the body leaves
     // out.
     for (const Slot &Each : Planned.Slots)
-      if (Each.hasRoom())
+      if (Each.hasStorage())
         Types.type(Each);
-      else if (Each.Holds == Slot::Form::Static)
-        Types.access(Piece::Room, Each);
+      else if (Each.Stored == Slot::Storage::Static)
+        Types.access(Piece::Storage, Each);
     for (const Slot *Each : Planned.NamedTypes)
       Types.typeName(*Each);
     std::string Fields = block([&](text::Lines &To) { fields(To); });
@@ -139,7 +139,7 @@ private:
     To.open("struct " + Identifiers.fresh("parameters"));
     std::vector<std::string> Members;
     for (const Slot *Each : Planned.Parameters) {
-      To.add(Types.roomDeclaration(*Each));
+      To.add(Types.storageDeclaration(*Each));
       Members.push_back(Each->Name);
     }
     if (Planned.PromiseMayTakeParameters)
@@ -149,30 +149,32 @@ private:
 
   void fields(text::Lines &To) {
     parameters(To);
-    Layout Laid = layOut(Planned);
-    for (const Room &Each : Laid.Rooms) {
+    const Layout &Laid = *Planned.Laid;
+    for (const Field &Each : Laid.Fields) {
       if (Each.Slots.size() > 1) {
         To.open("union");
         To.trail("  // Never alive together.");
       }
-      for (const Slot *Field : Each.Slots)
-        To.add(Types.roomDeclaration(*Field));
+      for (const Slot *Member : Each.Slots)
+        To.add(Types.storageDeclaration(*Member));
       if (Each.Slots.size() > 1)
         To.close(";");
     }
     for (const Suspension &Each : Planned.Suspensions)
       To.comment("// " + std::to_string(Each.State) + ": " +
                  Source.summary(Each.Range));
-    To.add(Laid.StateType.str() + " state;");
+    To.add(Laid.StateSize == 1   ? "unsigned char state;"
+           : Laid.StateSize == 2 ? "unsigned short state;"
+                                 : "unsigned state;");
   }
 
   std::string lambdaHead(const std::string &Machine) {
     std::string Head = "[&";
     for (StringRef Each : Types.factoriesCalled())
       Head += ", " + Each.str();
-    Head += "](" + Machine + "& " + Planned.Machine + ", " +
+    Head += "](" + Machine + "& " + Planned.MachineName + ", " +
             Planned.PromiseType + "& " + Planned.Promise->Name +
-            ", mnx::step& " + Planned.Run;
+            ", mnx::step& " + Planned.StepName;
     if (Planned.HasPack)
       for (const Slot *Each : Planned.Parameters)
         Head += ", decltype(" + Each->Variable + ")&&" +
@@ -183,9 +185,19 @@ private:
   }
 
   std::string base() const {
-    if (!Planned.Tuned || Planned.Tuned->Flags.empty())
-      return "";
-    return " : mnx::tuned<mnx::" + join(Planned.Tuned->Flags, " | mnx::") + ">";
+    Tuning Tuned = Planned.Tuned.value_or(Tuning());
+    SmallVector<StringRef> Flags;
+    for (auto [Holds, Name] :
+         {std::pair(Tuned.Pooled, "pooled"),
+          {Tuned.NoTransfers, "no_transfers"},
+          {Tuned.Iterated, "iterated"},
+          {Tuned.Starts == Tuning::Start::Eager, "eager"},
+          {Tuned.Starts == Tuning::Start::OnStack, "moving"}})
+      if (Holds)
+        Flags.push_back(Name);
+    return Flags.empty()
+               ? ""
+               : " : mnx::tuned<mnx::" + join(Flags, " | mnx::") + ">";
   }
 
   /// The statements that let other functions find this machine.
@@ -211,15 +223,20 @@ private:
   }
 
   std::string start(const std::string &Machine, const std::string &MoveNext) {
-    std::vector<Code> Arguments = {Planned.quotedName(), MoveNext};
+    std::vector<Code> Arguments = {form::StringLiteral(Planned.QualifiedName),
+                                   MoveNext};
     if (!Planned.Object.empty())
       Arguments.push_back(Planned.Object);
     append_range(Arguments, Planned.Arguments);
-    return Types.ahead(
-        Planned.BeforeStart +
+    Code Call =
         (Planned.Object.empty() ? "mnx::start<" : "mnx::start_member<") +
         Planned.Result + ", " + Planned.PromiseType + ", " + Machine + ">(" +
-        commaSeparated(Arguments) + ")" + Planned.AfterStart + ";");
+        commaSeparated(Arguments) + ")";
+    if (Planned.Launches == Coroutine::Launch::RunAsMain)
+      Call = "::mn::detail::run_main(" + Call + ")";
+    return Types.ahead(Planned.Launches == Coroutine::Launch::Detach
+                           ? form::Declaration(Call)
+                           : form::Return(Call));
   }
 
   const Coroutine &Planned;

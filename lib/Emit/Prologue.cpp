@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Prologue.h"
+#include "Spell.h"
 #include "Text.h"
+#include "movenext/Plan/Forms.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -21,8 +23,8 @@ Prologue::Prologue(const Coroutine &Planned, Renderer &Render,
   for (StringRef Each : {"state", "arguments", "machine", "move_next", "locals",
                          "temporaries", "index"})
     Hiding.insert(Each);
-  Hiding.insert(Planned.Machine);
-  Hiding.insert(Planned.Run);
+  Hiding.insert(Planned.MachineName);
+  Hiding.insert(Planned.StepName);
   for (const Slot &Each : Planned.Slots) {
     Hiding.insert(Each.Name);
     Hiding.insert(Each.Variable);
@@ -129,14 +131,25 @@ std::string Prologue::defineAlias(const Slot &S, StringRef Type) {
   return Name;
 }
 
+/// Whether `Type` makes sense in a discarded branch too, being only names.
+static bool isAlwaysValid(const Code &Type) {
+  return !Type.anyPiece([](const Piece &P) {
+    return P.Node ? !P.Node->Operands.empty() : P.Is != Piece::Text;
+  });
+}
+
 const std::string &Prologue::type(const Slot &S) {
   if (auto Known = Types.find(&S); Known != Types.end())
     return Known->second;
 
+  if (S.Stored == Slot::Storage::Child)
+    return Types[&S] = (S.EndsByCall ? "mnx::far_child<" : "mnx::child<") +
+                       S.ChildId + ">";
+
   Item In{Item::Kind::Type};
   std::string Probe = renderIn(In, S.Probe, Fidelity::Flat);
   std::string Type = renderIn(In, S.Type, Fidelity::Flat);
-  bool IsGenerated = all_of(S.Type + S.Probe,
+  bool IsGenerated = all_of(spell(S.Type + S.Probe),
                             [](const Piece &P) { return P.Is == Piece::Text; });
   if (!IsGenerated)
     needLookupsAt(S.Token, In);
@@ -145,9 +158,11 @@ const std::string &Prologue::type(const Slot &S) {
       (S.Type + S.Probe).expansionsOutside(Element);
 
   if (Probe.empty() && In.Repeated.empty() && !Element && Packs.empty() &&
-      ((IsGenerated && !StringRef(Type).contains("mnx::")) ||
-       !isDiscardable(S.Token)))
-    return Types[&S] = S.IsPack || isPlain(Type) ? Type : defineAlias(S, Type);
+      (isAlwaysValid(S.Type) || !isDiscardable(S.Token))) {
+    if (S.IsPack || isPlain(Type))
+      return Types[&S] = Type;
+    return Types[&S] = Aliases[&S] = defineAlias(S, Type);
+  }
 
   std::string Text =
       (Probe.empty() ? "" : Probe + "\n") + "return mnx::type<" + Type + ">();";
@@ -182,7 +197,7 @@ const std::string &Prologue::type(const Slot &S) {
                          Element->Index + ")>";
     ProbeType = "typename " + Holder + "::is";
   }
-  return Types[&S] =
+  return Types[&S] = Aliases[&S] =
              defineAlias(S, Count.empty() ? "mnx::probed<" + ProbeType + ">"
                                           : "mnx::probed_over<" + ProbeType +
                                                 ", " + Count + ">");
@@ -190,7 +205,7 @@ const std::string &Prologue::type(const Slot &S) {
 
 std::string Prologue::typeName(const Slot &S) {
   const std::string &Type = type(S);
-  if (!StringRef(Type).ends_with("&"))
+  if (!S.IsReference || S.Element)
     return Type;
   std::string &Alias = Aliases[&S];
   if (Alias.empty())
@@ -198,30 +213,30 @@ std::string Prologue::typeName(const Slot &S) {
   return Alias;
 }
 
-std::string Prologue::roomDeclaration(const Slot &S) {
+std::string Prologue::storageDeclaration(const Slot &S) {
   std::string Type = type(S);
   if (S.Element)
     Type = "mnx::slots<" + Probes[&S] + ">";
-  else if (S.Holds == Slot::Form::Part)
+  else if (S.Stored == Slot::Storage::Part)
     Type = "mnx::part<" + Type + ">";
-  else if (S.Holds != Slot::Form::Plain)
+  else if (S.Stored == Slot::Storage::Object ||
+           S.Stored == Slot::Storage::Static)
     Type = S.Conditional ? "mnx::maybe<mnx::slot<" + Type + ">>"
                          : "mnx::slot<" + Type + ">";
   else if (S.IsConst && S.Is != Slot::Role::Parameter)
-    Type =
-        StringRef(Type).starts_with("const ") && !StringRef(Type).contains('*')
-            ? Type.substr(strlen("const "))
-            : "std::remove_const_t<" + Type + ">";
+    Type = S.MutableType.empty() || Aliases.count(&S)
+               ? "std::remove_const_t<" + Type + ">"
+               : ahead(S.MutableType);
   return ahead(S.Specifiers) + Type + " " + S.Name + ";";
 }
 
-std::string Prologue::room(const Slot &S) const {
+std::string Prologue::storageOf(const Slot &S) const {
   if (S.Is == Slot::Role::Parameter)
-    return Planned.Machine + ".arguments." + S.Name;
-  return S.inFrame() ? Planned.Machine + "." + S.Name : S.Name;
+    return Planned.MachineName + ".arguments." + S.Name;
+  return S.inFrame() ? Planned.MachineName + "." + S.Name : S.Name;
 }
 
-/// What follows the room of an mnx::slot, to reach what `Is` stands for.
+/// What follows the storage of an mnx::slot, to reach what `Is` stands for.
 static const char *accessor(Piece::Kind Is) {
   return Is == Piece::Member  ? "->"
          : Is == Piece::Taken ? ".take()"
@@ -229,10 +244,10 @@ static const char *accessor(Piece::Kind Is) {
                               : "";
 }
 
-/// A factory takes the room of a saved operand, which is empty if it belongs to
-/// a branch that was not taken.
-bool Prologue::isPassedAsRoom(const Slot &S) {
-  return S.Holds == Slot::Form::Object &&
+/// A factory takes the storage of a saved operand, which is empty if it belongs
+/// to a branch that was not taken.
+bool Prologue::isPassedAsStorage(const Slot &S) {
+  return S.Stored == Slot::Storage::Object &&
          (S.Is == Slot::Role::Temporary || S.Is == Slot::Role::Awaiter);
 }
 
@@ -243,39 +258,38 @@ std::string Prologue::access(Piece::Kind Is, const Slot &S) {
     // A slot converts to its address, but that is one more call to inline.
     bool Spelled = (Planned.Tuned || Planned.isLong()) &&
                    Current->Is == Item::Kind::Body &&
-                   S.Holds == Slot::Form::Object;
-    std::string Room = access(Piece::Room, S);
-    return Spelled ? "static_cast<void*>(" + Room + ".bytes)" : Room;
+                   S.Stored == Slot::Storage::Object;
+    std::string Storage = access(Piece::Storage, S);
+    return Spelled ? "static_cast<void*>(" + Storage + ".bytes)" : Storage;
   }
   std::string Dot = Is == Piece::Member ? "." : "";
-  if (S.Holds != Slot::Form::Static && Current->Is == Item::Kind::Factory) {
+  if (S.Stored != Slot::Storage::Static && Current->Is == Item::Kind::Factory) {
     Current->Parameters.insert(&S);
-    if (isPassedAsRoom(S))
+    if (isPassedAsStorage(S))
       return S.Name + accessor(Is);
     const std::string &Name = S.Variable.empty() ? S.Name : S.Variable;
     return Is == Piece::Taken
                ? "static_cast<" + typeName(S) + "&&>(" + Name + ")"
                : Name + Dot;
   }
-  if (S.Holds != Slot::Form::Static && Current->Is != Item::Kind::Body)
+  if (S.Stored != Slot::Storage::Static && Current->Is != Item::Kind::Body)
     return (Is == Piece::Taken ? "mnx::value<" : "mnx::ref<") + type(S) +
            ">()" + Dot;
 
-  if (S.Holds == Slot::Form::Static &&
-      Aliases.try_emplace(&S, type(S)).second) {
-    std::string Declaration = roomDeclaration(S);
+  if (S.Stored == Slot::Storage::Static && Statics.insert(&S).second) {
+    std::string Declaration = storageDeclaration(S);
     Declarations.push_back(Declaration);
   }
-  std::string Room =
-      room(S) +
-      (S.Element && Is != Piece::Rooms ? "[" + S.Element->Index + "]" : "");
-  if (Is == Piece::Room || Is == Piece::Rooms)
-    return Room;
-  if (!S.Variable.empty() && S.Holds != Slot::Form::Static)
+  std::string Storage = storageOf(S) + (S.Element && Is != Piece::AllStorage
+                                            ? "[" + S.Element->Index + "]"
+                                            : "");
+  if (Is == Piece::Storage || Is == Piece::AllStorage)
+    return Storage;
+  if (!S.Variable.empty() && S.Stored != Slot::Storage::Static)
     return S.Variable + Dot;
-  if (S.Holds == Slot::Form::Plain)
-    return Room + Dot;
-  return Room + accessor(Is);
+  if (S.Stored == Slot::Storage::Plain || S.Stored == Slot::Storage::Child)
+    return Storage + Dot;
+  return Storage + accessor(Is);
 }
 
 std::optional<std::string> Prologue::mention(unsigned Token) {

@@ -46,7 +46,7 @@ public:
   /// The same as a name that `&&` can follow.
   std::string typeName(const Slot &S);
   /// `mnx::slot<T> name;`
-  std::string roomDeclaration(const Slot &S);
+  std::string storageDeclaration(const Slot &S);
   /// Renders text that stands before the body.
   std::string ahead(const Code &Text);
 
@@ -90,8 +90,8 @@ private:
   bool isDiscardable(unsigned Token) const;
   bool isPlain(llvm::StringRef Type) const;
   std::string defineAlias(const Slot &S, llvm::StringRef Type);
-  std::string room(const Slot &S) const;
-  static bool isPassedAsRoom(const Slot &S);
+  std::string storageOf(const Slot &S) const;
+  static bool isPassedAsStorage(const Slot &S);
 
   const Coroutine &Planned;
   Renderer &Render;
@@ -105,6 +105,7 @@ private:
   llvm::StringMap<std::vector<const LocalDeclaration *>> LocalsByName;
   std::map<const Slot *, std::string> Types, Aliases, Probes;
   std::map<const Closure *, Factory> Factories;
+  std::set<const Slot *> Statics;
   std::set<const LocalDeclaration *> Moved;
   std::vector<const LocalDeclaration *> Defining;
   std::map<const LocalDeclaration *, std::string> Replacements;

@@ -6,6 +6,7 @@
 
 #include "Renderer.h"
 #include "Prologue.h"
+#include "Spell.h"
 #include "Text.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -28,7 +29,8 @@ ArrayRef<Rewrites::Entry> Rewrites::at(unsigned Token) const {
   return Found->second;
 }
 
-std::string Renderer::render(const Code &Text, Fidelity Wanted) {
+std::string Renderer::render(const Code &Unspelled, Fidelity Wanted) {
+  Code Text = spell(Unspelled);
   const Piece *First =
       find_if(Text, [](const Piece &P) { return P.Is == Piece::Source; });
   SaveAndRestore Relative(Base, First == Text.end()
@@ -48,7 +50,7 @@ std::string Renderer::renderAll() { return tokens(Source.range()); }
 std::string Renderer::pieces(const Code &Text) {
   std::string Result;
   SmallVector<size_t> Gaps;
-  for (const Piece &P : Text) {
+  for (const Piece &P : spell(Text)) {
     switch (P.Is) {
     case Piece::Text:
       Result += P.Spelling;

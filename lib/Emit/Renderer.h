@@ -8,7 +8,7 @@
 #define MOVENEXT_LIB_EMIT_RENDERER_H
 
 #include "SourceText.h"
-#include "movenext/Analysis/Model.h"
+#include "movenext/Plan/Plan.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include <functional>

@@ -11,41 +11,36 @@ using namespace llvm;
 
 namespace movenext {
 
-void States::add(States Later) {
-  if (Later.empty())
-    return;
-  First = empty() ? Later.First : First;
-  Last = Later.Last;
+bool Router::blocksJumps(const Step &S) {
+  const auto *Defined = S.as<step::Define>();
+  return Defined ? !Defined->IsStatic : S.is<step::Enter>() && !S.isSilent();
 }
 
-bool Router::isBarrier(const Step &S) {
-  return S.Is == Step::Kind::Enter ? !S.Entered->empty()
-                                   : S.Is == Step::Kind::Statement && S.Barrier;
-}
-
-bool Router::isSealed(const Step &S) {
-  // A plain block that begins with a barrier reads better with its label
+bool Router::isEnteredFromTop(const Step &S) {
+  if (const auto *If = S.as<step::If>())
+    return If->Tests[0].Is != step::If::Test::Kind::Plain;
+  // A plain block that begins by blocking jumps reads better with its label
   // outside.
-  return S.Is == Step::Kind::Compound &&
-         (S.Barrier ||
-          (S.Arms[0].Head.empty() && isBarrier(S.Arms[0].Body.front())));
+  return S.is<step::Try, step::EachElement>() ||
+         (S.is<step::Block>() && blocksJumps(S.Bodies[0].front()));
 }
 
 States Router::statesIn(const Step &S) {
-  if (S.Is == Step::Kind::Suspend)
-    return {S.Suspended->State, S.Suspended->State};
-  if (S.Is != Step::Kind::Compound)
+  if (const auto *Await = S.as<step::Await>();
+      Await && Await->Point->Runs != Suspension::Strategy::Complete)
+    return {Await->Point->State, Await->Point->State};
+  if (S.Bodies.empty())
     return {};
   if (auto Found = Known.find(&S); Found != Known.end())
     return Found->second;
   States Result;
-  for (const Arm &Each : S.Arms)
-    Result.add(statesIn(Each.Body));
+  for (const Steps &Each : S.Bodies)
+    Result.add(statesIn(Each));
   return Known[&S] = Result;
 }
 
-// Looks inwards from both ends, so that a long scope is not read at each
-// barrier.
+// Looks inwards from both ends, so that a long scope is not read at each step
+// that blocks jumps.
 States Router::statesIn(ArrayRef<Step> List) {
   auto Suspends = [&](const Step &Each) { return !statesIn(Each).empty(); };
   const Step *First = find_if(List, Suspends);
@@ -58,7 +53,7 @@ States Router::statesIn(ArrayRef<Step> List) {
 std::vector<Route> Router::routes(ArrayRef<Step> List) {
   std::vector<Route> Result;
   for (auto [Position, Each] : enumerate(List)) {
-    if (isBarrier(Each)) {
+    if (blocksJumps(Each)) {
       if (States Rest = statesIn(List.drop_front(Position)); !Rest.empty())
         Result.push_back({Rest, &Each});
       break;
@@ -66,11 +61,11 @@ std::vector<Route> Router::routes(ArrayRef<Step> List) {
     States Own = statesIn(Each);
     if (Own.empty())
       continue;
-    if (Each.Is == Step::Kind::Suspend || isSealed(Each))
+    if (Each.is<step::Await>() || isEnteredFromTop(Each))
       Result.push_back({Own, &Each});
     else
-      for (const Arm &Inner : Each.Arms)
-        append_range(Result, routes(Inner.Body));
+      for (const Steps &Inner : Each.Bodies)
+        append_range(Result, routes(Inner));
   }
   return Result;
 }

@@ -6,8 +6,8 @@
 ///
 /// \file
 /// No jump may pass a declaration, or enter a try block or `if constexpr`. So a
-/// resumption jumps as far as the first such barrier on its way, runs it, and
-/// is sent on by the dispatch that follows it. With no barriers there is one
+/// resumption jumps as far as the first such step on its way, runs it, and
+/// is sent on by the dispatch that follows it. With none of them there is one
 /// switch.
 ///
 //===----------------------------------------------------------------------===//
@@ -15,19 +15,10 @@
 #ifndef MOVENEXT_LIB_EMIT_ROUTES_H
 #define MOVENEXT_LIB_EMIT_ROUTES_H
 
-#include "movenext/Analysis/Model.h"
+#include "movenext/Plan/Plan.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace movenext {
-
-/// The states from First to Last. They are numbered in the order of the steps,
-/// so those of any run of steps are consecutive.
-struct States {
-  unsigned First = 1, Last = 0;
-
-  bool empty() const { return First > Last; }
-  void add(States Later);
-};
 
 /// Resumptions in `Of` jump to `Target`: a suspension, or a step to run again.
 struct Route {
@@ -42,9 +33,9 @@ public:
   States statesIn(llvm::ArrayRef<Step> List);
 
   /// Whether no jump may pass `S`.
-  static bool isBarrier(const Step &S);
-  /// Whether `S` is entered from its top, and has a dispatch in each arm.
-  static bool isSealed(const Step &S);
+  static bool blocksJumps(const Step &S);
+  /// Whether `S` is entered from its top, and has a dispatch in each body.
+  static bool isEnteredFromTop(const Step &S);
 
 private:
   States statesIn(const Step &S);

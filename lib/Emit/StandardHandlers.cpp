@@ -130,7 +130,8 @@ class Mover {
 public:
   Mover(const Function &F, Changes &Out)
       : F(F), Out(Out), Stream(Out.Stream),
-        Identifiers(Stream, Stream.of(F.Versions.front()->getSourceRange())) {}
+        Identifiers(
+            Stream.namesIn(Stream.of(F.Versions.front()->getSourceRange()))) {}
 
   void move(const CXXTryStmt &Try) {
     TokenRange Whole = Stream.of(&Try);

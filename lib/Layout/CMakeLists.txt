@@ -1,3 +1,4 @@
 movenext_add_library(movenextLayout NO_PCH
   Layout.cpp
+  DEPENDS movenextPlan
   )

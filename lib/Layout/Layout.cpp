@@ -5,15 +5,15 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Lifetimes are intervals. From the largest slot to the smallest, each takes
-/// the first room that is free for all of its life. A tree of unions and
+/// Live ranges are intervals. From the largest slot to the smallest, each takes
+/// the first field that is free for all of its life. A tree of unions and
 /// structs could be smaller still, but would need anonymous structs, which C++
 /// lacks, or paths in place of the user's names.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Layout/Layout.h"
-#include "movenext/Analysis/Model.h"
+#include "movenext/Plan/Plan.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -25,45 +25,53 @@ static constexpr uint64_t UsualSize = 8;
 
 static uint64_t orUsual(uint64_t Bytes) { return Bytes ? Bytes : UsualSize; }
 
-Layout layOut(const Coroutine &Planned) {
-  std::vector<const Slot *> Fields;
+Layout fieldsOf(const Coroutine &Planned) {
+  std::vector<const Slot *> Members;
   for (const Slot &Each : Planned.Slots)
     if (Each.inFrame() && Each.Is != Slot::Role::Parameter)
-      Fields.push_back(&Each);
-  stable_sort(Fields, [](const Slot *A, const Slot *B) {
-    return std::pair(orUsual(B->Size), A->Born) <
-           std::pair(orUsual(A->Size), B->Born);
+      Members.push_back(&Each);
+  stable_sort(Members, [](const Slot *A, const Slot *B) {
+    return std::pair(orUsual(B->Size), A->Live.Begin) <
+           std::pair(orUsual(A->Size), B->Live.Begin);
   });
 
   Layout Result;
-  for (const Slot *Field : Fields) {
-    // A room's slots are in order of birth.
-    auto Later = [&](Room &R) {
-      return partition_point(
-          R.Slots, [&](const Slot *S) { return S->Dies <= Field->Born; });
+  for (const Slot *Member : Members) {
+    // A field's slots are in the order of their live ranges.
+    auto Later = [&](Field &F) {
+      return partition_point(F.Slots, [&](const Slot *S) {
+        return S->Live.End <= Member->Live.Begin;
+      });
     };
-    auto Free = find_if(Result.Rooms, [&](Room &R) {
-      auto Next = Later(R);
-      return Next == R.Slots.end() || Field->Dies <= (*Next)->Born;
+    auto Free = find_if(Result.Fields, [&](Field &F) {
+      auto Next = Later(F);
+      return Next == F.Slots.end() || Member->Live.End <= (*Next)->Live.Begin;
     });
-    Room &Chosen =
-        Free == Result.Rooms.end() ? Result.Rooms.emplace_back() : *Free;
-    Chosen.Slots.insert(Later(Chosen), Field);
-    Chosen.Size = std::max(Chosen.Size, orUsual(Field->Size));
-    Chosen.Alignment = std::max(Chosen.Alignment, orUsual(Field->Alignment));
+    Field &Chosen =
+        Free == Result.Fields.end() ? Result.Fields.emplace_back() : *Free;
+    Chosen.Slots.insert(Later(Chosen), Member);
+    Chosen.Size = std::max(Chosen.Size, orUsual(Member->Size));
+    Chosen.Alignment = std::max(Chosen.Alignment, orUsual(Member->Alignment));
   }
-  stable_sort(Result.Rooms, [](const Room &A, const Room &B) {
-    return std::pair(B.Alignment, A.Slots[0]->Born) <
-           std::pair(A.Alignment, B.Slots[0]->Born);
+  stable_sort(Result.Fields, [](const Field &A, const Field &B) {
+    return std::pair(B.Alignment, A.Slots[0]->Live.Begin) <
+           std::pair(A.Alignment, B.Slots[0]->Live.Begin);
   });
 
   // The support keeps 0 and the two highest values for itself.
-  size_t States = Planned.Suspensions.size() + 3;
-  Result.StateSize = States <= 0x100 ? 1 : States <= 0x10000 ? 2 : 4;
-  Result.StateType = Result.StateSize == 1   ? "unsigned char"
-                     : Result.StateSize == 2 ? "unsigned short"
-                                             : "unsigned";
+  size_t Count = Planned.Suspensions.size() + 3;
+  Result.StateSize = Count <= 0x100 ? 1 : Count <= 0x10000 ? 2 : 4;
   return Result;
+}
+
+void layOut(Coroutine &Planned) {
+  using Style = Segment::GuardStyle;
+  Planned.Laid = fieldsOf(Planned);
+  for (Segment &Each : Planned.Segments)
+    Each.Style = Each.Cleanups.size() > Planned.Limits.ListedCleanups
+                     ? Style::Indexed
+                 : Planned.isLong() ? Style::Far
+                                    : Style::Listed;
 }
 
 } // namespace movenext

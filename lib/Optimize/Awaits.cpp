@@ -55,22 +55,21 @@ public:
         Known(Known) {}
 
   void optimizeAll() {
-    std::vector<Step *> Statements;
-    forEachStep(Planned.Plan, [&](Step &Each) {
-      if (Each.Is == Step::Kind::Statement)
-        Statements.push_back(&Each);
-      if (Each.Is == Step::Kind::Suspend) {
-        optimize(Each, Statements);
-        Statements.clear();
+    std::vector<step::Construct *> Made;
+    forEachOptimizable(Planned.Plan, [&](Step &Each) {
+      if (auto *Construction = Each.as<step::Construct>())
+        Made.push_back(Construction);
+      if (auto *Await = Each.as<step::Await>()) {
+        optimize(*Await->Point, Made);
+        Made.clear();
       }
     });
     moveToStack();
   }
 
 private:
-  /// `Statements` are those since the last suspension.
-  void optimize(Step &Suspend, ArrayRef<Step *> Statements) {
-    Suspension &Point = Planned.Suspensions[Suspend.Suspended->State - 1];
+  /// `Made` are the constructions since the last suspension.
+  void optimize(Suspension &Point, ArrayRef<step::Construct *> Made) {
     const auto *Await = dyn_cast<CoawaitExpr>(Point.Expression);
     if (!Await || Await->isInstantiationDependent() || !Await->getOpaqueValue())
       return;
@@ -89,53 +88,46 @@ private:
     Slot *Child = nullptr;
     if ((Elidable && Quiet) ||
         (Proved.Destroys && allocatesPlainly(Definition)))
-      Child = embed(*Call, *Called, Proved, Statements);
+      Child = embed(*Call, *Called, Proved, Made);
     if (!Proved.StartsCallee || !Quiet ||
         !Known.Enabled.has(Optimization::Direct))
       return;
 
-    Code Promise(Piece::Value, *Planned.Promise);
     // Copies up a chain that suspends would double the compiler's work, to
     // save one direct call at each level.
     bool Copies =
         Child && !Called->WaitsForCallee && Known.affords(&Caller, *Called);
     if (Child && !Copies)
       Caller.Uncopied.push_back(Child);
-    StringRef Way = Copies ? "call_copy" : "call";
-    Code Runs = (Child ? Code(Piece::Room, *Child) + "->" : Code("mnx::")) +
-                Way.str() + "(mnx::hand_over(" + Point.Awaiter + ", " +
-                Promise + "), " + Planned.Run + ")";
-    std::string State = std::to_string(Point.State);
-    Caller.Shape += " " + Way.str() + State;
+    Point.Child = Child;
+    Point.CopiesChild = Copies;
+    Caller.Shape += (Copies ? " copy" : " call") + std::to_string(Point.State);
     if (Child && Called->Suspensions == 0 && comesStraightBack(Site)) {
-      Suspend = {Step::Kind::Statement,
-                 {},
-                 "if (!static_cast<bool>(" + Point.AwaiterMember +
-                     "await_ready())) " + Runs + ";"};
+      Point.Runs = Suspension::Strategy::Complete;
       Completed.push_back(Point.State);
       --Caller.Suspensions;
       return;
     }
     Caller.WaitsForCallee = true;
-    Point.Leaves = "mnx::waits_for(" + Runs + ", " + Planned.Run + ", " +
-                   Promise + ", " + Planned.Machine + ".state, " + State + ")";
+    Point.Runs = Suspension::Strategy::Call;
   }
 
   Slot *embed(const CallExpr &Call, Callee &Called, const Ownership &Proved,
-              ArrayRef<Step *> Statements) {
+              ArrayRef<step::Construct *> Made) {
     std::optional<PlacedCall> Placed = Known.place(Call, Called, Function);
     if (!Placed)
       return nullptr;
-    const auto *Making = llvm::find_if(Statements, [&](Step *Each) {
-      return holds(Each->Text, Placed->Name);
+    const auto *Making = llvm::find_if(Made, [&](step::Construct *Each) {
+      return Each->From.Value.holds(Placed->Name);
     });
-    Slot *Result = Making == Statements.end() ? nullptr : filledBy(**Making);
+    Slot *Result = Making == Made.end() ? nullptr : (*Making)->Into;
     if (!Result || Result->Element)
       return nullptr;
 
     std::string Id = Known.publish(Called);
     Caller.Shape += " " + Id;
-    if (startsAtOnce(*Called.soleInstance()) && Called.Weight <= SmallWeight)
+    if (startsAtOnce(*Called.soleInstantiation()) &&
+        Called.Weight <= Planned.Limits.CopiedWeight)
       Caller.Weight += Called.Weight;
     Slot &Child = addChild(Planned, Id, **Making, *Placed);
     bool HoldsResult = Result->Token == Known.Stream.of(&Call).Begin;
@@ -149,10 +141,10 @@ private:
     for (Slot &Each : Planned.Slots) {
       if (Each.Is != Slot::Role::Temporary && Each.Is != Slot::Role::Awaiter)
         continue;
-      auto First = llvm::lower_bound(Completed, Each.FirstState);
-      auto Last = llvm::upper_bound(Completed, Each.LastState);
+      auto First = llvm::lower_bound(Completed, Each.Spans.First);
+      auto Last = llvm::upper_bound(Completed, Each.Spans.Last);
       if (Each.inFrame() && !Each.Element &&
-          Last - First == Each.LastState - Each.FirstState + 1 &&
+          Last - First == Each.Spans.Last - Each.Spans.First + 1 &&
           Each.Size <= StackLeft) {
         Each.OnStack = true;
         StackLeft -= Each.Size;
@@ -166,8 +158,8 @@ private:
   Callees &Known;
   /// The states that are gone, in order.
   std::vector<unsigned> Completed;
-  /// Slots on the stack share no room.
-  uint64_t StackLeft = 2048;
+  /// Slots on the stack share no storage.
+  uint64_t StackLeft = Planned.Limits.StackBytes;
 };
 
 } // namespace
@@ -175,7 +167,7 @@ private:
 void optimizeAwaits(Callee &Caller, Callees &Known) {
   const FunctionDecl *Function = Caller.Planned.Templated
                                      ? Caller.Planned.Function
-                                     : Caller.soleInstance();
+                                     : Caller.soleInstantiation();
   if (Function && isa<CoroutineBodyStmt>(Function->getBody()))
     AwaitOptimizer(Caller, *Function, Known).optimizeAll();
 }

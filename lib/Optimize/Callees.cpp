@@ -23,13 +23,6 @@ namespace movenext {
 
 /// What the protocol adds to the weight of a body's tokens.
 static constexpr unsigned FunctionWeight = 30, SuspensionWeight = 30;
-/// The weight of all the copies that one caller may hold.
-static constexpr unsigned Allowance = 300;
-/// All the machines of a unit may hold this weight of copies, or a third of
-/// their own if that is more.
-static constexpr unsigned LeastUnitAllowance = 600;
-/// A caller keeps room for a frame even on the paths that make no call.
-static constexpr uint64_t LargestEmbedded = 2048;
 
 std::string Callee::id() const {
   const FunctionDecl &F = *Planned.Function;
@@ -123,11 +116,11 @@ Callees::Callees(Program &Coroutines, Optimizations Enabled)
                Suspensions,
                Enabled.has(Optimization::Inline) && canInline(*Each, Stream)});
     Added.Shape = std::to_string(Enabled.Skipped);
-    for (const FunctionDecl *Instance : Each->Instances)
-      ByInstance[Instance->getCanonicalDecl()] = &Added;
+    for (const FunctionDecl *Instantiation : Each->Instantiations)
+      ByInstantiation[Instantiation->getCanonicalDecl()] = &Added;
     UnitAllowance += Added.Weight / 3;
   }
-  UnitAllowance = std::max(UnitAllowance, LeastUnitAllowance);
+  UnitAllowance = std::max(UnitAllowance, Coroutines.Limits.UnitAllowance);
 }
 
 bool Callees::staysPlain(unsigned Token) const {
@@ -141,7 +134,7 @@ Callee *Callees::of(const CallExpr &Call) const {
   if (!Called || (Method && Method->isVirtual()) || Called->isWeak() ||
       !Call.isPRValue() || !Call.getType()->isRecordType())
     return nullptr;
-  return ByInstance.lookup(Called->getCanonicalDecl());
+  return ByInstantiation.lookup(Called->getCanonicalDecl());
 }
 
 Callee *Callees::around(unsigned Token) {
@@ -166,7 +159,7 @@ bool allocatesPlainly(const FunctionDecl &F) {
 
 /// The bytes of a frame, as far as the unit shows.
 static uint64_t estimateFrame(const Callee &Called) {
-  const FunctionDecl &F = *Called.soleInstance();
+  const FunctionDecl &F = *Called.soleInstantiation();
   ASTContext &Context = F.getASTContext();
   uint64_t Bytes =
       4 * Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity() +
@@ -174,7 +167,7 @@ static uint64_t estimateFrame(const Callee &Called) {
           .getQuantity();
   for (const Slot *Each : Called.Planned.Parameters)
     Bytes += Each->Size;
-  for (const Room &Each : layOut(Called.Planned).Rooms)
+  for (const Field &Each : fieldsOf(Called.Planned).Fields)
     Bytes += Each.Size;
   return Bytes;
 }
@@ -210,12 +203,13 @@ std::optional<PlacedCall> Callees::place(const CallExpr &Call,
   // A result must be made in place, as only C++17 promises.
   if (!Enabled.has(Optimization::Embed) ||
       !F.getASTContext().getLangOpts().CPlusPlus17 ||
-      Called.soleInstance() != &F || !F.getIdentifier() || !isOrdinary(F) ||
-      F.hasCXXExplicitFunctionObjectParameter() || Name.empty() ||
+      Called.soleInstantiation() != &F || !F.getIdentifier() ||
+      !isOrdinary(F) || F.hasCXXExplicitFunctionObjectParameter() ||
+      Name.empty() ||
       !isCompiledBefore(Called.Planned, Name.Begin, Caller, Stream))
     return std::nullopt;
   uint64_t Size = estimateFrame(Called);
-  if (Size > LargestEmbedded)
+  if (Size > Coroutines.Limits.EmbeddedBytes)
     return std::nullopt;
   // The stand-in for the function has its type, and no more.
   for (auto [Parameter, Argument] : zip(F.parameters(), Call.arguments()))
@@ -224,7 +218,7 @@ std::optional<PlacedCall> Callees::place(const CallExpr &Call,
          Parameter->getType().hasQualifiers()))
       return std::nullopt;
 
-  std::string Text = Called.Planned.quotedName();
+  Code Text = form::StringLiteral(Called.Planned.QualifiedName);
   const auto *Access = dyn_cast<MemberExpr>(Call.getCallee()->IgnoreImpCasts());
   if (!Access)
     return isa<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts())
@@ -241,9 +235,11 @@ std::optional<PlacedCall> Callees::place(const CallExpr &Call,
       !(Access->isArrow() || Object->isLValue()) ||
       !isa<CXXThisExpr, DeclRefExpr, MemberExpr>(Object))
     return std::nullopt;
-  Code Written = Access->isImplicitAccess() ? Code("this") : Stream.of(Object);
-  return PlacedCall{Name, Text + (Access->isArrow() ? ", *" : ", ") + Written,
-                    Size};
+  Code Written = Stream.of(Object);
+  if (Access->isArrow())
+    Written = Access->isImplicitAccess() ? form::ThisObject()
+                                         : form::Dereference(Written);
+  return PlacedCall{Name, commaSeparated({Text, Written}), Size};
 }
 
 void Callees::mark(unsigned Token, StringRef Attribute) {
@@ -253,7 +249,7 @@ void Callees::mark(unsigned Token, StringRef Attribute) {
   if (Marked.insert(Token).second)
     Coroutines.Rewrites.push_back(
         {TokenRange::at(Token),
-         "__attribute__((" + Code(Attribute) + ")) " + TokenRange::at(Token)});
+         form::WithAttribute(Attribute, TokenRange::at(Token))});
 }
 
 std::string Callees::publish(Callee &Called) {
@@ -269,11 +265,13 @@ std::string Callees::publish(Callee &Called) {
 }
 
 bool Callees::affords(Callee *Caller, const Callee &Called) {
-  if (!Called.CanInline || Called.Weight > SmallWeight)
+  if (!Called.CanInline || Called.Weight > Coroutines.Limits.CopiedWeight)
     return false;
   if (!Caller)
     return true;
-  if (Called.Weight > std::min(Allowance - Caller->Copied, UnitAllowance))
+  if (Called.Weight >
+      std::min(Coroutines.Limits.CallerAllowance - Caller->Copied,
+               UnitAllowance))
     return false;
   Caller->Weight += Called.Weight;
   Caller->Copied += Called.Weight;

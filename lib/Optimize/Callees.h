@@ -8,8 +8,10 @@
 #define MOVENEXT_LIB_OPTIMIZE_CALLEES_H
 
 #include "Uses.h"
-#include "movenext/Analysis/Model.h"
+#include "movenext/Analysis/Tokens.h"
 #include "movenext/Optimize/Optimize.h"
+#include "movenext/Plan/Forms.h"
+#include "movenext/Plan/Plan.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -30,22 +32,22 @@ struct Callee {
   unsigned Copied = 0;
   /// It runs, by a call, a callee that may suspend.
   bool WaitsForCallee = false;
-  /// Its body is copied into the loops over it.
-  bool Iterated = false;
-  /// The rooms of the callees that it embeds without a copy of their bodies.
+
+  /// The storage of the callees that it embeds without a copy of their bodies.
   std::vector<Slot *> Uncopied = {};
   /// What was decided inside it, which its id depends on.
   std::string Shape = {};
 
   /// The only function that has this body, if there is just one.
-  const clang::FunctionDecl *soleInstance() const {
-    return Planned.Instances.size() == 1 ? Planned.Instances[0] : nullptr;
+  const clang::FunctionDecl *soleInstantiation() const {
+    return Planned.Instantiations.size() == 1 ? Planned.Instantiations[0]
+                                              : nullptr;
   }
   /// The same in every unit in which the machine has the same shape.
   std::string id() const;
 };
 
-/// A call that can be given room for its frame.
+/// A call that can be given storage for its frame.
 struct PlacedCall {
   /// The tokens before the arguments, and what `function` must be given in
   /// their place.
@@ -91,11 +93,8 @@ private:
   unsigned UnitAllowance = 0;
   std::vector<TokenRange> Plain;
   llvm::DenseSet<unsigned> Marked;
-  llvm::DenseMap<const clang::FunctionDecl *, Callee *> ByInstance;
+  llvm::DenseMap<const clang::FunctionDecl *, Callee *> ByInstantiation;
 };
-
-/// The weight up to which a body is worth copying.
-constexpr unsigned SmallWeight = 400;
 
 /// The call that `E` is, but for parentheses and implicit nodes.
 const clang::CallExpr *asCall(const clang::Expr *E);

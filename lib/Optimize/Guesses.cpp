@@ -53,7 +53,7 @@ public:
          !SM.isWrittenInMainFile(Each.Written->getColonLoc())))
       return;
     Callee *Likely = nullptr;
-    for (auto [For, In] : Each.Instances) {
+    for (auto [For, In] : Each.Instantiations) {
       if (!isOneHandle(
               cast<VarDecl>(For->getBeginStmt()->getSingleDecl())->getType()) ||
           !hasPlainIterator(*For))
@@ -61,7 +61,7 @@ public:
       if (!Likely)
         Likely = source(For->getRangeInit(), 0);
     }
-    if (Likely && Likely->soleInstance())
+    if (Likely && Likely->soleInstantiation())
       Guesses[Known.around(Each.Colon)].emplace_back(&Each, Likely);
   }
 
@@ -118,22 +118,24 @@ private:
   }
 
   void rewrite(const Loop &Each, Callee &Likely) {
-    std::optional<PlannedLoop> Steps = PlannedLoop::find(Each, Known);
+    std::optional<step::RangeFor *> Steps = findSteps(Each, Known);
     // Anything else may be an xvalue, which the wrapper would move from.
     const Expr *Init = Each.Written->getRangeInit();
     bool Wraps = (asCall(Init) && asCall(Init)->isPRValue() &&
                   !Init->isTypeDependent()) ||
                  isa<DeclRefExpr>(Init->IgnoreParenImpCasts());
-    if ((Steps ? !Steps->Header : !Wraps) || !copyIntoLoop(Each, Likely, Known))
+    if ((Steps ? !*Steps : !Wraps) || !copyIntoLoop(Each, Likely, Known))
       return;
     if (Likely.Tuned.GuessedAs.empty())
       Likely.Tuned.GuessedAs = Likely.id();
-    std::string Guess = "mnx::guess<" + Likely.Tuned.GuessedAs + ">()";
-    if (Steps)
-      return Steps->incrementWith(Guess, /*Sure=*/false);
+    Code Guess = form::Guess(Likely.Tuned.GuessedAs);
+    if (Steps) {
+      (*Steps)->Finder = Guess;
+      return;
+    }
     TokenRange Range = Known.Stream.of(Init);
     Known.Coroutines.Rewrites.push_back(
-        {Range, "mnx::guessed{" + Guess + ", " + Code(Range) + "}"});
+        {Range, form::GuessedRange(Guess, Range)});
   }
 
   const Uses &Found;

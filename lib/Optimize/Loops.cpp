@@ -21,7 +21,6 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -93,73 +92,62 @@ static bool exposeResume(const FunctionDecl &F, Callees &Known,
 }
 
 bool copyIntoLoop(const Loop &Each, Callee &Generator, Callees &Known) {
-  const FunctionDecl &Body = *Generator.soleInstance();
+  const FunctionDecl &Body = *Generator.soleInstantiation();
   // A forced copy of a function inside itself is an error.
   auto IsInside = [&](const FunctionDecl *F) {
     return F == &Body || Known.Calls.reaches(Body, *F);
   };
   if (!Known.Enabled.has(Optimization::Direct) ||
       Generator.Planned.MayTransfer || Known.Calls.reaches(Body, Body) ||
-      llvm::any_of(llvm::make_second_range(Each.Instances), IsInside) ||
+      llvm::any_of(llvm::make_second_range(Each.Instantiations), IsInside) ||
       !Known.affords(Known.around(Each.Colon), Generator))
     return false;
-  for (auto [For, In] : Each.Instances) {
+  for (auto [For, In] : Each.Instantiations) {
     Known.Calls.add(*In, Body);
     for (const FunctionDecl *Step : {calledIn(For->getBeginStmt(), OO_None),
                                      calledIn(For->getInc(), OO_PlusPlus)})
       if (const FunctionDecl *Definition = Step->getDefinition())
         exposeResume(*Definition, Known);
   }
-  Generator.Iterated = true;
+  Generator.Tuned.Iterated = true;
   return true;
 }
 
-std::optional<PlannedLoop> PlannedLoop::find(const Loop &Each, Callees &Known) {
+std::optional<step::RangeFor *> findSteps(const Loop &Each, Callees &Known) {
   Callee *Around = Known.around(Each.Colon);
-  if (!Around)
+  if (!Around || llvm::none_of(Around->Planned.Slots, [&](const Slot &S) {
+        return S.Token == Each.Colon && S.Is == Slot::Role::Control;
+      }))
     return std::nullopt;
-  PlannedLoop Result;
-  for (Slot &S : Around->Planned.Slots)
-    if (S.Token == Each.Colon && S.Is == Slot::Role::Control)
-      (Result.Iterator ? Result.End : Result.Iterator) = &S;
-  if (!Result.End)
-    return std::nullopt;
-  forEachStep(Around->Planned.Plan, [&](Step &S) {
-    if (!S.Arms.empty() && llvm::any_of(S.Arms[0].Head, [&](const Piece &P) {
-          return P.Of == Result.End;
-        }))
-      Result.Header = &S;
+  step::RangeFor *Found = nullptr;
+  forEachOptimizable(Around->Planned.Plan, [&](Step &S) {
+    if (auto *For = S.as<step::RangeFor>(); For && For->Colon == Each.Colon)
+      Found = For;
   });
-  return Result;
+  return Found;
 }
 
-void PlannedLoop::incrementWith(const Code &Finder, bool Sure) const {
-  Code Position(Piece::Value, *Iterator);
-  Header->Arms[0].Head = "for (; " + Position +
-                         " != " + Code(Piece::Value, *End) +
-                         "; mnx::increment<" + llvm::toStringRef(Sure) + ">(" +
-                         Position + ", " + Finder + "))";
-}
-
-static bool embedInMachine(const Loop &Each, const PlannedLoop &Steps,
+static bool embedInMachine(const Loop &Each, step::RangeFor &For,
                            const PlacedCall &Placed, const LoopProof &Proved,
                            Callee &Caller, Callee &Called, Callees &Known) {
-  Step *Making = nullptr;
-  forEachStep(Caller.Planned.Plan, [&](Step &S) {
-    if (S.Is == Step::Kind::Statement && holds(S.Text, Placed.Name))
-      Making = &S;
+  step::Construct *Making = nullptr;
+  forEachOptimizable(Caller.Planned.Plan, [&](Step &S) {
+    if (auto *Made = S.as<step::Construct>();
+        Made && Made->From.Value.holds(Placed.Name))
+      Making = Made;
   });
-  Slot *Range = Making ? filledBy(*Making) : nullptr;
-  if (!Range || !Steps.Header)
+  if (!Making)
     return false;
   Slot &Child =
       addChild(Caller.Planned, Known.publish(Called), *Making, Placed);
   if (Proved.OnlyDestroys)
-    endInstead(Caller.Planned, *Range, Child);
-  if (copyIntoLoop(Each, Called, Known))
-    Steps.incrementWith({Piece::Room, Child}, Proved.AlwaysResumes);
-  else
+    endInstead(Caller.Planned, *Making->Into, Child);
+  if (copyIntoLoop(Each, Called, Known)) {
+    For.Finder = {Piece::Storage, Child};
+    For.IsSure = Proved.AlwaysResumes;
+  } else {
     Caller.Uncopied.push_back(&Child);
+  }
   return true;
 }
 
@@ -174,27 +162,28 @@ bool embedGenerator(const Loop &Each, Callees &Known) {
   std::optional<PlacedCall> Placed =
       Called ? Known.place(*Call, *Called, *Each.In) : std::nullopt;
   if (!Placed || Called->Planned.MayTransfer ||
-      !allocatesPlainly(*Called->soleInstance()))
+      !allocatesPlainly(*Called->soleInstantiation()))
     return false;
-  LoopProof Proved = proveLoop(For, *Call, *Called->soleInstance());
+  LoopProof Proved = proveLoop(For, *Call, *Called->soleInstantiation());
   if (!Proved.Destroys)
     return false;
 
   Callee *Caller = Known.around(Placed->Name.Begin);
-  if (std::optional<PlannedLoop> Steps = PlannedLoop::find(Each, Known)) {
-    if (!embedInMachine(Each, *Steps, *Placed, Proved, *Caller, *Called, Known))
+  if (std::optional<step::RangeFor *> Steps = findSteps(Each, Known)) {
+    if (!*Steps || !embedInMachine(Each, **Steps, *Placed, Proved, *Caller,
+                                   *Called, Known))
       return false;
   } else {
     // Recursion would pile the frames up on the stack.
-    if (llvm::any_of(llvm::make_second_range(Each.Instances),
+    if (llvm::any_of(llvm::make_second_range(Each.Instantiations),
                      [&](auto *In) { return Known.Calls.reaches(*In, *In); }))
       return false;
     copyIntoLoop(Each, *Called, Known);
     Known.Coroutines.Rewrites.push_back(
-        {Placed->Name, "mnx::local<" + Known.publish(*Called) + ", " +
-                           llvm::toStringRef(Proved.OnlyDestroys).str() + ", " +
-                           llvm::toStringRef(Proved.AlwaysResumes).str() +
-                           ">::function(" + Placed->Arguments + ")"});
+        {Placed->Name, form::LocalRange(Known.publish(*Called),
+                                        form::boolean(Proved.OnlyDestroys),
+                                        form::boolean(Proved.AlwaysResumes),
+                                        Placed->Arguments)});
   }
   if (Caller)
     Caller->Shape += " " + Known.publish(*Called);

@@ -120,7 +120,7 @@ private:
 
 bool startOnStack(Callee &Each) {
   Coroutine &Planned = Each.Planned;
-  const FunctionDecl *Function = Each.soleInstance();
+  const FunctionDecl *Function = Each.soleInstantiation();
   if (!Function || Planned.Templated || Planned.MayTransfer ||
       Planned.PromiseMayTakeParameters || !Each.Tuned.PublishedAs.empty() ||
       !Each.Tuned.GuessedAs.empty())
@@ -131,9 +131,7 @@ bool startOnStack(Callee &Each) {
     return false;
 
   for (Suspension &Point : Planned.Suspensions)
-    Point.Leaves = "mnx::suspend_after_moving(" + Planned.Run + ", " +
-                   Point.Awaiter + ", " + Code(Piece::Value, *Planned.Promise) +
-                   ")";
+    Point.Runs = Suspension::Strategy::MoveFrame;
   Each.Shape += "moving";
   return true;
 }

@@ -6,7 +6,7 @@
 
 #include "Passes.h"
 #include "Proofs.h"
-#include "Surgery.h"
+
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -16,25 +16,21 @@ namespace movenext {
 
 static void tune(Callee &Each, Optimizations Enabled) {
   const Coroutine &Planned = Each.Planned;
-  std::vector<StringRef> &Flags = Each.Tuned.Flags;
-  Each.Tuned.InlinesMoveNext = Each.CanInline;
+  Tuning &Tuned = Each.Tuned;
+  Tuned.InlinesMoveNext = Each.CanInline;
   // A compiler would write out each end once for every way out of its scope.
-  if (Each.Uncopied.size() > 1)
-    for (Slot *Child : Each.Uncopied)
-      endByCall(*Child);
-  if (Enabled.has(Optimization::Pool))
-    Flags.emplace_back("pooled");
-  if (Enabled.has(Optimization::Direct) && !Planned.MayTransfer)
-    Flags.emplace_back("no_transfers");
-  if (Each.Iterated)
-    Flags.emplace_back("iterated");
-  if (Each.CanInline && Each.Weight <= SmallWeight &&
-      !Planned.Instances.empty() && startsAtOnce(*Planned.Instances[0]))
-    Flags.emplace_back(Enabled.has(Optimization::Embed) &&
-                               Enabled.has(Optimization::Direct) &&
-                               startOnStack(Each)
-                           ? "moving"
-                           : "eager");
+  for (Slot *Child : Each.Uncopied)
+    Child->EndsByCall = Each.Uncopied.size() > 1;
+  Tuned.Pooled = Enabled.has(Optimization::Pool);
+  Tuned.NoTransfers = Enabled.has(Optimization::Direct) && !Planned.MayTransfer;
+  if (Each.CanInline && Each.Weight <= Planned.Limits.CopiedWeight &&
+      !Planned.Instantiations.empty() &&
+      startsAtOnce(*Planned.Instantiations[0]))
+    Tuned.Starts = Enabled.has(Optimization::Embed) &&
+                           Enabled.has(Optimization::Direct) &&
+                           startOnStack(Each)
+                       ? Tuning::Start::OnStack
+                       : Tuning::Start::Eager;
 }
 
 static bool yields(const Callee &Each) {

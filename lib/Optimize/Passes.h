@@ -33,16 +33,9 @@ bool hasPlainIterator(const clang::CXXForRangeStmt &For);
 /// Whether `Generator` is worth copying into a loop, and safe to.
 bool copyIntoLoop(const Loop &Each, Callee &Generator, Callees &Known);
 
-/// The steps of a range-for that has a suspension in it.
-struct PlannedLoop {
-  Step *Header = nullptr;
-  Slot *Iterator = nullptr, *End = nullptr;
-
-  /// Null if the loop is copied as it is.
-  static std::optional<PlannedLoop> find(const Loop &Each, Callees &Known);
-  /// Has the loop advance through `mnx::increment`.
-  void incrementWith(const Code &Finder, bool Sure) const;
-};
+/// The step for a range-for that has a suspension in it, or null if that step
+/// must stay as it is. Nothing if the loop is copied as it was written.
+std::optional<step::RangeFor *> findSteps(const Loop &Each, Callees &Known);
 
 } // namespace movenext
 

@@ -14,23 +14,14 @@ namespace movenext {
 
 /// Visits steps in the order of the text. It leaves out handlers that suspend,
 /// where a callee would see the caller's exception.
-void forEachStep(Steps &Plan, llvm::function_ref<void(Step &)> Visit);
+void forEachOptimizable(Steps &Plan, llvm::function_ref<void(Step &)> Visit);
 
-/// The slot that `Statement` fills, if any.
-Slot *filledBy(const Step &Statement);
-
-/// Whether one piece of `Text` has all the user's tokens in `Range`.
-bool holds(const Code &Text, TokenRange Range);
-
-/// Adds room for the frame of the callee `Id`, for as long as the slot that
-/// `Making` fills lives, and has its call use that room.
-Slot &addChild(Coroutine &Planned, const std::string &Id, Step &Making,
-               const PlacedCall &Call);
+/// Adds storage for the frame of the callee `Id`, for as long as the slot that
+/// `Making` constructs lives, and has its call use that storage.
+Slot &addChild(Coroutine &Planned, const std::string &Id,
+               step::Construct &Making, const PlacedCall &Call);
 /// Has the guard that ends `Result` end `Child` instead.
 void endInstead(Coroutine &Planned, const Slot &Result, const Slot &Child);
-
-/// Has the frame in a room from addChild end in a function of its own.
-void endByCall(Slot &Child);
 
 } // namespace movenext
 

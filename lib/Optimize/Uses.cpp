@@ -6,7 +6,8 @@
 
 #include "Uses.h"
 #include "movenext/Analysis/Discover.h"
-#include "movenext/Analysis/Model.h"
+#include "movenext/Analysis/Tokens.h"
+#include "movenext/Plan/Plan.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
@@ -68,7 +69,7 @@ Uses findUses(ASTContext &Context, const Program &Coroutines) {
       if (!Found.Written || For->getID(Context) < Found.Written->getID(Context))
         std::tie(Found.Written, Found.In) = std::pair(For, F);
       if (!F->isDependentContext())
-        Found.Instances.emplace_back(For, F);
+        Found.Instantiations.emplace_back(For, F);
     });
   }
   return Result;

@@ -30,7 +30,7 @@ struct Loop {
   /// The same loop in each function in which nothing is dependent.
   llvm::SmallVector<
       std::pair<const clang::CXXForRangeStmt *, const clang::FunctionDecl *>, 1>
-      Instances;
+      Instantiations;
 };
 
 struct Uses {

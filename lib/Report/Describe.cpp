@@ -7,8 +7,9 @@
 #include "movenext/Report/Describe.h"
 #include "Excerpts.h"
 #include "Flow.h"
-#include "movenext/Analysis/Model.h"
 #include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Plan/Plan.h"
+#include "movenext/Plan/Print.h"
 #include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -62,9 +63,9 @@ static Habits habitsOf(const Coroutine &Planned) {
       Known->second.reset();
   };
   const FunctionDecl *Pattern = coroutineOf(*Planned.Function);
-  for (const FunctionDecl *Each : Planned.Instances.empty()
+  for (const FunctionDecl *Each : Planned.Instantiations.empty()
                                       ? ArrayRef(Pattern)
-                                      : ArrayRef(Planned.Instances)) {
+                                      : ArrayRef(Planned.Instantiations)) {
     Add({}, startsSuspended(*Each));
     forEachPart(ownBody(*Each), [&](const Stmt *S) {
       if (isSuspension(S))
@@ -140,6 +141,18 @@ static std::string editedLines(StringRef Buffer, size_t Begin, size_t End,
     End = std::max(End, Done);
   }
   return Text + Buffer.slice(Done, Buffer.find('\n', End)).str() + "\n";
+}
+
+void addPlans(const ParsedUnit &Unit, const Program &Coroutines,
+              std::vector<FunctionReport> &Functions) {
+  const Tokens &Stream = *Coroutines.Stream;
+  Excerpts Source(Unit.Preprocessor, Stream);
+  for (auto [Planned, Report] :
+       llvm::zip_equal(Coroutines.Coroutines, Functions))
+    Report.Lowered = printPlan(*Planned, [&](TokenRange Range) {
+      return Source.text(
+          {Stream.location(Range.Begin), Stream.location(Range.End - 1)});
+    });
 }
 
 void addLoweredText(const ParsedUnit &Unit, const Program &Coroutines,

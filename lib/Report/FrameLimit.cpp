@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "movenext/Analysis/Model.h"
+#include "movenext/Analysis/Tokens.h"
+#include "movenext/Plan/Plan.h"
 #include "movenext/Report/Describe.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -25,7 +26,7 @@ static void report(const Coroutine &Planned, DiagnosticsEngine::Level Level,
 static void explain(const FieldReport &Field, const Coroutine &Planned,
                     const Tokens &Stream) {
   auto Origin = llvm::find_if(Planned.Slots, [&](const Slot &Each) {
-    return Each.hasRoom() && Each.Name == Field.Name;
+    return Each.hasStorage() && Each.Name == Field.Name;
   });
   bool IsOwn = Field.Role != "promise" && Origin != Planned.Slots.end();
   report(Planned, DiagnosticsEngine::Note,

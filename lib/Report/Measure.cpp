@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "movenext/Analysis/Model.h"
+#include "movenext/Analysis/Tokens.h"
+#include "movenext/Plan/Plan.h"
 #include "movenext/Report/Describe.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -144,7 +145,7 @@ public:
               const Coroutine &Planned, ArrayRef<FunctionReport> Functions)
       : Context(Frame.getASTContext()), Machine(Machine), Functions(Functions) {
     for (const Slot &Each : Planned.Slots)
-      if (Each.hasRoom())
+      if (Each.hasStorage())
         Slots[Each.Name] = &Each;
     const ASTRecordLayout &Laid = Context.getASTRecordLayout(&Frame);
     Result = {templateArguments(Machine.getParent()),
@@ -201,7 +202,7 @@ private:
       }
       if (Planned->Is != Slot::Role::Parameter)
         std::tie(Added.FirstState, Added.LastState) =
-            std::pair(Planned->FirstState, Planned->LastState);
+            std::pair(Planned->Spans.First, Planned->Spans.Last);
     } else if (Name == "arguments") {
       Added.Role = "parameter";
     }

@@ -13,7 +13,8 @@
 
 #include "Excerpts.h"
 #include "Flow.h"
-#include "movenext/Analysis/Model.h"
+#include "movenext/Analysis/Tokens.h"
+#include "movenext/Plan/Plan.h"
 #include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

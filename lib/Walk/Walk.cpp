@@ -20,7 +20,7 @@ allCoroutines(ASTContext &Context) {
   for (const WrittenCoroutine &Written : discoverCoroutines(Context)) {
     All.push_back({Written.Pattern});
     if (Written.Pattern->isDependentContext())
-      llvm::append_range(All.back(), Written.Instances);
+      llvm::append_range(All.back(), Written.Instantiations);
   }
   return All;
 }

@@ -27,7 +27,7 @@ definedFunctions(clang::ASTContext &Context);
 struct WrittenCoroutine {
   const clang::FunctionDecl *Pattern;
   /// The functions with this body in which nothing is dependent.
-  std::vector<const clang::FunctionDecl *> Instances;
+  std::vector<const clang::FunctionDecl *> Instantiations;
 };
 
 std::vector<WrittenCoroutine> discoverCoroutines(clang::ASTContext &Context);

@@ -7,7 +7,7 @@
 #ifndef MOVENEXT_ANALYSIS_TOKENS_H
 #define MOVENEXT_ANALYSIS_TOKENS_H
 
-#include "movenext/Analysis/Code.h"
+#include "movenext/Plan/TokenRange.h"
 #include "clang/Basic/SourceLocation.h"
 #include "clang/Basic/TokenKinds.h"
 #include "llvm/ADT/DenseMap.h"
@@ -19,6 +19,7 @@ class Token;
 
 namespace movenext {
 
+class Names;
 struct ParsedUnit;
 
 /// Numbers the unit's tokens. Working on tokens after macro expansion, the
@@ -48,6 +49,8 @@ public:
 
   /// Whether `Name` is a macro anywhere in the unit.
   bool isMacro(llvm::StringRef Name) const;
+  /// The identifiers in `Range`, and the means to make up others.
+  Names namesIn(TokenRange Range) const;
 
 private:
   const ParsedUnit *Unit;

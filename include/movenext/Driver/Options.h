@@ -9,6 +9,7 @@
 
 #include "movenext/Lint/Lint.h"
 #include "movenext/Optimize/Optimize.h"
+#include "movenext/Plan/Thresholds.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
@@ -18,13 +19,21 @@ namespace movenext {
 
 enum ExitStatus : std::uint8_t { Success = 0, InputError = 1, UsageError = 2 };
 
-enum class OutputKind : std::uint8_t { Machines, Standard, Dot, Json, Layout };
+enum class OutputKind : std::uint8_t {
+  Machines,
+  Standard,
+  Dot,
+  Json,
+  Layout,
+  Plan
+};
 
 struct LoweringOptions {
   OutputKind Kind = OutputKind::Machines;
   bool LineDirectives = false;
   bool Optimize = false;
   Optimizations Passes = {};
+  Thresholds Limits = {};
   bool Verify = false;
   std::optional<std::uint64_t> MaxFrameSize;
   Warnings Checks;

@@ -20,6 +20,10 @@ namespace movenext {
 std::vector<FunctionReport> describe(const ParsedUnit &Unit,
                                      const Program &Coroutines);
 
+/// Gives each report its function's plan in place of the lowered text.
+void addPlans(const ParsedUnit &Unit, const Program &Coroutines,
+              std::vector<FunctionReport> &Functions);
+
 /// Gives each report its function's text under `Changes`.
 void addLoweredText(const ParsedUnit &Unit, const Program &Coroutines,
                     const Edits &Changes,

@@ -1,0 +1,181 @@
+//===- Plan.h - What a coroutine becomes ------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The plain data between the lowering and the stages after it. A coroutine is
+/// a tree of steps in which every suspension stands alone, and the slots that
+/// those steps construct. Layout gives the slots storage; Emit adds the jumps
+/// that resume a machine, and spells it all.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_PLAN_PLAN_H
+#define MOVENEXT_PLAN_PLAN_H
+
+#include "movenext/Plan/Names.h"
+#include "movenext/Plan/Steps.h"
+#include "movenext/Plan/Thresholds.h"
+#include <deque>
+#include <map>
+#include <optional>
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace movenext {
+
+class Tokens;
+
+/// A type, alias, constant, static or using-declaration in the body. The
+/// machine's types may need it before the body begins.
+struct LocalDeclaration {
+  enum class Kind : std::uint8_t {
+    Repeatable, ///< A second copy means the same.
+    Unique,     ///< Defines a type, or holds a lambda.
+    Lookup,     ///< Changes what other names mean.
+  };
+
+  Kind Is = Kind::Repeatable;
+  Code Text;
+  /// From the declaration to the end of its scope.
+  TokenRange Scope;
+  std::vector<std::string> Names = {};
+  /// Those of `Names` that are enumerators.
+  std::vector<std::string> Enumerators = {};
+  /// Its last token, which no other declaration shares.
+  unsigned Position = 0;
+  /// Hoisting it to the top of the function changes no lookup.
+  bool Movable = false;
+  /// It is hoisted, if it can be, even though no type needs it.
+  bool MustMove = false;
+};
+
+/// A lambda in the body. If the machine needs its type, it is written once, in
+/// a factory that takes the variables that it uses.
+struct Closure {
+  const Coroutine *Owner = nullptr;
+  TokenRange Range;
+  Code Text;
+  /// The variable that it initialises, if any.
+  std::string Purpose;
+};
+
+/// An arm of `if constexpr` in a template.
+struct Discardable {
+  TokenRange Arm;
+  Code Condition;
+};
+
+/// Other code for some tokens, wherever they are written out.
+struct Rewrite {
+  TokenRange Range;
+  Code Text;
+};
+
+/// What the optimiser decided about a machine. <mn/lowered/tuning.h> says what
+/// each flag means.
+struct Tuning {
+  enum class Start : std::uint8_t { Usual, Eager, OnStack };
+
+  bool Pooled = false;
+  bool NoTransfers = false;
+  bool Iterated = false;
+  Start Starts = Start::Usual;
+  bool InlinesMoveNext = false;
+  /// The ids by which callers name the machine, or guess at it, if any does.
+  std::string PublishedAs, GuessedAs;
+};
+
+/// One member of a machine, or a union of members that are never alive
+/// together.
+struct Field {
+  std::vector<const Slot *> Slots;
+  /// The largest that is known of its slots. Nothing emitted depends on these.
+  std::uint64_t Size = 0;
+  std::uint64_t Alignment = 0;
+};
+
+/// What follows the parameters in a machine: the fields, and then the state.
+struct Layout {
+  std::vector<Field> Fields;
+  unsigned StateSize = 1;
+};
+
+struct Coroutine {
+  /// What the function does with the object that starting the machine gives.
+  enum class Launch : std::uint8_t { Return, Detach, RunAsMain };
+
+  explicit Coroutine(Names Identifiers) : Identifiers(std::move(Identifiers)) {}
+
+  /// The function as written, and its instantiations or else itself. For async
+  /// void and main, the instantiations are the lambdas that wrap the body.
+  const clang::FunctionDecl *Function = nullptr;
+  std::vector<const clang::FunctionDecl *> Instantiations;
+  std::string QualifiedName;
+  TokenRange Body;
+  bool Templated = false;
+  bool InGenericLambda = false;
+  /// GCC takes no pragma in a default argument or default member initialiser.
+  bool AllowsPragmas = true;
+  Thresholds Limits;
+
+  Names Identifiers;
+  /// The names of move_next's parameters, and of the promise's type.
+  std::string MachineName, StepName, PromiseType;
+  const Slot *Promise = nullptr;
+
+  Code Result;
+  /// The type of `*this` and its value, for a member or a lambda.
+  Code ObjectType, Object;
+  Launch Launches = Launch::Return;
+  std::vector<const Slot *> Parameters;
+  /// How each parameter is passed to its copy.
+  std::vector<Code> Arguments;
+  bool HasPack = false;
+  bool PromiseMayTakeParameters = false;
+  /// Some await_suspend may return a handle.
+  bool MayTransfer = false;
+  /// Declarations that come before the machine, and macros around it.
+  std::vector<Code> Preamble;
+  std::vector<std::pair<std::string, std::string>> Macros;
+  /// What the steps assume of every instantiation.
+  std::vector<Code> Assertions;
+
+  std::optional<Tuning> Tuned;
+  std::optional<Layout> Laid;
+
+  Steps Plan;
+  std::deque<Slot> Slots;
+  std::deque<Suspension> Suspensions;
+  std::deque<Segment> Segments;
+  std::deque<Expansion> Expansions;
+  std::deque<LocalDeclaration> Locals;
+  std::deque<Closure> Closures;
+  std::vector<Discardable> Discardables;
+  std::vector<Rewrite> Rewrites;
+  /// The slots whose types the steps or the rewrites mention.
+  std::vector<const Slot *> NamedTypes;
+  /// The tokens that name a variable of this function.
+  std::map<unsigned, const Slot *> Mentions;
+  /// The tokens that name a capture, which is const though GCC may not say so.
+  std::vector<unsigned> ConstCaptures;
+
+  bool isLong() const { return Suspensions.size() > Limits.Suspensions; }
+};
+
+/// All the coroutines of a unit, in the order of their bodies.
+struct Program {
+  const Tokens *Stream;
+  Thresholds Limits = {};
+  std::vector<std::unique_ptr<Coroutine>> Coroutines = {};
+  /// What the optimiser changes anywhere in the unit.
+  std::deque<Rewrite> Rewrites = {};
+};
+
+} // namespace movenext
+
+#endif // MOVENEXT_PLAN_PLAN_H

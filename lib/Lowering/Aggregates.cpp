@@ -1,0 +1,400 @@
+//===- Aggregates.cpp - Aggregates, arrays and lists ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A member that is built before a suspension must be built where it will stay:
+///
+///     Pair p{Lock(mutex), co_await next()};
+///
+///     temporaries.add(m.temp_1.own(::new (mnx::address(p.first))
+///     Lock(mutex)));
+///     ...suspend...
+///     ::new (mnx::address(p.second)) int(m.awaiter_1->await_resume());
+///     m.temp_1.reset();
+///     locals.add();
+///
+//===----------------------------------------------------------------------===//
+
+#include "Spiller.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace clang;
+
+namespace movenext {
+
+using Kind = Node::Kind;
+
+static const MaterializeTemporaryExpr *arrayOf(const Node &N) {
+  return N.Array ? dyn_cast<MaterializeTemporaryExpr>(N.Array->getSubExpr())
+                 : nullptr;
+}
+
+static const InitListExpr *listOf(const Node &N) {
+  const Expr *E =
+      N.Array ? N.Array->getSubExpr()->IgnoreImplicit() : N.Consumer;
+  const auto *List = dyn_cast_or_null<InitListExpr>(E);
+  return List && List->isSemanticForm() && !List->isTransparent() ? List
+                                                                  : nullptr;
+}
+
+static bool isStdArray(const CXXRecordDecl *Class) {
+  return Class && Class->isInStdNamespace() && Class->getName() == "array";
+}
+
+/// Whether each operand of `N` is one element of an array, and none is left.
+static bool fillsArray(const Node &N, const ASTContext &Context) {
+  const InitListExpr *List = listOf(N);
+  if (!List)
+    return false;
+  QualType T = List->getType();
+  if (isStdArray(T->getAsCXXRecordDecl()) && List->getNumInits() == 1)
+    T = List->getInit(0)->getType();
+  const ConstantArrayType *Array = Context.getAsConstantArrayType(T);
+  return Array && Array->getZExtSize() == N.Operands.size();
+}
+
+/// The fields that a list initialises, in order. Empty for an array.
+static SmallVector<const FieldDecl *> fieldsOf(const InitListExpr &List) {
+  SmallVector<const FieldDecl *> Fields;
+  if (const RecordDecl *Record = List.getType()->getAsRecordDecl())
+    llvm::copy_if(
+        Record->fields(), std::back_inserter(Fields),
+        [](const FieldDecl *Field) { return !Field->isUnnamedBitField(); });
+  return Fields;
+}
+
+/// Whether `Element` is a list that stands for elided braces.
+static const InitListExpr *asElided(const Expr *Element, const Tokens &Stream) {
+  const auto *List = dyn_cast<InitListExpr>(Element);
+  return List && !Stream.is(Stream.at(List->getBeginLoc()), tok::l_brace) &&
+                 List->getBeginLoc().isValid()
+             ? List
+             : nullptr;
+}
+
+/// What a member gets that the user's list leaves out. Null for `{}`.
+static const Expr *defaultOf(const Expr *Element) {
+  const auto *Default = dyn_cast<CXXDefaultInitExpr>(Element);
+  return Default ? Default->getExpr() : nullptr;
+}
+
+bool Aggregates::canBuildParts(const InitListExpr &List) const {
+  const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
+  if (Class && Class->isUnion())
+    return false;
+  if (Class && llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
+        return Base.getAccessSpecifier() != AS_public ||
+               !Spell.type(Base.getType());
+      }))
+    return false;
+  if (llvm::any_of(fieldsOf(List), [&](const FieldDecl *Field) {
+        return !Field->getIdentifier() ||
+               (Field->isBitField() && Field->getType().isConstQualified()) ||
+               (Field->getName().starts_with("_") &&
+                Context.getSourceManager().isInSystemHeader(
+                    Field->getLocation()) &&
+                !List.getType()->getAsRecordDecl()->isInStdNamespace());
+      }))
+    return false;
+  return llvm::all_of(List.inits(), [&](const Expr *Element) {
+    if (const Expr *Default = defaultOf(Element))
+      return Spell.expression(Default, {"object"}).has_value();
+    const InitListExpr *Nested = asElided(Element, Stream);
+    return !Nested || canBuildParts(*Nested);
+  });
+}
+
+const InitListExpr *Aggregates::needsParts(const Node &N, bool Early) {
+  ArrayRef<Evaluation> All = evaluationsOf(N);
+  if ((!Early && !suspends(N)) || All.empty() || !listOf(*All[0].Of) ||
+      (Build.element() && hasExpansion(N)))
+    return nullptr;
+  bool Built = false, Needed = false;
+  for (const Node &Operand : N.Operands) {
+    Built |= Operand.Is == Kind::Expansion && Query.isBuiltInPlace(Operand);
+    Needed |= Query.isBusy(N, Operand, Early) &&
+              (Built || needsParts(Operand, Early));
+    Built |= Query.isBuiltInPlace(Operand);
+  }
+  const InitListExpr *First = listOf(*All[0].Of);
+  if (!Needed)
+    return nullptr;
+  if (hasExpansion(N))
+    return llvm::all_of(
+               All,
+               [&](const Evaluation &E) { return fillsArray(*E.Of, Context); })
+               ? First
+               : nullptr;
+  // One text must name the members of every instantiation.
+  auto Names = [](const InitListExpr &List) {
+    return llvm::map_to_vector(fieldsOf(List), [](const FieldDecl *Field) {
+      return Field->getLocation();
+    });
+  };
+  for (const Evaluation &E : All) {
+    const InitListExpr *List = listOf(*E.Of);
+    if (!List || !canBuildParts(*List) || Names(*List) != Names(*First) ||
+        List->getNumInits() != First->getNumInits())
+      return nullptr;
+  }
+  return First;
+}
+
+std::optional<Code> Aggregates::aggregateType(const Node &N) {
+  if (anyEvaluation(N, [](const Evaluation &E) { return E.Of->Array; }))
+    return std::nullopt;
+  if (N.Is == Kind::Operation && N.Brackets.Begin > N.Range.Begin &&
+      (Stream.is(N.Brackets.Begin - 1, tok::greater) ||
+       !anyEvaluation(N, [](const Evaluation &E) {
+         return isa<ClassTemplateSpecializationDecl>(
+             E.Of->Written->getType()->getAsCXXRecordDecl());
+       })))
+    return Code(TokenRange{N.Range.Begin, N.Brackets.Begin});
+  return Types.commonType(evaluationsOf(N), [](const Evaluation &E) {
+    return E.Of->Written->getType();
+  });
+}
+
+void Aggregates::buildMember(const Node *Operand, const Code &Default,
+                             const Code &Member, unsigned Token,
+                             bool NeedsCleanup, Parts &Owned) {
+  if (Operand)
+    if (const InitListExpr *Nested = needsParts(*Operand, /*Early=*/true);
+        Nested && !anyEvaluation(*Operand, [](const Evaluation &E) {
+          return E.Of->Array;
+        }))
+      return buildMembers(*Operand, *Nested, Member, Owned);
+
+  Code Value = Operand
+                   ? Spill.operand(*Operand, Demand::passedOn(/*Early=*/true))
+                   : Default;
+  Code Type = form::Referent(form::TypeAndCategory(Member));
+  // `.member{a, b}` may call an explicit constructor.
+  bool IsDirect = Operand && Operand->Is == Kind::List &&
+                  Stream.is(Operand->Range.Begin - 1, tok::identifier) &&
+                  anyEvaluation(*Operand, [](const Evaluation &E) {
+                    return isa<CXXConstructExpr>(E.Of->Written);
+                  });
+  Code Construction = IsDirect ? form::ListIntoMember(Member, Type, Value)
+                               : form::CopyIntoMember(Member, Type, Value);
+  if (!NeedsCleanup)
+    return Build.add(step::Evaluate{Construction});
+  if (Build.element())
+    return Owned.push_back(&Temporaries.saveAs(form::OwnerType(Type), {},
+                                               form::Braces(Construction),
+                                               Token, Temporaries.current()));
+  Slot &Owner =
+      Temporaries.newSlot(Slot::Role::Temporary, Token, Temporaries.current());
+  Owner.Stored = Slot::Storage::Part;
+  Owner.Type = Type;
+  describe(Owner, Context.VoidPtrTy);
+  Build.construct(Owner, {Initializer::Style::Own, Construction},
+                  Temporaries.current(), /*NeedsCleanup=*/true);
+  Owned.push_back(&Owner);
+}
+
+/// Builds the array `Target` from a list that holds a pack expansion.
+void Aggregates::buildElements(const Node &N, const Code &Target,
+                               Parts &Owned) {
+  for (auto [Position, Operand] : llvm::enumerate(N.Operands)) {
+    Code Before = countOf(ArrayRef(N.Operands).take_front(Position));
+    const Node &Whole = Operand;
+    if (Whole.Is != Kind::Expansion) {
+      buildMember(&Whole, {}, form::Subscript(Target, Before), N.Range.Begin,
+                  true, Owned);
+      continue;
+    }
+    Spill.Expansions.eachElement(Whole, Whole.Operands[0], [&] {
+      buildMember(
+          Whole.Operands.data(), {},
+          form::Subscript(Target, form::Sum(Before, Build.element()->Index)),
+          Whole.Range.Begin, true, Owned);
+    });
+  }
+}
+
+void Aggregates::buildMembers(const Node &N, const InitListExpr &List,
+                              const Code &Target, Parts &Owned) {
+  if (hasExpansion(N))
+    return buildElements(N, Target, Owned);
+  SmallVector<const FieldDecl *> Fields = fieldsOf(List);
+  const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
+  const ConstantArrayType *Array =
+      Context.getAsConstantArrayType(List.getType());
+  unsigned Bases = Class ? Class->getNumBases() : 0;
+  // The array inside std::array has a private name.
+  bool Hidden = isStdArray(Class);
+
+  for (uint64_t I = 0; I < (Array ? Array->getZExtSize() : List.getNumInits());
+       ++I) {
+    const Expr *Element =
+        I < List.getNumInits() ? List.getInit(I) : List.getArrayFiller();
+    Code Member = form::Subscript(Target, Code::number(I));
+    if (Hidden)
+      Member = Target;
+    else if (I < Bases)
+      Member = form::Cast(
+          form::LValueReference(*Spell.type(Class->bases_begin()[I].getType())),
+          Target);
+    else if (Class)
+      Member = form::Member(Target, Fields[I - Bases]->getName());
+    if (const InitListExpr *Nested = asElided(Element, Stream)) {
+      buildMembers(N, *Nested, Member, Owned);
+      continue;
+    }
+
+    TokenRange Range =
+        defaultOf(Element) ? TokenRange() : parse(Element, Stream).Range;
+    auto Written = llvm::find_if(N.Operands, [&](const Node &Operand) {
+      return Operand.Range == Range;
+    });
+    const Node *Operand = Written == N.Operands.end() ? nullptr : &*Written;
+    Code Default = defaultOf(Element)
+                       ? *Spell.expression(defaultOf(Element), {Target})
+                       : form::Braces(Code());
+    if (Hidden && Operand)
+      buildMembers(*Operand, *cast<InitListExpr>(Element), Member, Owned);
+    else if (Class && I >= Bases && Fields[I - Bases]->isBitField())
+      Build.add(step::Assign{Member, Operand ? Spill.operand(*Operand, {true})
+                                             : Default});
+    else if (Class && I >= Bases &&
+             Fields[I - Bases]->getType()->isReferenceType())
+      // A reference has no address, but it has an offset.
+      Build.add(step::Evaluate{form::BindMember(
+          Target, Fields[I - Bases]->getName(),
+          Operand ? Spill.operand(*Operand, Demand::passedOn(true))
+                  : Default)});
+    else
+      buildMember(Operand, Default, Member, N.Range.Begin,
+                  Result.Templated || Element->getType().isDestructedType(),
+                  Owned);
+  }
+}
+
+void Aggregates::buildInParts(const Node &N, const InitListExpr &List,
+                              const Code &Target) {
+  Parts Owned;
+  buildMembers(N, List, Target, Owned);
+  for (const Slot *Each : Owned)
+    Build.add(step::Disown{Each});
+}
+
+Slot *Aggregates::saveInParts(const Node &N, unsigned Token, Scope &Owner,
+                              Slot::Role Is) {
+  if (!canSaveInParts(N, /*Early=*/true))
+    return nullptr;
+  Slot &S = Temporaries.newSlot(Is, Token, Owner);
+  S.Type = *aggregateType(N);
+  buildInParts(N, *needsParts(N, /*Early=*/true), {Piece::Value, S});
+  Build.construct(S, {Initializer::Style::Built}, Owner, /*NeedsCleanup=*/true);
+  return &S;
+}
+
+Slot *Aggregates::saveList(const Node &N, Scope &Owner) {
+  if (Slot *Built = saveInParts(N, N.Range.Begin, Owner, Slot::Role::Temporary))
+    return Built;
+  ArrayRef<Evaluation> All = evaluationsOf(N);
+  auto TypeOf = [](const Evaluation &E) {
+    return E.Of->Array && isa<InitListExpr>(E.Of->Written)
+               ? E.Of->Array->getType()
+               : E.Of->Written->getType();
+  };
+  // Braces around one glvalue may be no more than that, and no array can be
+  // initialised from another.
+  bool MakesObject = anyEvaluation(
+      N, [](const Evaluation &E) { return E.Of->Written->isPRValue(); });
+  if (!MakesObject || anyEvaluation(N, [&](const Evaluation &E) {
+        return (E.Of->Written->isGLValue() &&
+                !isa<MaterializeTemporaryExpr>(E.Of->Operands[0].Used)) ||
+               (TypeOf(E)->isArrayType() && !E.Temporary);
+      }))
+    return nullptr;
+  std::optional<Code> Type = Types.commonType(All, TypeOf);
+  if (!Type)
+    Type = Types.commonType(
+        All, [&](const Evaluation &E) { return TypeOf(E).withConst(); });
+  if (!Type)
+    return nullptr;
+  Code Value = Spill.lower(N, /*Early=*/true);
+  return &Temporaries.saveAs(*Type,
+                             Result.Templated ? QualType() : TypeOf(All[0]),
+                             Value, N.Range.Begin, Owner);
+}
+
+bool Aggregates::needsArray(const Node &N, bool Early) {
+  return (Early && Query.keepsArray(N)) ||
+         (!N.Operands.empty() &&
+          anyEvaluation(N, [](const Evaluation &E) { return E.Of->Array; }) &&
+          needsParts(N));
+}
+
+// {1, 2, 3}
+//
+//   ::new (m.temp_1) mnx::box<mnx::array<int, 3>>{{1, 2, 3}};
+//   mnx::list(m.temp_1.get())
+Code Aggregates::lowerArray(const Node &N, bool Deduced) {
+  ArrayRef<Evaluation> All = evaluationsOf(N);
+  Scope &Owner = Temporaries.ownerOf(
+      Deduced || anyEvaluation(N, [](const Evaluation &E) {
+        return arrayOf(*E.Of) && arrayOf(*E.Of)->getExtendingDecl();
+      }));
+  auto ElementOf = [&](const Evaluation &E) {
+    return E.Of->Array
+               ? Context.getAsArrayType(E.Of->Array->getSubExpr()->getType())
+                     ->getElementType()
+               : QualType();
+  };
+  std::optional<Code> Element;
+  if (!All.empty())
+    Element = Types.commonType(All, ElementOf);
+
+  Code Count = countOf(N.Operands);
+
+  Slot *Array = nullptr;
+  if (const InitListExpr *List =
+          Element ? needsParts(N, /*Early=*/true) : nullptr) {
+    Array = &Temporaries.newSlot(Slot::Role::Temporary, N.Range.Begin, Owner);
+    Array->Type = form::ArrayType(*Element, Count);
+    buildInParts(N, *List, {Piece::Value, *Array});
+    Build.construct(*Array, {Initializer::Style::Built}, Owner,
+                    /*NeedsCleanup=*/true);
+  } else {
+    Code Braces = splice(N.Brackets,
+                         Spill.operands(N, N.Operands.size(), /*Early=*/true));
+    // Where the elements have the list's own type, they can tell it.
+    bool Alike = Deduced || llvm::all_of(All, [&](const Evaluation &E) {
+                   return E.Of->Array &&
+                          llvm::all_of(E.Of->Operands, [&](const Node &Each) {
+                            return Context.hasSameUnqualifiedType(
+                                Each.Written->getType(), ElementOf(E));
+                          });
+                 });
+    if (Alike && (!Element || (Deduced && Result.Templated)))
+      Element = form::ElementType(Braces);
+    if (!Element) {
+      refuse(N.Range.Begin,
+             "the elements of this list have a type with no name "
+             "here; put the list in a variable first");
+      return N.Range;
+    }
+    Array = &Temporaries.saveAs(form::ArrayType(*Element, Count),
+                                Result.Templated
+                                    ? QualType()
+                                    : All[0].Of->Array->getSubExpr()->getType(),
+                                Braces, N.Brackets.Begin, Owner);
+  }
+
+  Code List = form::InitializerList(Code(Piece::Value, *Array));
+  if (N.Is == Kind::Operation)
+    return splice(N.Range, {{N.Brackets, form::Paren(List)}});
+  bool Constructs = anyEvaluation(N, [](const Evaluation &E) {
+    return isa<CXXConstructExpr>(E.Of->Written);
+  });
+  bool FollowsName = Stream.is(N.Range.Begin - 1, tok::identifier);
+  return Constructs || FollowsName ? form::Braces(List) : List;
+}
+
+} // namespace movenext

@@ -1,0 +1,49 @@
+//===- Aggregates.h - Aggregates, arrays and lists --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_LOWERING_AGGREGATES_H
+#define MOVENEXT_LIB_LOWERING_AGGREGATES_H
+
+#include "SpillerPart.h"
+
+namespace movenext {
+
+class Aggregates : SpillerPart {
+public:
+  using SpillerPart::SpillerPart;
+
+  /// The list of `N`, if an object in it is built before some step in it.
+  const clang::InitListExpr *needsParts(const Node &N, bool Early = false);
+  std::optional<Code> aggregateType(const Node &N);
+  bool canSaveInParts(const Node &N, bool Early) {
+    return needsParts(N, Early) && aggregateType(N);
+  }
+  /// Builds `Target` member by member.
+  void buildInParts(const Node &N, const clang::InitListExpr &List,
+                    const Code &Target);
+  /// Does that in a new slot, if `N` needs it.
+  Slot *saveInParts(const Node &N, unsigned Token, Scope &Owner, Slot::Role Is);
+  /// Saves the object that braces with no type make, if its type has a name.
+  Slot *saveList(const Node &N, Scope &Owner);
+
+  /// Whether the array behind an initializer_list needs a slot.
+  bool needsArray(const Node &N, bool Early);
+  Code lowerArray(const Node &N, bool Deduced);
+
+private:
+  using Parts = std::vector<Slot *>;
+
+  bool canBuildParts(const clang::InitListExpr &List) const;
+  void buildMembers(const Node &N, const clang::InitListExpr &List,
+                    const Code &Target, Parts &Owned);
+  void buildElements(const Node &N, const Code &Target, Parts &Owned);
+  void buildMember(const Node *Operand, const Code &Default, const Code &Member,
+                   unsigned Token, bool NeedsCleanup, Parts &Owned);
+};
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_LOWERING_AGGREGATES_H

@@ -1,0 +1,310 @@
+//===- Awaits.cpp - Awaits and yields -------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// An await is the calls that [expr.await] lists, with each result that is a
+/// temporary saved in a slot:
+///
+///     co_await fetch()
+///
+///     ::new (m.temp_1) Task(fetch());
+///     ::new (m.awaiter_1) Task::Awaiter(m.temp_1.take().operator co_await());
+///     ...suspend...
+///     m.awaiter_1->await_resume()
+///
+/// Where a template leaves open which calls there are, the support header
+/// decides.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Spiller.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace movenext {
+
+using Kind = Node::Kind;
+
+static const Expr *transformOf(const Node &N) { return N.Transform; }
+
+static bool isMember(const CallExpr &Operator) {
+  return isa_and_nonnull<CXXMethodDecl>(Operator.getDirectCallee());
+}
+
+static Suspension::Result formOf(const Node &Await) {
+  QualType T =
+      cast<CoroutineSuspendExpr>(Await.Written)->getSuspendExpr()->getType();
+  return T->isVoidType()      ? Suspension::Result::Void
+         : T->isBooleanType() ? Suspension::Result::Bool
+                              : Suspension::Result::Handle;
+}
+
+/// Whether `Call` leads to a member function that a support header cannot call.
+static bool callsPrivate(const Stmt *Call) {
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
+  const FunctionDecl *Callee = Member     ? Member->getDirectCallee()
+                               : Operator ? Operator->getDirectCallee()
+                                          : nullptr;
+  return (Callee && (Callee->getAccess() == AS_private ||
+                     Callee->getAccess() == AS_protected)) ||
+         (!Operator && llvm::any_of(Call->children(), callsPrivate));
+}
+
+/// Whether `Call` binds a reference to its first argument.
+static bool bindsArgument(const CallExpr &Call) {
+  return Call.getArg(0)->isGLValue();
+}
+
+/// The operand of `await(e)` without the parentheses, which only belong to the
+/// keyword's syntax.
+static Code withoutParens(const Node &Operand, const Code &Lowered) {
+  return Operand.Is == Kind::Paren && Operand.Operands[0].Is != Kind::Comma
+             ? Lowered.withoutBrackets(Operand.Range)
+             : Lowered;
+}
+
+/// Whether `.member` can follow `N`.
+static bool isPostfix(const Node &N) {
+  return isa<CallExpr, DeclRefExpr, MemberExpr>(N.Written) &&
+         !isa<CXXOperatorCallExpr, UserDefinedLiteral>(N.Written);
+}
+
+bool transfers(const CoroutineSuspendExpr &Suspend) {
+  // For a handle, Sema adds a call of address().
+  const auto *Call =
+      dyn_cast<CallExpr>(Suspend.getSuspendExpr()->IgnoreImplicit());
+  return Call && Call->getType()->isPointerType();
+}
+
+/// The operand as the argument of the first implied call.
+Code Awaits::awaitOperand(const Node &N, bool Held) {
+  const Node &Operand = N.Operands[0];
+  if (Held && Query.mayBePRValue(Operand))
+    return {Piece::Taken, Spill.save(Operand, Temporaries.current())};
+  return withoutParens(Operand, Spill.operand(Operand, {/*Early=*/true}));
+}
+
+Code Awaits::transformCall(const Node &N) {
+  Code Argument = awaitOperand(N, /*Held=*/false);
+  Code Arguments =
+      commaSeparated({Argument, Spill.Omitted.arguments(N, transformOf)});
+  Code Promise(Piece::Member, *Result.Promise);
+  return N.Is == Kind::Yield ? form::YieldValue(Promise, Arguments)
+                             : form::AwaitTransform(Promise, Arguments);
+}
+
+/// A plain call of a non-member could find a member of the enclosing class
+/// instead, so it is made from elsewhere or qualified.
+Code Awaits::operatorCall(const CallExpr &Operator, const Code &Awaitable) {
+  if (isMember(Operator))
+    return form::MemberOperator(Awaitable);
+  const FunctionDecl *Callee = Operator.getDirectCallee();
+  bool Visible = llvm::any_of(Callee->redecls(), [&](const FunctionDecl *Each) {
+    const Decl *D = Each->getPrimaryTemplate();
+    return (D ? D : Each)->getFriendObjectKind() == Decl::FOK_None &&
+           Stream.at(Each->getLocation()) < Result.Body.Begin;
+  });
+  std::optional<Code> Qualifier = Spell.qualifier(*Callee);
+  if (Visible && Qualifier)
+    return form::QualifiedOperator(*Qualifier, Awaitable);
+  return form::OperatorByArgument(Awaitable);
+}
+
+/// `Shape` is this await in any instantiation: all have the same.
+void Awaits::lowerKnown(const Node &N, const Node &Shape, Suspension &Point) {
+  const auto &Suspend = *cast<CoroutineSuspendExpr>(Shape.Written);
+  const Node &Operand = N.Operands[0];
+  unsigned Token = N.Range.Begin;
+  const Slot *Awaiter = nullptr;
+
+  if (!Shape.Transform && !Shape.Operator) {
+    const Node &Bare = Operand.withoutParens();
+    if (isa<DeclRefExpr>(Bare.Written) && Bare.Written->isLValue()) {
+      Point.Awaiter = Bare.Range;
+      Point.AwaiterMember = form::MemberPrefix(Point.Awaiter);
+    } else {
+      Awaiter = &Spill.save(Bare, Temporaries.current(), Slot::Role::Awaiter);
+    }
+  } else {
+    Code Value;
+    const Expr *Like = Shape.Transform;
+    if (Shape.Transform) {
+      Value = transformCall(N);
+      if (Shape.Operator && Like->isPRValue() && bindsArgument(*Shape.Operator))
+        Value = {Piece::Taken,
+                 Temporaries.save(Value, Like, Token, Temporaries.current())};
+    } else {
+      Value = awaitOperand(N, /*Held=*/false);
+      if (isMember(*Shape.Operator) && !Value.slot() &&
+          !isPostfix(Operand.withoutParens()))
+        Value = form::Paren(Value);
+    }
+    if (Shape.Operator) {
+      Value = operatorCall(*Shape.Operator, Value);
+      Like = Shape.Operator;
+    }
+    Awaiter = &Temporaries.save(Value, Like, Token, Temporaries.current(),
+                                Slot::Role::Awaiter);
+  }
+  if (Awaiter) {
+    Point.Awaiter = {Piece::Value, *Awaiter};
+    Point.AwaiterMember = {Piece::Member, *Awaiter};
+  }
+
+  Point.ConvertsReady =
+      !parse(Suspend.getReadyExpr(), Stream).Written->getType()->isScalarType();
+  Point.Returns = formOf(Shape);
+}
+
+/// A closure type that calls the non-member operators that the await can see,
+/// if there are any that its operand would not bring along.
+Code Awaits::operatorFinder(const Node &N) {
+  const auto *Await = dyn_cast<DependentCoawaitExpr>(N.Written);
+  bool Needed =
+      evaluationsOf(N).empty()
+          ? Await && Await->getOperatorCoawaitLookup()->getNumDecls() > 0
+          : anyEvaluation(N, [](const Evaluation &E) {
+              return E.Of->Operator && !isMember(*E.Of->Operator);
+            });
+  if (!Needed)
+    return {};
+  Slot &Finder =
+      Build.slot(Slot::Role::Control, Result.Identifiers.numbered("finder"),
+                 N.Range.Begin);
+  Code Usings;
+  for (const Code &Qualifier : operatorScopes(N))
+    Usings += form::UsingOperator(Qualifier);
+  Finder.Stored = Slot::Storage::None;
+  Finder.Probe = form::FinderProbe(Usings);
+  Finder.Type = form::FinderType();
+  bool Preferred = anyEvaluation(N, [&](const Evaluation &E) {
+    if (!E.Of->Operator || isMember(*E.Of->Operator))
+      return false;
+    const CXXRecordDecl *Class =
+        E.Of->Operator->getArg(0)->getType()->getAsCXXRecordDecl();
+    return Class && Class->hasDefinition() &&
+           Class->hasMemberName(
+               Context.DeclarationNames.getCXXOperatorName(OO_Coawait));
+  });
+  Code Type(Piece::Type, Finder);
+  return Preferred ? form::PreferredFinder(Type) : Type;
+}
+
+std::vector<Code> Awaits::operatorScopes(const Node &N) {
+  llvm::SetVector<const NamedDecl *> Operators;
+  if (const auto *Await = dyn_cast<DependentCoawaitExpr>(N.Written))
+    for (const NamedDecl *Each : Await->getOperatorCoawaitLookup()->decls())
+      Operators.insert(Each->getUnderlyingDecl());
+  for (const Evaluation &E : evaluationsOf(N))
+    if (E.Of->Operator && !isMember(*E.Of->Operator)) {
+      const FunctionDecl *Callee = E.Of->Operator->getDirectCallee();
+      if (!Callee->getLexicalDeclContext()->isRecord() &&
+          Stream.at(Callee->getCanonicalDecl()->getLocation()) <
+              Result.Body.Begin)
+        Operators.insert(Callee);
+    }
+  std::vector<Code> Scopes;
+  llvm::DenseSet<const DeclContext *> Seen;
+  for (const NamedDecl *Each : Operators)
+    if (Seen.insert(Each->getDeclContext()->getPrimaryContext()).second)
+      if (std::optional<Code> Qualifier = Spell.qualifier(*Each))
+        Scopes.push_back(*Qualifier);
+  return Scopes;
+}
+
+Awaits::Transforms Awaits::transformsOf(const Node &N) const {
+  if (N.Is == Kind::Yield || N.Transform)
+    return Transforms::Always;
+  if (!promiseIsDependent())
+    return Transforms::Never;
+  ArrayRef<Evaluation> All = evaluationsOf(N);
+  size_t Count =
+      llvm::count_if(All, [](const Evaluation &E) { return E.Of->Transform; });
+  if (All.empty() || (Count != 0 && Count != All.size()))
+    return Transforms::Unknown;
+  if (Count)
+    return Transforms::Always;
+  // Any promise could come of a return type that is a template's parameter.
+  return isa<TemplateTypeParmType, DependentNameType, DecltypeType>(
+             Pattern.getReturnType().getCanonicalType())
+             ? Transforms::Unknown
+             : Transforms::Never;
+}
+
+void Awaits::lowerOpen(const Node &N, Suspension &Point) {
+  unsigned Token = N.Range.Begin;
+  Code Value;
+  switch (transformsOf(N)) {
+  case Transforms::Always:
+    Value = transformCall(N);
+    break;
+  case Transforms::Never:
+    Value = Spill.lower(N.Operands[0].withoutParens(), /*Early=*/true);
+    if (N.Operands[0].withoutParens().Is == Kind::Comma)
+      Value = form::Paren(Value);
+    break;
+  case Transforms::Unknown:
+    Value = form::TransformIfAny(Code(Piece::Value, *Result.Promise),
+                                 awaitOperand(N, /*Held=*/true));
+    break;
+  }
+
+  // Only the function itself may call private members.
+  ArrayRef<Evaluation> All = evaluationsOf(N);
+  for (const Evaluation &E : All) {
+    Temporaries.requireElision(
+        E.Of->Transform ? E.Of->Transform : E.Of->Operands[0].Written, Token);
+    Temporaries.requireElision(E.Of->Operator, Token);
+  }
+  if (!All.empty() && llvm::all_of(All, [](const Evaluation &E) {
+        return E.Of->Operator && callsPrivate(E.Of->Operator);
+      }))
+    Value = form::MemberOperator(Temporaries.saveValue(Value, Token));
+  if (anyEvaluation(N, [](const Evaluation &E) {
+        return callsPrivate(
+            cast<CoroutineSuspendExpr>(E.Of->Written)->getSuspendExpr());
+      }))
+    Point.Returns = formOf(*All[0].Of);
+
+  Slot &S =
+      Temporaries.newSlot(Slot::Role::Awaiter, Token, Temporaries.current());
+  S.Type = form::AwaitingType(
+      commaSeparated({form::TypeAndCategory(Value), operatorFinder(N)}));
+  Build.construct(S, {Initializer::Style::Brackets, form::Braces(Value)},
+                  Temporaries.current(), /*NeedsCleanup=*/true);
+  Point.Awaiter = form::AwaiterIn(Code(Piece::Member, S));
+  Point.AwaiterMember = form::MemberPrefix(Point.Awaiter);
+}
+
+Code Awaits::lower(const Node &N) {
+  ArrayRef<Evaluation> All = evaluationsOf(N);
+  Transforms Transform = transformsOf(N);
+  if (Transform == Transforms::Never && promiseIsDependent() &&
+      !std::exchange(AssertedNoTransform, true))
+    Result.Assertions.push_back(form::AssertNoTransform(Result.PromiseType));
+
+  Suspension Point;
+  if (!isDependent(N))
+    lowerKnown(N, N, Point);
+  else if (!All.empty() && Transform == Transforms::Never &&
+           !isDependent(N.Operands[0]))
+    lowerKnown(N, *All[0].Of, Point);
+  else
+    lowerOpen(N, Point);
+
+  Result.MayTransfer |=
+      All.empty() || anyEvaluation(N, [](const Evaluation &E) {
+        return transfers(*cast<CoroutineSuspendExpr>(E.Of->Written));
+      });
+  Point.Expression = N.Written;
+  Point.Range = N.Range;
+  Build.suspend(Point);
+  return form::AwaitResume(Point.AwaiterMember);
+}
+
+} // namespace movenext

@@ -1,0 +1,41 @@
+//===- Awaits.h - Awaits and yields -----------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_LOWERING_AWAITS_H
+#define MOVENEXT_LIB_LOWERING_AWAITS_H
+
+#include "SpillerPart.h"
+
+namespace movenext {
+
+/// Whether the await_suspend of `Suspend` returns a handle.
+bool transfers(const clang::CoroutineSuspendExpr &Suspend);
+
+class Awaits : SpillerPart {
+public:
+  using SpillerPart::SpillerPart;
+
+  /// Adds the steps up to the suspension, and gives the call of await_resume.
+  Code lower(const Node &N);
+
+private:
+  enum class Transforms : std::uint8_t { Always, Never, Unknown };
+
+  Transforms transformsOf(const Node &N) const;
+  Code awaitOperand(const Node &N, bool Held);
+  Code transformCall(const Node &N);
+  Code operatorCall(const clang::CallExpr &Operator, const Code &Awaitable);
+  void lowerKnown(const Node &N, const Node &Shape, Suspension &Point);
+  void lowerOpen(const Node &N, Suspension &Point);
+  Code operatorFinder(const Node &N);
+  std::vector<Code> operatorScopes(const Node &N);
+
+  bool AssertedNoTransform = false;
+};
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_LOWERING_AWAITS_H

@@ -1,0 +1,30 @@
+movenext_add_library(movenextLowering
+  Aggregates.cpp
+  Allocations.cpp
+  Awaits.cpp
+  Builder.cpp
+  Conversions.cpp
+  Declarations.cpp
+  Declarators.cpp
+  Defaults.cpp
+  HiddenTypes.cpp
+  Locals.cpp
+  Loops.cpp
+  Lowering.cpp
+  OperandChoice.cpp
+  Packs.cpp
+  References.cpp
+  Returns.cpp
+  Rewrites.cpp
+  Signature.cpp
+  SpellDependentTypes.cpp
+  SpellExpressions.cpp
+  SpellTypes.cpp
+  SpillOperands.cpp
+  Spiller.cpp
+  Statements.cpp
+  Subject.cpp
+  TemporarySlots.cpp
+  Variables.cpp
+  DEPENDS movenextAnalysis movenextPlan
+  )

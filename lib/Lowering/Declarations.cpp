@@ -1,0 +1,344 @@
+//===- Declarations.cpp - Hoists types, constants and statics -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Types, constants and statics stay in the body. The machine is declared
+/// before the body, though, so each is recorded in case one of its types
+/// mentions it.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Declarations.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace movenext {
+
+using LocalKind = LocalDeclaration::Kind;
+
+bool Declarations::isMovable(const LocalDeclaration &Local,
+                             TokenRange Written) const {
+  const Names &Used = Result.Identifiers;
+  if (llvm::any_of(Result.Discardables, [&](const Discardable &Each) {
+        return Each.Arm.contains(Written);
+      }))
+    return false;
+  if (Local.Is == LocalKind::Lookup) {
+    unsigned First = Result.Body.Begin + 1;
+    for (const LocalDeclaration &Earlier : Result.Locals)
+      if (Earlier.Is == LocalKind::Lookup && Earlier.Scope.Begin == First)
+        while (!Stream.is(First++, tok::semi)) {
+        }
+    return Written.Begin == First;
+  }
+  for (const LocalDeclaration &Earlier : Result.Locals)
+    if (!Earlier.Movable && Earlier.Scope.contains(Written) &&
+        (Earlier.Is == LocalKind::Lookup ||
+         llvm::any_of(Earlier.Names, [&](StringRef Name) {
+           return Used.occursIn(Name, Written);
+         })))
+      return false;
+  return llvm::all_of(Local.Names, [&](const std::string &Name) {
+    // A class may have been declared before it is defined.
+    unsigned Begin = Local.Scope.Begin;
+    for (const LocalDeclaration &Earlier : Result.Locals)
+      if (Earlier.Movable && Earlier.Scope.End == Local.Scope.End &&
+          llvm::is_contained(Earlier.Names, Name))
+        Begin = std::min(Begin, Earlier.Scope.Begin);
+    return !Used.occursIn(Name, {0, Begin}) &&
+           !Used.occursIn(Name, {Local.Scope.End, Tokens::None});
+  });
+}
+
+void Declarations::declare(LocalDeclaration Local, TokenRange Written) {
+  Local.Movable = isMovable(Local, Written);
+  Local.Position = Written.End - 1;
+  Build.add(step::Declare{&Result.Locals.emplace_back(std::move(Local))});
+}
+
+static void addNames(LocalDeclaration &Local, const Decl &D) {
+  if (const auto *Named = dyn_cast<NamedDecl>(&D);
+      Named && Named->getIdentifier())
+    Local.Names.push_back(Named->getName().str());
+  const auto *Enum = dyn_cast<EnumDecl>(&D);
+  if (Enum && !Enum->isScoped())
+    for (const EnumConstantDecl *Each : Enum->enumerators()) {
+      Local.Names.push_back(Each->getName().str());
+      Local.Enumerators.push_back(Each->getName().str());
+    }
+}
+
+/// `Text`, which defines `Tag`, so that it is packed alike wherever it moves.
+static Code withPacking(const TagDecl &Tag, const Code &Text) {
+  const auto *Packing = Tag.getAttr<MaxFieldAlignmentAttr>();
+  if (!Packing)
+    return Text;
+  return form::Packed(Code::number(Packing->getAlignment() / 8), Text);
+}
+
+// struct { int a; } x, y;  =>  struct x_class { int a; };  x_class x, y;
+void Declarations::lowerTag(const TagDecl &Tag, std::vector<Declarator> &Users,
+                            Scope &In) {
+  TokenRange Range = Stream.of(Tag.getSourceRange());
+  LocalDeclaration Local{
+      LocalKind::Unique, form::Declaration(Range), {Range.Begin, In.Range.End}};
+  if (!Tag.getIdentifier()) {
+    Local.Names.push_back(Result.Identifiers.numbered("unnamed"));
+    Local.Text = form::Declaration(Code(TokenRange::at(Range.Begin)) + " " +
+                                   Local.Names[0] + " " +
+                                   TokenRange{Range.Begin + 1, Range.End});
+  }
+  Local.Text = withPacking(Tag, Local.Text);
+  addNames(Local, Tag);
+  for (Declarator &D : Users) {
+    D.Tag = Range;
+    D.TagName = Local.Names[0];
+  }
+  declare(std::move(Local), Range);
+}
+
+// union { int a; float b; };  =>  an unnamed variable, and `auto& a = it.a;`
+void Declarations::lowerAnonymousUnion(const DeclStmt &Declaration,
+                                       const VarDecl &Object, Scope &In) {
+  const RecordDecl &Union = *Object.getType()->getAsRecordDecl();
+  std::vector<Declarator> One(1, Declarator{&Object, {}, {}, {}, {}});
+  lowerTag(Union, One, In);
+  TokenRange Range = Stream.of(&Declaration);
+  Slot &Whole = Build.slot(
+      Slot::Role::Local, Result.Identifiers.numbered("variant"), Range.End - 1);
+  Whole.Type = tagNameOf(One[0]);
+  describe(Whole, Object.getType());
+  Build.own(Whole, In);
+  Build.construct(Whole, {Initializer::Style::Brackets}, In,
+                  /*NeedsCleanup=*/false);
+  Build.beginSegment(In, Range.End);
+  for (const FieldDecl *Field : Union.fields()) {
+    Code Member = Code(Piece::Member, Whole) + Field->getName();
+    Slot &Named = Hoisted.add(*Field, Field->getName().str());
+    Named.Stored = Slot::Storage::None;
+    Named.Token = Whole.Token;
+    Named.Type = form::Decltype(Member);
+    In.Current->Declarations.push_back(form::Alias(Field->getName(), Member));
+    for (const Mention &Each : Found.mentionsOf(&Object))
+      if (Stream.word(Each.Token) == Field->getName())
+        Result.Mentions[Each.Token] = &Named;
+  }
+}
+
+/// Whether `D` can be used in constant expressions, in every instantiation.
+bool Declarations::isConstant(const Declarator &D) const {
+  const VarDecl &Variable = *D.Variable;
+  QualType T = Variable.getType();
+  if (Variable.isConstexpr())
+    return true;
+  if (!T.isConstQualified() || !Variable.getInit() ||
+      Found.suspendsIn(D.Initializer))
+    return false;
+  // Compilers differ on `const int n = array.size();`, so it is left a variable
+  // where it can be.
+  auto Mentioned = Result.Mentions.lower_bound(D.Initializer.Begin);
+  bool UsesVariables = Mentioned != Result.Mentions.end() &&
+                       Mentioned->first < D.Initializer.End;
+  if (UsesVariables &&
+      llvm::none_of(Found.mentionsOf(&Variable), [](const Mention &Each) {
+        return Each.InConstant || Each.Nested || Each.InitializesConst;
+      }))
+    return false;
+  auto Instantiated = Known.variablesAt(D.Name.Begin);
+  if (!Instantiated.empty() && !Result.Instantiations.empty())
+    return llvm::all_of(Instantiated, [&](auto Each) {
+      return Each.Found->isUsableInConstantExpressions(Context);
+    });
+  if (!Variable.getInit()->isValueDependent())
+    return !T->isDependentType() &&
+           Variable.isUsableInConstantExpressions(Context);
+  // With no instantiation to ask: an integer made of nothing but other
+  // constants.
+  return T->isIntegralOrEnumerationType() &&
+         Query.isPure(parse(Variable.getInit(), Stream)) && !UsesVariables;
+}
+
+/// Whether it would show if all calls shared the constant `D`, where it need
+/// not be a constant.
+bool Declarations::needsOwnObject(const Declarator &D) const {
+  ArrayRef<Mention> Places = Found.mentionsOf(D.Variable);
+  if (!D.Variable->hasLocalStorage())
+    return false;
+  if (llvm::any_of(Known.variablesAt(D.Name.Begin), [&](auto Each) {
+        const CXXRecordDecl *Class =
+            Context.getBaseElementType(Each.Found->getType())
+                ->getAsCXXRecordDecl();
+        return Class && Class->hasMutableFields();
+      }))
+    return true;
+  return llvm::any_of(Places,
+                      [](const Mention &Each) { return Each.Addressed; }) &&
+         llvm::none_of(Places, [](const Mention &Each) {
+           return Each.InConstant || Each.Nested;
+         });
+}
+
+/// Notes that the initialiser of `D` is evaluated at compile time, which in a
+/// template only its instantiations tell.
+void Declarations::markConstant(const Declarator &D) {
+  for (auto Named = Result.Mentions.lower_bound(D.Initializer.Begin);
+       Named != Result.Mentions.end() && Named->first < D.Initializer.End;
+       ++Named)
+    for (Mention &Each : Lowered.Found.Mentions[Named->second->Declaration])
+      Each.InConstant |= Each.Token == Named->first && !Each.Nested;
+}
+
+// A constant stays one, and keeps its address, by becoming static.
+void Declarations::lowerConstant(const Declarator &D, Scope &In) {
+  const VarDecl &Variable = *D.Variable;
+  Code Text = form::Declaration(declarationOf(D, D.Initializer));
+  LocalDeclaration Local{LocalKind::Repeatable,
+                         Variable.hasLocalStorage() ? form::Static(Text) : Text,
+                         {D.Specifiers.Begin, In.Range.End},
+                         {Variable.getName().str()}};
+  unsigned First = D.Specifiers.Begin;
+  if (Variable.hasLocalStorage() &&
+      Stream[First].isOneOf(tok::l_square, tok::kw_alignas)) {
+    unsigned After =
+        Stream.brackets(Stream.is(First, tok::l_square) ? First : First + 1)
+            .End;
+    Declarator Rest = D;
+    Rest.Specifiers.Begin = After;
+    Local.Text =
+        Code(TokenRange{First, After}) + " " +
+        form::Static(form::Declaration(declarationOf(Rest, D.Initializer)));
+  }
+  TokenRange Written{D.Specifiers.Begin, D.end()};
+  const CXXRecordDecl *Class = Variable.getType()->getAsCXXRecordDecl();
+  if (Class && Class->isLambda() && !isMovable(Local, Written))
+    return Automatic.lower(D, In); // A copy would have another type.
+
+  markConstant(D);
+  // What is static cannot be captured, and need not be.
+  for (const Mention &Each : Found.mentionsOf(&Variable))
+    if (Each.Is == Mention::Access::Capture) {
+      unsigned Begin = Each.Token - Stream.is(Each.Token - 1, tok::amp);
+      rewrite({Begin, Each.Token + 1},
+              form::InitCapture(Result.Identifiers.fresh(Variable.getName()),
+                                Code::number(0)));
+    }
+  declare(std::move(Local), Written);
+}
+
+void Declarations::lowerStatic(const Declarator &D, Scope &In) {
+  const VarDecl &Variable = *D.Variable;
+  TokenRange Written{D.Specifiers.Begin, D.end()};
+  LocalDeclaration Local{LocalKind::Repeatable,
+                         form::Declaration(declarationOf(D, D.Initializer)),
+                         {Written.Begin, In.Range.End},
+                         {Variable.getName().str()}};
+  auto Instantiated = Known.variablesAt(D.Name.Begin);
+  bool AtCompileTime =
+      !Instantiated.empty() && llvm::all_of(Instantiated, [](auto Each) {
+        return !Each.Found->getType().isDestructedType() &&
+               (!Each.Found->getInit() ||
+                Each.Found->hasConstantInitialization());
+      });
+  Local.MustMove = Hoisted.sharesStaticIn(D.Name);
+  if (Variable.hasExternalStorage() ||
+      (AtCompileTime && isMovable(Local, Written))) {
+    markConstant(D);
+    return declare(std::move(Local), Written);
+  }
+
+  Slot &S = Hoisted.add(Variable, Variable.getName().str());
+  S.Stored = Slot::Storage::None;
+  Hoisted.setType(S, D, D.Initializer);
+  if (!Local.MustMove &&
+      llvm::none_of(Found.mentionsOf(&Variable),
+                    [](const Mention &Each) { return Each.Nested; }))
+    return Build.add(step::Define{Local.Text, /*IsStatic=*/true});
+
+  // Another machine, a factory or a class outside the body must reach it. So
+  // its storage moves out, and it is still initialised when control first
+  // passes here.
+  S.Stored = Slot::Storage::Static;
+  S.Name = Result.Identifiers.fresh(S.Variable);
+  S.Specifiers =
+      Variable.getTLSKind() ? form::ThreadStorage() : form::StaticStorage();
+  const Node *Init =
+      D.Initializer.empty() ? nullptr : &tree(Variable.getInit());
+  std::string Tag = Result.Identifiers.fresh(S.Variable + "_tag");
+  Result.Preamble.push_back(form::EmptyStruct(Tag));
+  Result.NamedTypes.push_back(&S);
+  Build.add(
+      step::ConstructOnce{&S, Hoisted.initializerOf(D, Init, D.Initializer, S),
+                          Tag, Variable.getTLSKind() != VarDecl::TLS_None});
+  for (const Mention &Each : Found.mentionsOf(&Variable))
+    if (!Stream.is(Each.Token - 2, tok::kw_decltype))
+      rewrite(TokenRange::at(Each.Token), {Piece::Value, S});
+}
+
+void Declarations::lower(const Declarator &D, Scope &In) {
+  bool IsStatic = !D.Variable->hasLocalStorage();
+  bool Needed =
+      Hoisted.isNeededLater(D.end(), In) || Hoisted.sharesStaticIn(D.Name);
+  if (IsStatic && Found.suspendsIn(D.Initializer))
+    refuse(D.Name.Begin, "the initialiser of a static variable cannot suspend; "
+                         "await into a local variable first");
+  else if (Needed && isConstant(D) && !needsOwnObject(D))
+    lowerConstant(D, In);
+  else if (Needed && IsStatic)
+    lowerStatic(D, In);
+  else if (Needed && D.Variable->hasAttr<CleanupAttr>())
+    refuse(D.Name.Begin,
+           "a variable with a cleanup attribute cannot live across "
+           "a suspension; use a class with a destructor");
+  else
+    Automatic.lower(D, In);
+}
+
+void Declarations::lower(const DeclStmt &Declaration, Scope &In) {
+  TokenRange Range = Stream.ofStatement(&Declaration);
+  if (!Hoisted.isNeededLater(Range.Begin, In) ||
+      isa<StaticAssertDecl>(*Declaration.decl_begin()))
+    return Build.add(step::Copy{Range});
+
+  std::vector<Declarator> All = declarators(Declaration, Stream);
+  if (!All.empty()) {
+    if (Found.suspendsIn(Range))
+      Build.add(step::Echo{Range});
+    if (const auto *Tag = dyn_cast<TagDecl>(*Declaration.decl_begin());
+        Tag && Tag->isThisDeclarationADefinition())
+      lowerTag(*Tag, All, In);
+    for (const Decl *Each : Declaration.decls())
+      if (const auto *Function = dyn_cast<FunctionDecl>(Each)) {
+        TokenRange Own = declaratorRange(*Function, Stream);
+        declare({LocalKind::Lookup,
+                 form::Declaration(Code(All[0].Specifiers) + " " + Own),
+                 {Range.Begin, In.Range.End}},
+                Own);
+      }
+    for (const Declarator &D : All)
+      lower(D, In);
+    return;
+  }
+
+  LocalDeclaration Local{
+      LocalKind::Repeatable, Range, {Range.Begin, In.Range.End}};
+  for (const Decl *D : Declaration.decls()) {
+    if (const auto *Object = dyn_cast<VarDecl>(D))
+      return lowerAnonymousUnion(Declaration, *Object, In);
+    const auto *Tag = dyn_cast<TagDecl>(D);
+    if (Tag && Tag->isThisDeclarationADefinition() &&
+        (Tag->getIdentifier() || Tag->getTypedefNameForAnonDecl())) {
+      Local.Is = LocalKind::Unique;
+      Local.Text = withPacking(*Tag, Local.Text);
+    } else if (isa<UsingDirectiveDecl, BaseUsingDecl, FunctionDecl>(D)) {
+      Local.Is = LocalKind::Lookup;
+    }
+    addNames(Local, *D);
+  }
+  declare(std::move(Local), Range);
+}
+
+} // namespace movenext

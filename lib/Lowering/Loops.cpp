@@ -1,0 +1,180 @@
+//===- Loops.cpp - Restructures loops -------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A loop keeps its header unless that suspends or declares a variable:
+///
+///     for (int i = 0; co_await more(); i = co_await next()) body
+///
+///     { i = 0;
+///       for (;;) {
+///         ...suspend... if (!(m.awaiter_1->await_resume())) break;
+///         { body, with `goto next_1` for `continue` }
+///       next_1:
+///         ...suspend... i = m.awaiter_2->await_resume();
+///     } }
+///
+//===----------------------------------------------------------------------===//
+
+#include "Statements.h"
+
+using namespace clang;
+
+namespace movenext {
+
+void Loops::breakUnless(const Code &Condition) {
+  Build.add(step::BreakUnless{Condition.slot() ? Condition
+                                               : form::AsBool(Condition)});
+}
+
+/// For a loop that has steps between its body and its next round.
+void Loops::lowerBodyThenContinue(const Stmt &Loop, const Stmt *Body) {
+  Build.nest(step::Block{}, Inner.scopeOf(Body));
+  std::string Label;
+  for (auto [Token, Target] : Found.Continues)
+    if (Target == &Loop) {
+      if (Label.empty())
+        Label = Result.Identifiers.numbered("next");
+      rewrite(TokenRange::at(Token), form::Goto(Label));
+    }
+  if (!Label.empty())
+    Build.add(step::Label{{}, Label});
+}
+
+/// Lowers a while-loop, or a for-loop without its initialiser.
+void Loops::lowerLoop(const Stmt &Loop, const Expr *Condition,
+                      const VarDecl *Variable, const Expr *Increment,
+                      const Stmt *Body) {
+  TokenRange Test = Variable    ? Stream.of(Variable->getSourceRange())
+                    : Condition ? tree(Condition).Range
+                                : TokenRange();
+  TokenRange Next = Increment ? tree(Increment).Range : TokenRange();
+  bool TestMoves = Variable || Found.suspendsIn(Test);
+  bool NextMoves = Increment && (Variable || Found.suspendsIn(Next));
+
+  TokenRange Round = {Test.empty() ? Stream.ofStatement(Body).Begin
+                                   : Test.Begin,
+                      Stream.ofStatement(Body).End};
+  Steps Each = Build.collect([&] {
+    Inner.inScope(Round, false, [&](Scope &In) {
+      if (TestMoves)
+        breakUnless(Inner.lowerCondition(Condition, Variable, In));
+      if (!NextMoves)
+        return Build.append(Inner.scopeOf(Body));
+      lowerBodyThenContinue(Loop, Body);
+      Spill.lowerExpressionStatement(Increment);
+    });
+  });
+  if (isa<WhileStmt>(Loop) && !TestMoves)
+    Build.nest(step::While{Test}, std::move(Each));
+  else
+    Build.nest(step::For{TestMoves ? Code() : Test, NextMoves ? Code() : Next},
+               std::move(Each));
+}
+
+void Loops::lower(const WhileStmt &While) {
+  Inner.echo(
+      {Stream.ofStatement(&While).Begin, Stream.at(While.getRParenLoc()) + 1});
+  lowerLoop(While, While.getCond(), While.getConditionVariable(), nullptr,
+            While.getBody());
+}
+
+void Loops::lower(const ForStmt &For) {
+  TokenRange Range = Stream.ofStatement(&For);
+  Inner.echo({Range.Begin, Stream.at(For.getRParenLoc()) + 1});
+  Inner.inScope(Range, isa_and_nonnull<DeclStmt>(For.getInit()),
+                [&](Scope &In) {
+                  if (For.getInit())
+                    Inner.lower(For.getInit(), In);
+                  lowerLoop(For, For.getCond(), For.getConditionVariable(),
+                            For.getInc(), For.getBody());
+                });
+}
+
+void Loops::lower(const DoStmt &Do) {
+  TokenRange Test = tree(Do.getCond()).Range;
+  if (!Found.suspendsIn(Test))
+    return Build.nest(step::Do{Test}, Inner.scopeOf(Do.getBody()));
+  Steps Each = Build.collect([&] {
+    lowerBodyThenContinue(Do, Do.getBody());
+    Inner.echo({Stream.at(Do.getWhileLoc()), Stream.ofStatement(&Do).End});
+    Inner.inScope(Test, false, [&](Scope &In) {
+      breakUnless(Inner.lowerCondition(Do.getCond(), nullptr, In));
+    });
+  });
+  Build.nest(step::For{}, std::move(Each));
+}
+
+/// Gives the range as an lvalue that lasts for the loop.
+Code Loops::lowerRange(const CXXForRangeStmt &For, Scope &In) {
+  const Node &N = tree(For.getRangeInit());
+  if (isa<DeclRefExpr>(N.Written) && N.Written->isLValue())
+    return N.Range;
+  const Slot *Range = nullptr;
+  Temporaries.extendingInto(&In, [&] {
+    Temporaries.fullExpression(N.Range, [&] {
+      Temporaries.markExtended(N);
+      Range =
+          N.Is == Node::Kind::List
+              ? &Temporaries.save(Spill.Lists.lowerArray(N, /*Deduced=*/true),
+                                  nullptr, N.Range.Begin, In)
+              : &Spill.save(N, In);
+    });
+  });
+  return {Piece::Value, *Range};
+}
+
+/// `Declaration` is null in a template.
+Slot &Loops::lowerIterator(const DeclStmt *Declaration, const Code &Range,
+                           bool IsEnd, unsigned Token, Scope &In) {
+  const auto *Variable =
+      Declaration ? cast<VarDecl>(Declaration->getSingleDecl()) : nullptr;
+  Code Value = IsEnd ? form::RangeEnd(Range) : form::RangeBegin(Range);
+  if (Variable &&
+      isa<CXXMemberCallExpr>(parse(Variable->getInit(), Stream).Written))
+    Value = IsEnd ? form::MemberEnd(Range) : form::MemberBegin(Range);
+  Slot &S = Build.slot(Slot::Role::Control,
+                       Result.Identifiers.numbered(IsEnd ? "end" : "iterator"),
+                       Token);
+  Build.own(S, In);
+  QualType T = Variable ? Variable->getType() : Context.DependentTy;
+  S.Type = Spell.portableType(T).value_or(form::Decayed(form::Decltype(Value)));
+  describe(S, T);
+  Build.construct(S, {Initializer::Style::Direct, Value}, In,
+                  !Variable || T.isDestructedType());
+  return S;
+}
+
+// The expansion in [stmt.ranged], with the three hidden variables in slots.
+void Loops::lower(const CXXForRangeStmt &For) {
+  TokenRange Range = Stream.ofStatement(&For);
+  unsigned Colon = Stream.at(For.getColonLoc());
+  Build.add(step::Echo{{Range.Begin, Stream.at(For.getRParenLoc()) + 1}});
+  Inner.inScope(Range, true, [&](Scope &In) {
+    unsigned Begin = Stream.at(For.getForLoc()) + 2;
+    if (For.getInit()) {
+      Inner.lower(For.getInit(), In);
+      Begin = Stream.ofStatement(For.getInit()).End;
+    }
+    Code Whole = lowerRange(For, In);
+    Slot &Iterator = lowerIterator(For.getBeginStmt(), Whole, false, Colon, In);
+    Slot &End = lowerIterator(For.getEndStmt(), Whole, true, Colon, In);
+
+    Steps Each = Build.collect([&] {
+      // The range's own suspensions are none of the variable's business.
+      Inner.inScope(
+          Stream.ofStatement(For.getBody()), false, [&](Scope &Round) {
+            Automatic.lower(declarator(*For.getLoopVariable(), Begin, Stream),
+                            Round,
+                            form::Dereference(Code(Piece::Value, Iterator)));
+            Inner.lowerInside(For.getBody(), Round);
+          });
+    });
+    Build.nest(step::RangeFor{Colon, &Iterator, &End}, std::move(Each));
+  });
+}
+
+} // namespace movenext

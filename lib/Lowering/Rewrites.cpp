@@ -1,0 +1,243 @@
+//===- Rewrites.cpp - Changes to code that is copied ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Rewrites.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace movenext {
+
+namespace {
+
+class Rewriter : Part {
+public:
+  Rewriter(Subject &Lowered, const Locals &Hoisted, Returns &Exits)
+      : Part(Lowered), Hoisted(Hoisted), Exits(Exits) {}
+
+  void rewriteAll();
+
+private:
+  Code typeAsName(const Slot &Variable);
+  void rewriteMentions(const Slot &Variable);
+  void rewriteFunctionNames();
+  void markMemberTemplates();
+  void silenceAsMacrosDo();
+  void spellOutThis(const Node &N);
+  void findConstCaptures();
+
+  const Locals &Hoisted;
+  Returns &Exits;
+  llvm::DenseSet<unsigned> ExplicitThis;
+};
+
+} // namespace
+
+/// The type of a variable, in a form that can stand wherever `decltype(x)` can.
+Code Rewriter::typeAsName(const Slot &Variable) {
+  QualType T = Variable.Declaration->getType();
+  bool IsName =
+      !T->isDependentType() && !T.hasQualifiers() &&
+      (T->isRecordType() || T->isEnumeralType() || T->isBooleanType() ||
+       T->isSpecificBuiltinType(BuiltinType::Int));
+  return IsName ? Build.typeOf(Variable) : form::AsName(Build.typeOf(Variable));
+}
+
+void Rewriter::rewriteMentions(const Slot &Variable) {
+  // Ahead of the body, a binding's stand-in would give a reference.
+  if (isa<BindingDecl>(Variable.Declaration))
+    for (const Mention &Each : Found.mentionsOf(Variable.Declaration))
+      if (Stream.is(Each.Token - 2, tok::kw_decltype) &&
+          Stream.is(Each.Token + 1, tok::r_paren))
+        rewrite({Each.Token - 2, Each.Token + 2}, typeAsName(Variable));
+  const auto *Declaration = dyn_cast<VarDecl>(Variable.Declaration);
+  if (!Declaration || Variable.Variable.empty())
+    return;
+  QualType T = Declaration->getType();
+  bool InLambdaList = Variable.Is == Slot::Role::Parameter && Result.HasPack;
+  bool KeepsType =
+      T->isLValueReferenceType() || (InLambdaList && T->isReferenceType());
+
+  for (const Mention &Each : Found.mentionsOf(Declaration)) {
+    TokenRange Name = TokenRange::at(Each.Token);
+    bool InDecltype = Stream.is(Each.Token - 2, tok::kw_decltype) &&
+                      Stream.is(Each.Token + 1, tok::r_paren);
+    auto Type = [&] {
+      return Variable.IsPack ? form::AsName(Variable.Type)
+                             : typeAsName(Variable);
+    };
+    if (InDecltype && !KeepsType)
+      rewrite({Each.Token - 2, Each.Token + 2}, Type());
+    else if (Each.DeducesResult && !KeepsType)
+      rewrite(Name, form::Cast(Type(), Name));
+    else if (Each.InConstant && !InDecltype && Declaration->hasLocalStorage() &&
+             !Stream.is(Each.Token - 2, tok::ellipsis))
+      rewrite(Name, form::UnreadObject(Type()));
+  }
+}
+
+// static const auto& function_name = __func__;
+// #define __func__ function_name
+//
+// The macro leaves `assert` as it is, but would reach into nested functions
+// too.
+void Rewriter::rewriteFunctionNames() {
+  llvm::MapVector<StringRef, SmallVector<Survey::FunctionName>> ByName;
+  for (Survey::FunctionName Each : Found.FunctionNames)
+    ByName[Stream.word(Each.Token)].push_back(Each);
+  for (const auto &[Word, Places] : ByName) {
+    size_t Nested =
+        llvm::count_if(Places, [](auto Each) { return Each.Nested; });
+    if (Nested == Places.size())
+      continue;
+    std::string Name = Result.Identifiers.fresh("function_name");
+    Result.Preamble.push_back(Word == "__PRETTY_FUNCTION__"
+                                  ? form::RunTimeName(Name, Word)
+                                  : form::ConstantName(Name, Word));
+    if (Nested == 0)
+      Result.Macros.emplace_back(Word, Name);
+    else
+      for (Survey::FunctionName Each : Places)
+        if (!Each.Nested)
+          rewrite(TokenRange::at(Each.Token), Name);
+  }
+}
+
+// In a template, all that comes out of the machine is dependent:
+//
+//   executor.target<Pool>()  =>  executor.template target<Pool>()
+void Rewriter::markMemberTemplates() {
+  if (!Result.Templated)
+    return;
+  for (const DeclContext *Scope = Pattern.getParent(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Outer = dyn_cast<FunctionDecl>(Scope);
+        Outer && Outer->isDependentContext() &&
+        isa_and_nonnull<CoroutineBodyStmt>(Outer->getBody()))
+      return; // That one has marked them.
+  for (unsigned Token : llvm::SetVector<unsigned>(Found.MemberTemplates.begin(),
+                                                  Found.MemberTemplates.end()))
+    rewrite(TokenRange::at(Token), form::TemplateName(TokenRange::at(Token)));
+}
+
+// A macro that suspends is written out token by token, and so without the
+// pragmas with which it turns off warnings. These then hold for the machine.
+void Rewriter::silenceAsMacrosDo() {
+  const SourceManager &SM = Context.getSourceManager();
+  llvm::DenseSet<SourceLocation> Calls;
+  for (unsigned Token : Found.Suspensions)
+    Calls.insert(SM.getExpansionLoc(Stream.location(Token)));
+  for (const Rewrite &Each : Result.Rewrites)
+    Calls.insert(SM.getExpansionLoc(Stream.location(Each.Range.Begin)));
+  llvm::StringSet<> Silenced;
+  for (const auto &[Loc, Warning] : Lowered.Unit.SilencedWarnings)
+    if (Result.AllowsPragmas && Calls.contains(SM.getExpansionLoc(Loc)) &&
+        Silenced.insert(Warning).second)
+      Result.Preamble.push_back(
+          form::IgnoreWarning(form::StringLiteral(Warning)));
+}
+
+// In the type of a slot, GCC finds no object for a member of a dependent base,
+// nor for any member inside a generic lambda:
+//
+//   Base::read()  =>  this->Base::read()
+void Rewriter::spellOutThis(const Node &N) {
+  ArrayRef<Evaluation> All = evaluationsOf(N);
+  bool IsOpen =
+      isa<DependentScopeDeclRefExpr, CXXDependentScopeMemberExpr>(N.Written);
+  if (const auto *Member = dyn_cast<UnresolvedMemberExpr>(N.Written))
+    IsOpen =
+        llvm::any_of(Member->decls(), llvm::IsaPred<UnresolvedUsingValueDecl>);
+  // The probes for packs are generic lambdas.
+  bool InGeneric = Result.InGenericLambda || !Found.Packs.empty();
+  if ((IsOpen || InGeneric) && N.Operands.empty() && !All.empty() &&
+      llvm::all_of(All,
+                   [](const Evaluation &E) {
+                     const auto *Member = dyn_cast<MemberExpr>(E.Of->Written);
+                     return Member && Member->isImplicitAccess();
+                   }) &&
+      ExplicitThis.insert(N.Range.Begin).second)
+    rewrite(TokenRange::at(N.Range.Begin),
+            form::ThisMember(TokenRange::at(N.Range.Begin)));
+  for (const Node &Operand : N.Operands)
+    spellOutThis(Operand);
+}
+
+void Rewriter::findConstCaptures() {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Result.Function);
+  if (!Method || !Method->isConst() || !Method->getParent()->isLambda() ||
+      Method->getParent()->getLambdaCaptureDefault() != LCD_ByCopy)
+    return;
+  for (const auto &[Named, Places] : Found.Mentions) {
+    const auto *Variable = dyn_cast<VarDecl>(Named);
+    if (!Variable || !Variable->hasLocalStorage() ||
+        Variable->getType().isConstQualified() ||
+        Method->Encloses(Variable->getDeclContext()) ||
+        llvm::any_of(Method->getParent()->captures(),
+                     [&](const LambdaCapture &Each) {
+                       return Each.isExplicit() && Each.capturesVariable() &&
+                              Each.getCapturedVar() == Variable;
+                     }))
+      continue;
+    for (const Mention &Each : Places)
+      if (!Each.Nested && !Each.InConstant &&
+          Each.Is != Mention::Access::Capture &&
+          !Stream[Each.Token - 2].isOneOf(tok::kw_decltype, tok::ellipsis))
+        Result.ConstCaptures.push_back(Each.Token);
+  }
+  llvm::sort(Result.ConstCaptures);
+}
+
+void Rewriter::rewriteAll() {
+  for (TokenRange Call : Found.NeverConstant)
+    rewrite(Call, Code::number(0));
+  for (const CoreturnStmt *Return : Found.Returns) {
+    TokenRange Range = Stream.ofStatement(Return);
+    Range.Begin = Stream.at(Return->getBeginLoc());
+    if (!Found.suspendsIn(Range))
+      rewrite(Range, Exits.statementFor(*Return, Range.inner()));
+  }
+  for (const CXXThrowExpr *Throw : Found.Throws) {
+    if (!Throw->getSubExpr() || !Throw->isThrownVariableInScope())
+      continue;
+    const Node &N = tree(Throw->getSubExpr());
+    const auto *Reference = dyn_cast<DeclRefExpr>(N.withoutParens().Written);
+    if (Reference && Hoisted.slotOf(Reference->getDecl()))
+      rewrite(N.Range, Exits.movedIfLocal(Throw->getSubExpr(), N.Range));
+  }
+  // decltype(auto) x = y; where x stays on the stack, and y does not.
+  for (const VarDecl *Copy : Found.ExactCopies) {
+    const Node &Init = tree(Copy->getInit());
+    const Node &N = Init.Is == Node::Kind::List && Init.Operands.size() == 1
+                        ? Init.Operands[0]
+                        : Init;
+    const auto *Reference = dyn_cast<DeclRefExpr>(N.Written);
+    const Slot *Source =
+        Reference ? Hoisted.slotOf(Reference->getDecl()) : nullptr;
+    if (Source && !Source->IsPack) {
+      unsigned Keyword = Stream.at(Copy->getTypeSpecStartLoc());
+      rewrite({Keyword, Keyword + 4}, typeAsName(*Source));
+    }
+  }
+  for (size_t I = 0, Count = Result.Slots.size(); I < Count; ++I)
+    if (const Slot &Each = Result.Slots[I];
+        Each.Declaration && Hoisted.slotOf(Each.Declaration) == &Each)
+      rewriteMentions(Each);
+  rewriteFunctionNames();
+  markMemberTemplates();
+  findConstCaptures();
+  for (const Node &Root : Query.trees())
+    spellOutThis(Root);
+  silenceAsMacrosDo();
+}
+
+void rewriteCopiedCode(Subject &Lowered, const Locals &Hoisted,
+                       Returns &Exits) {
+  Rewriter(Lowered, Hoisted, Exits).rewriteAll();
+}
+
+} // namespace movenext

@@ -1,0 +1,89 @@
+//===- Spelling.h - Names for types and declarations ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Hidden temporaries and default arguments have types and names that the user
+/// did not write in the coroutine. These are spelled only in ways that mean the
+/// same to the user's compiler and standard library.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_LOWERING_SPELLING_H
+#define MOVENEXT_LIB_LOWERING_SPELLING_H
+
+#include "movenext/Analysis/Tokens.h"
+#include "movenext/Plan/Forms.h"
+#include "clang/AST/Type.h"
+#include <optional>
+
+namespace clang {
+class ClassTemplateSpecializationDecl;
+class FunctionDecl;
+class TemplateArgument;
+} // namespace clang
+
+namespace movenext {
+
+/// What something is in each instantiation of a coroutine. Null means any type.
+using InstantiatedTypes = std::vector<clang::QualType>;
+
+/// A type that can be written in the coroutine, though it depends on a
+/// template.
+struct KnownType {
+  Code Text;
+  InstantiatedTypes Is;
+};
+
+class Speller {
+public:
+  Speller(const clang::FunctionDecl &Function, const Tokens &Stream);
+
+  /// The type by its name, if that is public and visible in the function.
+  std::optional<Code> type(clang::QualType T) const;
+  /// The same, but only where the name is as portable as `decltype` would be.
+  std::optional<Code> portableType(clang::QualType T) const;
+  /// One spelling that gives the wanted type in every instantiation.
+  std::optional<Code> type(const InstantiatedTypes &Wanted,
+                           llvm::ArrayRef<KnownType> Known) const;
+
+  /// The qualified name of a function, variable, enumerator or template.
+  std::optional<Code> name(const clang::NamedDecl &D) const;
+  /// What goes before the name of something at namespace scope: `::a::b::`.
+  std::optional<Code> qualifier(const clang::NamedDecl &D) const;
+  /// What the caller of expression() has to say about its parts.
+  struct Setting {
+    /// What `*this` is, in a default member initialiser.
+    Code Object = {};
+    /// Gives the text for a temporary, from its initialiser.
+    llvm::function_ref<std::optional<Code>(const clang::Expr &, const Code &)>
+        Keep = nullptr;
+  };
+  /// An expression from another declaration, such as a default argument.
+  std::optional<Code> expression(const clang::Expr *E, const Setting &In) const;
+
+private:
+  std::optional<Code> type(clang::QualType T, bool Portable) const;
+  std::optional<Code> unqualified(const clang::Type *T, bool Portable) const;
+  std::optional<Code>
+  specialization(const clang::ClassTemplateSpecializationDecl &Class,
+                 const clang::Type *Sugar, bool Portable) const;
+  std::optional<Code> argument(const clang::TemplateArgument &Argument,
+                               bool Portable) const;
+  std::optional<Code> compose(const InstantiatedTypes &Wanted,
+                              llvm::ArrayRef<KnownType> Known) const;
+  std::optional<Code> arguments(llvm::ArrayRef<const clang::Expr *> Arguments,
+                                const Setting &In) const;
+  std::optional<Code> written(const clang::Expr *E, const Setting &In) const;
+  bool isAccessible(const clang::NamedDecl &D) const;
+  bool isHidden(const clang::NamedDecl &Global) const;
+
+  const clang::FunctionDecl &Function;
+  const Tokens &Stream;
+};
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_LOWERING_SPELLING_H

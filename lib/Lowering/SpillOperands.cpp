@@ -1,0 +1,229 @@
+//===- SpillOperands.cpp - The order of operands --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Operands are evaluated from left to right, or in the order that the standard
+/// fixes. Those before the last suspension are spilled, unless it cannot
+/// matter:
+///
+///     f(next(), limit, co_await g())
+///
+///     ::new (m.temp_1) int(next());
+///     ...suspend...
+///     f(m.temp_1.take(), limit, m.awaiter_1->await_resume())
+///
+/// Where the order is open, an object that is built in place goes last, so that
+/// it need not be moved.
+///
+//===----------------------------------------------------------------------===//
+
+#include "OperandChoice.h"
+#include "Spiller.h"
+#include "movenext/Analysis/Temporaries.h"
+#include <numeric>
+
+using namespace clang;
+
+namespace movenext {
+
+using Kind = Node::Kind;
+
+// p->f(co_await g())  =>  m.temp_1.get()->f(...), holding what p-> gave
+Code Spiller::followArrows(const Node &N, Code Value) {
+  unsigned Count = 1;
+  for (const Evaluation &E : evaluationsOf(N))
+    Count = std::max(Count, E.Arrows);
+  while (Count--)
+    Value = Temporaries.saveValue(form::Arrow(Value), N.Range.Begin);
+  return Value;
+}
+
+static bool isConvertedToValue(const Evaluation &E) {
+  return !E.ConvertedTo.isNull();
+}
+
+Code Spiller::saveConsumed(const Node &N, const Code &Value, bool Ordered) {
+  ArrayRef<Evaluation> All = evaluationsOf(N);
+  unsigned Token = N.Range.Begin;
+  auto SaveAs = [&](const Code &Type, QualType Concrete) -> Slot & {
+    return Temporaries.saveAs(Type, Concrete, Value, Token,
+                              Temporaries.current());
+  };
+  if (!All.empty() && llvm::all_of(All, isConvertedToValue))
+    if (std::optional<Code> Type = Types.commonType(
+            All, [](const Evaluation &E) { return E.ConvertedTo; }))
+      return {
+          Piece::Taken,
+          SaveAs(*Type, Result.Templated ? QualType() : All[0].ConvertedTo)};
+
+  bool Copied = anyEvaluation(N, [](const Evaluation &E) { return E.Copied; });
+  Code Own = form::TypeAndCategory(Value);
+  if (isDependent(N) || All.empty()) {
+    bool Always = !All.empty() && llvm::all_of(All, [](const Evaluation &E) {
+      return E.Copied || E.Of->Written->isPRValue();
+    });
+    bool Reads = Copied || (All.empty() && Ordered);
+    return {Piece::Taken, SaveAs(Always && Copied ? form::Bare(Own)
+                                 : Reads          ? form::ReadType(Own)
+                                                  : Own,
+                                 {})};
+  }
+  if (!Copied)
+    return {Piece::Taken,
+            Temporaries.save(Value, N.Written, Token, Temporaries.current())};
+  QualType T = N.Written->getType().getUnqualifiedType();
+  return {T->isScalarType() ? Piece::Value : Piece::Taken,
+          SaveAs(Spell.portableType(T).value_or(form::Bare(Own)), T)};
+}
+
+OperandFacts Spiller::factsOf(const Node &N, Demand D) {
+  auto Any = [&](llvm::function_ref<bool(const Evaluation &)> Test) {
+    return anyEvaluation(N, Test);
+  };
+  OperandFacts Is;
+  Is.Early = D.Early;
+  Is.Spilled =
+      D.Spilled && !Query.isStable(N, D.Ordered, Temporaries.current().Range);
+  Is.Temporary = Query.isTemporary(N, D.PassedOn || !D.Early) &&
+                 (Is.Early || Is.Spilled || Lists.canSaveInParts(N, false));
+  // `(co_await a, Marker())` has an overloaded comma only where it has a value.
+  Is.MayBeVoid = Any([](const Evaluation &E) {
+    return E.Of->Written->getType()->isVoidType();
+  });
+  Is.Immovable = Query.isImmovable(N);
+  Is.List = N.Is == Kind::List;
+  if (Stream.is(N.Range.End, tok::arrow))
+    Is.Arrows =
+        Is.Spilled ? isDependent(N) || Any([](auto &E) { return E.Arrows > 0; })
+                   : D.Early && Any([](auto &E) { return E.ArrowTemporary; });
+  Is.Converted = Query.isConverted(N);
+  Is.PlainValue =
+      !isDependent(N) && N.Written->isPRValue() && !Any(isConvertedToValue);
+  Is.Consumed = Any(
+      [](const Evaluation &E) { return E.Copied || isConvertedToValue(E); });
+  return Is;
+}
+
+Code Spiller::operand(const Node &N, Demand D) {
+  if (N.Is == Kind::Expansion)
+    return Expansions.lowerExpansion(N, D);
+  OperandFacts Is = factsOf(N, D);
+  OperandChoice Choice = chooseFor(Is);
+  Scope &Owner = Temporaries.ownerOf(
+      Temporaries.isMarkedExtended(N) ||
+      anyEvaluation(N, [](const Evaluation &E) { return E.Extended; }));
+
+  Code Value;
+  switch (Choice.Begins) {
+  case OperandChoice::First::Lower:
+    Value = lower(N, Is.Early || Is.Spilled);
+    break;
+  case OperandChoice::First::Save:
+    Value = {Piece::Taken, save(N, Owner)};
+    break;
+  case OperandChoice::First::SaveMaybeVoid:
+    Value = {Piece::Taken, Temporaries.saveMaybeVoid(lower(N, /*Early=*/true),
+                                                     N.Range.Begin)};
+    break;
+  case OperandChoice::First::SaveList:
+    if (Slot *S = Lists.saveList(N, Owner)) {
+      Value = {Piece::Taken, *S};
+      break;
+    }
+    if (Is.Temporary && Is.Early)
+      refuse(N.Range.Begin, "these braces make a temporary whose type has no "
+                            "name here; write the type before them");
+    return lower(N, /*Early=*/true, /*SpillAll=*/true);
+  case OperandChoice::First::SpillOperands:
+    if (D.Ordered || N.withoutParens().Is != Kind::Operation)
+      refuse(
+          N.Range.Begin,
+          "this object can be neither copied nor moved, but would have to be "
+          "held across a later suspension; await into a variable first");
+    Value = lower(N, /*Early=*/true, /*SpillAll=*/true);
+    break;
+  }
+
+  switch (Choice.Ends) {
+  case OperandChoice::Then::Nothing:
+    return Value;
+  case OperandChoice::Then::FollowArrows:
+    return followArrows(N, Value);
+  case OperandChoice::Then::Convert:
+    return Converting.convert(N, Value, /*Required=*/D.Early);
+  case OperandChoice::Then::SaveValue:
+    return saveConsumed(N, Value, D.Ordered);
+  }
+  llvm_unreachable("unknown choice");
+}
+
+Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
+                               bool SpillAll) {
+  ArrayRef<Node> All = N.Operands;
+  Sequenced = std::min<unsigned>(Sequenced, All.size());
+  std::vector<unsigned> Order(All.size());
+  std::iota(Order.begin(), Order.end(), 0);
+  auto Lateness = [&](unsigned I) {
+    return !Query.isBuiltInPlace(All[I]) ? 0
+           : !suspends(All[I])           ? 3
+           : Query.isImmovable(All[I])   ? 2
+                                         : 1;
+  };
+  std::stable_sort(
+      Order.begin() + Sequenced, Order.end(),
+      [&](unsigned A, unsigned B) { return Lateness(A) < Lateness(B); });
+
+  // One past the positions of the last operands that do these things.
+  size_t Suspending = 0, Busy = 0, Impure = 0;
+  for (auto [Position, I] : llvm::enumerate(Order)) {
+    if (suspends(All[I]))
+      Suspending = Position + 1;
+    if (Query.isBusy(N, All[I], Early))
+      Busy = Position + 1;
+    if (!Query.isPure(All[I]))
+      Impure = Position + 1;
+  }
+
+  // The steps for default arguments come after all others.
+  if (Early && anyEvaluation(N, [&](const Evaluation &E) {
+        return hasDefaultTemporaries(E.Of->Consumer);
+      }))
+    Impure = Order.size() + 1;
+
+  Replacements Residuals;
+  for (auto [Position, I] : llvm::enumerate(Order)) {
+    const Node &Operand = All[I];
+    Demand D{Early, SpillAll, I < Sequenced, Query.passesOn(N, Operand)};
+    D.Spilled |= Position + 1 < (D.Ordered ? Busy : Suspending);
+    // Another argument must not come between an await's two halves.
+    D.Spilled |= Position + 1 == Suspending && !D.Ordered &&
+                 Impure > Suspending && !Query.isBuiltInPlace(Operand);
+    bool IsPart =
+        Query.isCallee(N, Operand) || (N.Is == Kind::Paren && SpillAll);
+    Residuals.emplace_back(
+        Operand.Range, IsPart ? lower(Operand, Early || D.Spilled, D.Spilled)
+                              : operand(Operand, D));
+  }
+  return Residuals;
+}
+
+Code Spiller::lowerOperands(const Node &N, unsigned Sequenced, bool Early,
+                            bool SpillAll) {
+  Replacements Residuals = operands(N, Sequenced, Early, SpillAll);
+  if (Early)
+    if (Code More =
+            Omitted.arguments(N, [](const Node &Of) { return Of.Consumer; });
+        !More.empty()) {
+      unsigned Close = N.Range.End - 1;
+      bool First =
+          Stream[Close - 1].isOneOf(tok::l_paren, tok::l_brace, tok::comma);
+      Residuals.emplace_back(TokenRange::at(Close), (First ? "" : ", ") + More +
+                                                        TokenRange::at(Close));
+    }
+  return splice(N.Range, std::move(Residuals));
+}
+
+} // namespace movenext

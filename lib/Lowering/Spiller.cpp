@@ -1,0 +1,234 @@
+//===- Spiller.cpp - Takes expressions apart ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Spiller.h"
+
+using namespace clang;
+
+namespace movenext {
+
+using Kind = Node::Kind;
+
+Spiller::Spiller(Subject &Lowered, TemporarySlots &Temporaries,
+                 HiddenTypes &Types)
+    : Part(Lowered), Temporaries(Temporaries), Types(Types),
+      Lists(Lowered, *this, Temporaries, Types),
+      Converting(Lowered, *this, Temporaries, Types),
+      Omitted(Lowered, *this, Temporaries, Types),
+      Expansions(Lowered, *this, Temporaries, Types),
+      Suspensions(Lowered, *this, Temporaries, Types),
+      News(Lowered, *this, Temporaries, Types) {}
+
+Code asBool(const Node &N, const Code &Value) {
+  if (!isDependent(N) && N.Written->getType()->isBooleanType())
+    return N.Is == Kind::Comma ? form::Paren(Value) : Value;
+  return form::AsBool(Value);
+}
+
+Code Spiller::lower(const Node &N, bool Early, bool SpillAll) {
+  if (!SpillAll && !Query.needsSteps(N, Early))
+    return N.Range;
+  if ((N.Is == Kind::Comma || N.Is == Kind::Logical) && Query.isOverloaded(N)) {
+    if (N.Is == Kind::Logical && anyEvaluation(N, [](const Evaluation &E) {
+          return E.Of->Is == Kind::Logical;
+        }))
+      refuse(N.Operands[0].Range.End,
+             "this operator is overloaded in only some instantiations, so only "
+             "some would skip its right side; await into a variable first");
+    return lowerOperands(N, 1, Early, SpillAll);
+  }
+
+  switch (N.Is) {
+  case Kind::Leaf:
+    if (suspends(N))
+      refuse(N.Range.Begin, "cannot suspend inside this kind of expression; "
+                            "await into a variable first");
+    return N.Range;
+  case Kind::Paren:
+  case Kind::Member:
+  case Kind::Operation:
+  case Kind::List:
+    return lowerOperation(N, Early, SpillAll);
+  case Kind::Comma:
+    return lowerComma(N, Early);
+  case Kind::Logical:
+    return lowerLogical(N, Early);
+  case Kind::Conditional:
+    return lowerConditional(N, Early);
+  case Kind::Elvis:
+    return lowerElvis(N, Early);
+  case Kind::Await:
+  case Kind::Yield:
+    return Suspensions.lower(N);
+  case Kind::New:
+    return News.lower(N, Early);
+  case Kind::Lambda:
+    Lowered.Closures.at(N.Range.Begin)->Text = lowerOperands(N, 0, Early);
+    return N.Range;
+  case Kind::Expansion:
+    return Expansions.lowerExpansion(N, {Early});
+  case Kind::Fold:
+    return Expansions.lowerFold(N, Early, /*Discarded=*/false);
+  case Kind::Block:
+    return LowerBlock(N);
+  }
+  llvm_unreachable("unknown kind of node");
+}
+
+Code Spiller::lowerOperation(const Node &N, bool Early, bool SpillAll) {
+  if (Lists.needsArray(N, Early))
+    return Lists.lowerArray(N, /*Deduced=*/false);
+  // In a pattern, only the instantiations show that parentheses make an
+  // aggregate.
+  unsigned Sequenced = N.Sequenced;
+  for (const Evaluation &E : evaluationsOf(N))
+    if (isa_and_nonnull<CXXParenListInitExpr>(E.Of->Consumer))
+      Sequenced = N.Operands.size();
+  return lowerOperands(N, Sequenced, Early, SpillAll);
+}
+
+/// `Value` as a statement that no compiler warns about.
+static step::Evaluate discarded(const Node &N, const Code &Value) {
+  const auto *Binary = dyn_cast<BinaryOperator>(N.withoutParens().Written);
+  bool Quiet = (Binary && Binary->isAssignmentOp()) ||
+               (N.Is == Kind::Operation && isa<CallExpr>(N.Written)) ||
+               (!isDependent(N) && N.Written->getType()->isVoidType());
+  return {Quiet ? Value : form::AsVoid(Value)};
+}
+
+void Spiller::discard(const Node &N) {
+  const Node &Bare = N.withoutParens();
+  if (Bare.Is == Kind::Comma && !Query.isOverloaded(Bare)) {
+    discard(Bare.Operands[0]);
+    return discard(Bare.Operands[1]);
+  }
+  if (Bare.Is == Kind::Fold && Query.needsSteps(Bare, /*Early=*/true)) {
+    if (Code Rest = Expansions.lowerFold(Bare, true, /*Discarded=*/true);
+        !Rest.empty())
+      Temporaries.saveMaybeVoid(Rest, N.Range.Begin);
+    return;
+  }
+  if (!Query.leavesObject(N))
+    Build.add(discarded(N, lower(N, /*Early=*/true)));
+  else if (isDependent(N))
+    Temporaries.saveMaybeVoid(lower(N, /*Early=*/true), N.Range.Begin);
+  else
+    save(N, Temporaries.current());
+}
+
+void Spiller::lowerExpressionStatement(const Expr *E) {
+  const Node &N = tree(E);
+  Temporaries.fullExpression(N.Range, [&] {
+    const Node &Bare = N.withoutParens();
+    Code Rest = Bare.Is == Kind::Fold && suspends(Bare)
+                    ? Expansions.lowerFold(Bare, false, /*Discarded=*/true)
+                    : lower(N, /*Early=*/false);
+    if (!Rest.empty())
+      Build.add(discarded(N, Rest));
+  });
+}
+
+/// `T(a, b)` or `T{a, b}`, where `T` is the expression's type as written.
+static bool namesItsType(const Node &N) {
+  if (isDependent(N) || N.Is != Kind::Operation || N.Brackets.empty() ||
+      !N.Written->getType()->isRecordType())
+    return false;
+  const auto *Object = dyn_cast<CXXTemporaryObjectExpr>(N.Written);
+  const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(N.Written);
+  const TypeSourceInfo *Written = Object ? Object->getTypeSourceInfo()
+                                  : Cast ? Cast->getTypeInfoAsWritten()
+                                         : nullptr;
+  return Written && !Written->getType()->getContainedDeducedType();
+}
+
+Slot &Spiller::save(const Node &N, Scope &Owner, Slot::Role Is) {
+  unsigned Token = N.Range.Begin;
+  if (Slot *Built = Lists.saveInParts(N.withoutParens(), Token, Owner, Is))
+    return *Built;
+
+  Code Value = lower(N, /*Early=*/true);
+  if (N.Is == Kind::Comma)
+    Value = form::Paren(Value);
+  else if (N.Is == Kind::Paren && N.Operands[0].Is != Kind::Comma)
+    Value = Value.withoutBrackets(N.Range);
+  if (namesItsType(N) && !fillsTextArray(N)) {
+    Slot &S = Temporaries.newSlot(Is, Token, Owner);
+    S.Type = TokenRange{Token, N.Brackets.Begin};
+    describe(S, N.Written->getType());
+    Build.construct(S, {Initializer::Style::Typed, Value}, Owner,
+                    N.Written->getType().isDestructedType());
+    return S;
+  }
+  if (isDependent(N))
+    for (const Evaluation &E : evaluationsOf(N))
+      Temporaries.requireElision(E.Of->Written, Token);
+  return Temporaries.save(Value, isDependent(N) ? nullptr : N.Written, Token,
+                          Owner, Is);
+}
+
+Code Spiller::saveCondition(const Node &N) {
+  return Temporaries.saveFlag(asBool(N, operand(N, {/*Early=*/true})),
+                              N.Range.Begin);
+}
+
+// a(), co_await b()  =>  a(); ...suspend... m.awaiter_1->await_resume()
+Code Spiller::lowerComma(const Node &N, bool Early) {
+  const Node &Left = N.Operands[0], &Right = N.Operands[1];
+  if (!Early && !suspends(Right))
+    return splice(N.Range, {{Left.Range, form::AsVoid(lower(Left, false))}});
+  discard(Left);
+  return operand(Right, Demand::passedOn(Early));
+}
+
+// a() && co_await b()
+//
+//   m.condition_1 = a();
+//   if (m.condition_1) { ...suspend... }
+//   m.condition_1 && m.awaiter_1->await_resume()
+Code Spiller::lowerLogical(const Node &N, bool Early) {
+  const Node &Left = N.Operands[0], &Right = N.Operands[1];
+  if (!Query.isBusy(N, Right, Early))
+    return lowerOperands(N, 1, Early);
+  Code Flag = saveCondition(Left);
+  Code Rest;
+  auto Evaluate = [&] { Rest = operand(Right, Demand::passedOn(Early)); };
+  auto Skip = [] {};
+  if (Stream.is(Left.Range.End, tok::ampamp))
+    Build.branch(Flag, Evaluate, Skip);
+  else
+    Build.branch(Flag, Skip, Evaluate);
+  return splice(N.Range, {{Left.Range, Flag}, {Right.Range, Rest}});
+}
+
+// The condition is tested again in the residual, so a prvalue is not moved.
+Code Spiller::lowerConditional(const Node &N, bool Early) {
+  const Node &Test = N.Operands[0], &Yes = N.Operands[1], &No = N.Operands[2];
+  if (!Query.isBusy(N, Yes, Early) && !Query.isBusy(N, No, Early))
+    return lowerOperands(N, 1, Early);
+  Code Flag = saveCondition(Test);
+  Code First, Second;
+  Demand Arm = Demand::passedOn(Early);
+  Build.branch(
+      Flag, [&] { First = operand(Yes, Arm); },
+      [&] { Second = operand(No, Arm); });
+  return splice(N.Range,
+                {{Test.Range, Flag}, {Yes.Range, First}, {No.Range, Second}});
+}
+
+Code Spiller::lowerElvis(const Node &N, bool Early) {
+  const Node &Test = N.Operands[0], &No = N.Operands[1];
+  if (!Query.isBusy(N, No, Early))
+    return lowerOperands(N, 1, Early);
+  Slot &First = save(Test, Temporaries.current());
+  Code Flag = Temporaries.saveFlag(form::AsBool(Code(Piece::Value, First)),
+                                   Test.Range.Begin);
+  Code Second;
+  Build.branch(
+      Flag, [] {}, [&] { Second = operand(No, Demand::passedOn(Early)); });
+  return form::Choice(Flag, Code(Piece::Taken, First), Second);
+}
+
+} // namespace movenext

@@ -1,0 +1,86 @@
+//===- Spiller.h - Takes expressions apart ----------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// In an expression, what is evaluated before the last suspension becomes
+/// steps, and what follows stays in place: the *residual*.
+///
+///  - An expression is *early* if it is evaluated in a step. Its temporaries
+///    must then outlive that step, so they get slots.
+///  - An operand is *spilled* if its value is saved in a slot, because another
+///    operand's steps come before its consumer.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_LOWERING_SPILLER_H
+#define MOVENEXT_LIB_LOWERING_SPILLER_H
+
+#include "Aggregates.h"
+#include "Allocations.h"
+#include "Awaits.h"
+#include "Conversions.h"
+#include "Defaults.h"
+#include "Packs.h"
+
+namespace movenext {
+
+struct OperandFacts;
+
+class Spiller : Part {
+public:
+  Spiller(Subject &Lowered, TemporarySlots &Temporaries, HiddenTypes &Types);
+
+  /// Adds the steps for `N`, and gives its residual. With `SpillAll`, that has
+  /// only saved values for operands.
+  Code lower(const Node &N, bool Early, bool SpillAll = false);
+  /// The same, and also what the consumer of `N` does to it.
+  Code operand(const Node &N, Demand D);
+  /// Lowers all the operands of `N`, of which the first `Sequenced` have an
+  /// order, and gives the residual of `N`.
+  Code lowerOperands(const Node &N, unsigned Sequenced, bool Early,
+                     bool SpillAll = false);
+  Replacements operands(const Node &N, unsigned Sequenced, bool Early,
+                        bool SpillAll = false);
+
+  /// Evaluates all of `N` in steps: into a slot, into a flag, or for nothing.
+  Slot &save(const Node &N, Scope &Owner,
+             Slot::Role Is = Slot::Role::Temporary);
+  Code saveCondition(const Node &N);
+  void discard(const Node &N);
+  /// Saves what the consumer makes of `Value`, which is the residual of `N`: a
+  /// copy, or a conversion's result.
+  Code saveConsumed(const Node &N, const Code &Value, bool Ordered);
+
+  void lowerExpressionStatement(const clang::Expr *E);
+
+  TemporarySlots &Temporaries;
+  HiddenTypes &Types;
+  Aggregates Lists;
+  Conversions Converting;
+  Defaults Omitted;
+  Packs Expansions;
+  /// Lowers a statement expression, which is not the spiller's business.
+  std::function<Code(const Node &)> LowerBlock;
+
+private:
+  Code lowerOperation(const Node &N, bool Early, bool SpillAll);
+  Code lowerComma(const Node &N, bool Early);
+  Code lowerLogical(const Node &N, bool Early);
+  Code lowerConditional(const Node &N, bool Early);
+  Code lowerElvis(const Node &N, bool Early);
+  OperandFacts factsOf(const Node &N, Demand D);
+  Code followArrows(const Node &N, Code Value);
+
+  Awaits Suspensions;
+  Allocations News;
+};
+
+/// `Value`, the residual of `N`, as a bool.
+Code asBool(const Node &N, const Code &Value);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_LOWERING_SPILLER_H

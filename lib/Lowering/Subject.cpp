@@ -1,0 +1,159 @@
+//===- Subject.cpp - The coroutine that is being lowered ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Subject.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace movenext {
+
+static Annotation wrapperOf(const FunctionDecl &F, const ParsedUnit &Unit) {
+  auto Marked = Unit.AnnotatedBodies.find(writtenBody(F)->getBeginLoc());
+  return Marked == Unit.AnnotatedBodies.end() ? Annotation::Plain
+                                              : Marked->second;
+}
+
+static const FunctionDecl &host(const FunctionDecl &F, Annotation Wrapper) {
+  return Wrapper == Annotation::Plain
+             ? F
+             : *cast<FunctionDecl>(F.getParent()->getParent());
+}
+
+/// Whether `F` is inside a lambda that a class parses only once it is complete.
+static bool isInDefaultInitializer(const FunctionDecl &F) {
+  for (const DeclContext *Scope = &F; Scope; Scope = Scope->getParent())
+    if (const auto *Closure = dyn_cast<CXXRecordDecl>(Scope);
+        Closure && Closure->isLambda()) {
+      const Decl *Initialized = Closure->getLambdaContextDecl();
+      if (Initialized ? isa<FieldDecl, ParmVarDecl>(Initialized)
+                      : Closure->getParent()->isRecord())
+        return true;
+    }
+  return false;
+}
+
+/// The identifiers that a generated name in `Function` must not hide.
+static Names namesIn(const FunctionDecl &Function, TokenRange Body,
+                     const Tokens &Stream) {
+  unsigned Begin = std::min(Body.Begin, Stream.at(Function.getLocation()));
+  if (isLambdaCallOperator(&Function))
+    Begin = std::min(
+        Begin, Stream.at(cast<Decl>(Function.getParent())->getLocation()));
+  // The template parameters of a function may not be declared again inside it.
+  while (Begin > 0 && !isLambdaCallOperator(&Function) &&
+         !Stream[Begin - 1].isOneOf(tok::semi, tok::l_brace, tok::r_brace))
+    --Begin;
+
+  Names Result = Stream.namesIn({Begin, Body.End});
+  for (const DeclContext *Scope = &Function; Scope;
+       Scope = Scope->getLexicalParent())
+    if (const TemplateParameterList *Parameters =
+            cast<Decl>(Scope)->getDescribedTemplateParams())
+      for (const NamedDecl *Each : *Parameters)
+        if (Each->getIdentifier())
+          Result.fresh(Each->getName());
+  return Result;
+}
+
+std::unique_ptr<Coroutine> emptyPlan(const WrittenCoroutine &Written,
+                                     const ParsedUnit &Unit,
+                                     const Tokens &Stream, Thresholds Limits) {
+  const FunctionDecl &Function =
+      host(*Written.Pattern, wrapperOf(*Written.Pattern, Unit));
+  TokenRange Body = Stream.of(writtenBody(*Written.Pattern));
+  auto Result = std::make_unique<Coroutine>(namesIn(Function, Body, Stream));
+  Result->Function = &Function;
+  Result->Instantiations = Written.Instantiations;
+  Result->Body = Body;
+  Result->Limits = Limits;
+  Result->Templated = Written.Pattern->isDependentContext();
+  for (const DeclContext *Scope = &Function; Scope; Scope = Scope->getParent())
+    Result->InGenericLambda |=
+        (isLambdaCallOperator(Scope) &&
+         cast<CXXMethodDecl>(Scope)->getParent()->isGenericLambda());
+  Result->AllowsPragmas = !isInDefaultInitializer(Function);
+  return Result;
+}
+
+Subject::Subject(Coroutine &Result, const WrittenCoroutine &Written,
+                 const ParsedUnit &Unit, const Tokens &Stream)
+    : Result(Result), Pattern(*Written.Pattern), Unit(Unit), Stream(Stream),
+      Wrapper(wrapperOf(Pattern, Unit)),
+      Found(survey(writtenBody(Pattern), Stream)),
+      Known(Pattern, Written.Instantiations, Stream),
+      Query(*Result.Function, Result.Body, Found, Known, Stream),
+      Spell(Pattern, Stream), Build(Result) {
+  for (const LambdaExpr *Lambda : Found.Lambdas) {
+    TokenRange Range = Stream.of(Lambda);
+    Closure &Made =
+        Result.Closures.emplace_back(Closure{&Result, Range, Range, {}});
+    Closures[Range.Begin] = &Made;
+    Result.Rewrites.push_back(
+        {Range, Piece{Piece::Lambda, {}, Range, nullptr, &Made}});
+  }
+}
+
+Part::Part(Subject &Lowered)
+    : Lowered(Lowered), Result(Lowered.Result), Pattern(Lowered.Pattern),
+      Context(Lowered.Unit.Context), Stream(Lowered.Stream),
+      Found(Lowered.Found), Known(Lowered.Known), Query(Lowered.Query),
+      Spell(Lowered.Spell), Build(Lowered.Build) {}
+
+void Part::refuse(unsigned Token, const Twine &Message) const {
+  DiagnosticsEngine &Diagnostics = Context.getDiagnostics();
+  Diagnostics.Report(
+      Stream.location(Token),
+      Diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
+      << Message.str();
+}
+
+void Part::rewrite(TokenRange Range, Code Text) {
+  Result.Rewrites.push_back({Range, std::move(Text)});
+}
+
+bool Part::promiseIsDependent() const {
+  return coroutineBody(Pattern).getPromiseDecl()->getType()->isDependentType();
+}
+
+const FunctionDecl &Part::hostOf(const FunctionDecl &Body) const {
+  return host(Body, Lowered.Wrapper);
+}
+
+void Part::describe(Slot &S, QualType Concrete) const {
+  if (Concrete.isNull())
+    return;
+  S.EndsPrivately |= hasPrivateDestructor(Concrete);
+  S.IsReference = Concrete.getNonPackExpansionType()->isReferenceType();
+  S.IsLValueReference =
+      Concrete.getNonPackExpansionType()->isLValueReferenceType();
+  if (Concrete->isInstantiationDependentType() || Concrete->isUndeducedType() ||
+      Concrete->isIncompleteType())
+    return;
+  QualType Stored = S.IsReference ? Context.VoidPtrTy : Concrete;
+  S.Size = Context.getTypeSizeInChars(Stored).getQuantity();
+  S.Alignment = Context.getTypeAlignInChars(Stored).getQuantity();
+}
+
+Code Part::packSize(const Node &Whole) const {
+  for (const Survey::PackUse &Use : Found.Packs)
+    if (Use.Expansion == Whole.Range)
+      return form::SizeOfPack(Use.Pack->getName());
+  refuse(Whole.Range.Begin, "cannot suspend in this kind of pack expansion; "
+                            "expand over a pack of types or of variables");
+  return Code::number(0);
+}
+
+Code Part::countOf(ArrayRef<Node> Operands) const {
+  auto IsPack = [](const Node &N) { return N.Is == Node::Kind::Expansion; };
+  Code Count = Code::number(Operands.size() - llvm::count_if(Operands, IsPack));
+  for (const Node &Each : llvm::make_filter_range(Operands, IsPack))
+    Count = form::Sum(Count, packSize(Each));
+  return Count;
+}
+
+} // namespace movenext

@@ -1,0 +1,7 @@
+movenext_add_library(movenextPlan NO_PCH
+  Code.cpp
+  Invariants.cpp
+  Names.cpp
+  Print.cpp
+  Steps.cpp
+  )
