@@ -11,6 +11,7 @@ movenext_add_library(movenextDriver NO_PCH
   LoweredSource.cpp
   Options.cpp
   OriginalPaths.cpp
+  Plans.cpp
   Process.cpp
   Reparse.cpp
   Rewriter.cpp

@@ -6,12 +6,11 @@
 
 #include "Lower.h"
 #include "LoweredSource.h"
+#include "Plans.h"
 #include "Reparse.h"
 #include "movenext/Analysis/Tokens.h"
 #include "movenext/Frontend/ParsedUnit.h"
-#include "movenext/Layout/Layout.h"
-#include "movenext/Lowering/Lowering.h"
-#include "movenext/Plan/Invariants.h"
+#include "movenext/Plan/Plan.h"
 #include "movenext/Report/Describe.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -27,37 +26,6 @@ static Error measure(const ParsedUnit &Unit, Program &Coroutines,
   return parseOutput(Tagged, Request, [&](const ParsedUnit &Lowered) {
     addFrames(Lowered.Context, Coroutines, Source.Functions);
   });
-}
-
-/// Reports the faults that `Stage` has left in the plans. False if there are
-/// any.
-static bool check(const ParsedUnit &Unit, const Program &Coroutines,
-                  StringRef Stage) {
-  clang::DiagnosticsEngine &Diags = Unit.Preprocessor.getDiagnostics();
-  for (const auto &Planned : Coroutines.Coroutines)
-    for (const Violation &Each : checkInvariants(*Planned))
-      Diags.Report(Coroutines.Stream->location(Each.Token),
-                   Diags.getCustomDiagID(
-                       clang::DiagnosticsEngine::Error,
-                       "internal error after %0: %1; please report this"))
-          << Stage << Each.Message;
-  return !Diags.hasErrorOccurred();
-}
-
-/// Runs the stages that make and change the plans. False if one fails.
-static bool makePlans(const ParsedUnit &Unit, const LoweringOptions &Options,
-                      Program &Coroutines) {
-  if (!lowerCoroutines(Unit, Coroutines) ||
-      !check(Unit, Coroutines, "lowering"))
-    return false;
-  if (Options.Optimize && Options.Kind != OutputKind::Standard) {
-    optimize(Coroutines, Unit, Options.Passes);
-    if (!check(Unit, Coroutines, "optimising"))
-      return false;
-  }
-  for (auto &Planned : Coroutines.Coroutines)
-    layOut(*Planned);
-  return check(Unit, Coroutines, "the layout");
 }
 
 void lower(const ParsedUnit &Unit, const ParseRequest &Request,

@@ -5,10 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Verify/Verify.h"
+#include "Driver/Plans.h"
 #include "Driver/Reparse.h"
 #include "Support.h"
-#include "movenext/Analysis/Analyze.h"
+#include "movenext/Analysis/Tokens.h"
 #include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Plan/Plan.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 #include <gtest/gtest.h>
@@ -189,7 +191,10 @@ TEST(Verify, KnowsALocalTypeThatHasMoved) {
 std::string planted(StringRef Source, StringRef Old, StringRef New) {
   std::string Result;
   parseSource(Prelude + Source.str(), [&](const Parsed &Input) {
-    Edits Changes = emitMachines(Input.Unit, *analyze(Input.Unit), {true});
+    Tokens Stream(Input.Unit);
+    Program Plans{&Stream};
+    ASSERT_TRUE(makePlans(Input.Unit, {}, Plans));
+    Edits Changes = emitMachines(Input.Unit, Plans, {true});
     for (auto &[File, List] : Changes)
       for (Edit &Each : List)
         Each.Text = join(split(Each.Text, Old), New);
