@@ -1,4 +1,5 @@
 movenext_add_library(movenextVerify
+  Calls.cpp
   Compare.cpp
   Identities.cpp
   Meanings.cpp

@@ -100,21 +100,7 @@ private:
   }
 
   std::string show(const NamedDecl *D) const {
-    if (!D)
-      return "a local or built-in one";
-    std::string Text = "'";
-    llvm::raw_string_ostream OS(Text);
-    D->getNameForDiagnostic(OS, Policy, /*Qualified=*/true);
-    if (const auto *F = dyn_cast<FunctionDecl>(D)) {
-      OS << '(';
-      llvm::interleaveComma(F->parameters(), OS, [&](const ParmVarDecl *Each) {
-        Each->getType().getCanonicalType().print(OS, Policy);
-      });
-      OS << ')';
-      F->getType()->castAs<FunctionProtoType>()->getMethodQuals().print(OS,
-                                                                        Policy);
-    }
-    return Text + "'";
+    return D ? describe(*D, Policy) : "a local or built-in one";
   }
 
   static std::string show(ExprValueKind Category) {
@@ -144,6 +130,25 @@ private:
 };
 
 } // namespace
+
+std::string describe(const NamedDecl &D, const PrintingPolicy &Policy) {
+  std::string Text = "'";
+  llvm::raw_string_ostream OS(Text);
+  D.getNameForDiagnostic(OS, Policy, /*Qualified=*/true);
+  if (const auto *F = dyn_cast<FunctionDecl>(&D)) {
+    OS << '(';
+    llvm::interleaveComma(F->parameters(), OS, [&](const ParmVarDecl *Each) {
+      Each->getType().getCanonicalType().print(OS, Policy);
+    });
+    OS << ')';
+    const auto *Signature = F->getType()->castAs<FunctionProtoType>();
+    OS << (Signature->isConst() ? " const" : "")
+       << (Signature->getRefQualifier() == RQ_LValue   ? " &"
+           : Signature->getRefQualifier() == RQ_RValue ? " &&"
+                                                       : "");
+  }
+  return Text + "'";
+}
 
 std::optional<std::string> difference(const Meaning &Before,
                                       const Meaning &After,

@@ -11,8 +11,12 @@
 
 namespace movenext::verification {
 
-/// What has changed, as in "type from 'int' to 'long'". Nothing if `After` does
-/// what `Before` did.
+/// A name for a message, in quotes, that tells overloads apart.
+std::string describe(const clang::NamedDecl &D,
+                     const clang::PrintingPolicy &Policy);
+
+/// What has changed, as in "the type from 'int' to 'long'". Nothing if `After`
+/// does what `Before` did.
 std::optional<std::string> difference(const Meaning &Before,
                                       const Meaning &After,
                                       const clang::PrintingPolicy &Policy);

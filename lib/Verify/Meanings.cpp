@@ -5,13 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Meanings.h"
+#include "Calls.h"
 #include "Provenance.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ExprConcepts.h"
 #include "clang/AST/StmtCXX.h"
-#include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -63,24 +63,6 @@ const Expr *passedOn(const Expr &E) {
   return nullptr;
 }
 
-const FunctionDecl *calleeOf(const Expr &E) {
-  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&E))
-    return calleeOf(*Rewritten->getDecomposedForm().InnerBinOp);
-  if (const auto *Made = dyn_cast<CXXConstructExpr>(&E))
-    return Made->getConstructor();
-  if (const auto *Call = dyn_cast<CallExpr>(&E))
-    return Call->getDirectCallee();
-  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&E))
-    return Delete->getOperatorDelete();
-  return nullptr;
-}
-
-/// The lowering answers this by itself, if the operand suspends.
-bool asksIfConstant(const Expr &E) {
-  const FunctionDecl *Callee = calleeOf(E);
-  return Callee && Callee->getBuiltinID() == Builtin::BI__builtin_constant_p;
-}
-
 /// What `E` names or calls, unless the lowering may declare that anew.
 const NamedDecl *targetOf(const Expr &E) {
   const ValueDecl *Named = calleeOf(E);
@@ -111,15 +93,6 @@ const Expr *enumeratorFor(const Expr &E) {
                  Init->getDecl()->getDeclName() == Variable->getDeclName()
              ? Init
              : nullptr;
-}
-
-bool isSupport(const Decl *D) {
-  const NamespaceDecl *Outermost = nullptr;
-  for (const DeclContext *In = D ? D->getDeclContext() : nullptr; In;
-       In = In->getParent())
-    if (isa<NamespaceDecl>(In))
-      Outermost = cast<NamespaceDecl>(In);
-  return Outermost && Outermost->getName() == "mnx";
 }
 
 /// What becomes of a value.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Verify/Verify.h"
+#include "Calls.h"
 #include "Compare.h"
 #include "Provenance.h"
 #include "movenext/Analysis/Discover.h"
@@ -25,6 +26,9 @@ namespace {
 struct Function {
   const FunctionDecl *Original = nullptr;
   Meanings Before, After;
+  std::vector<Identified<const Expr *>> OldCalls;
+  llvm::DenseSet<Identity> NewCallees;
+  bool IsInOutput = false;
 };
 
 bool isCoroutine(const DeclContext *Scope) {
@@ -43,16 +47,23 @@ public:
         Policy(Input.Unit.Context.getPrintingPolicy()) {}
 
   void check(const Function &F) {
+    // A lambda inside a type is written out with no origins.
+    if (!F.IsInOutput && !isCoroutine(F.Original))
+      return;
     for (const auto &[At, Before] : F.Before) {
+      SourceLocation Loc = Input.Stream.location(At.Token);
       auto After = F.After.find(At);
       if (After != F.After.end()) {
         if (std::optional<std::string> Change = compare(Before, After->second))
-          report(F, At.Token, "changes " + *Change);
-      } else if (At.As == Anchor::Call &&
-                 (isCoroutine(F.Original) || !F.After.empty())) {
-        report(F, At.Token, "loses this call");
+          report(F, Loc, "changes " + *Change);
+      } else if (At.As == Anchor::Call) {
+        report(F, Loc, "loses this call");
       }
     }
+    for (const auto &[Call, Callee] : F.OldCalls)
+      if (!F.NewCallees.contains(Callee))
+        report(F, Call->getExprLoc(),
+               "loses the call of " + describe(*calleeOf(*Call), Policy));
   }
 
 private:
@@ -72,9 +83,9 @@ private:
     return std::nullopt;
   }
 
-  void report(const Function &F, unsigned Token, const std::string &What) {
+  void report(const Function &F, SourceLocation Loc, const std::string &What) {
     // One change makes others all around it.
-    SourceLocation Loc = Input.Stream.location(Token);
+
     const SourceManager &SM = Diags.getSourceManager();
     if (!Lines
              .emplace(SM.getFileID(SM.getExpansionLoc(Loc)),
@@ -114,6 +125,8 @@ void verify(const ParsedUnit &Input, const ParsedUnit &Output,
       Function &Found = Functions[OldIds.of(OldIds.writtenScope(F))];
       Found.Original = F;
       collectMeanings(*F, OldText, OldIds, Found.Before);
+      for (const Expr *Call : callsToKeep(*F))
+        Found.OldCalls.push_back({Call, OldIds.of(calleeOf(*Call))});
     }
 
   const SourceManager &SM = Output.Context.getSourceManager();
@@ -121,8 +134,11 @@ void verify(const ParsedUnit &Input, const ParsedUnit &Output,
     if (!F->isDependentContext() &&
         SM.isWrittenInMainFile(SM.getExpansionLoc(F->getBody()->getEndLoc())))
       if (auto *Found = Functions.find(NewIds.of(NewIds.writtenScope(F)));
-          Found != Functions.end())
+          Found != Functions.end()) {
+        Found->second.IsInOutput = true;
         collectMeanings(*F, NewText, NewIds, Found->second.After);
+        collectCallees(*F, NewIds, Found->second.NewCallees);
+      }
 
   Checker Compare(OldText);
   for (const auto &[Id, Each] : Functions)

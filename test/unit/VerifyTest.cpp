@@ -49,7 +49,9 @@ struct Case {
               Input.Unit.Preprocessor.getSourceManager().getMainFileID()}});
       };
       Copy(0, Front.size());
-      Text.append("[&] {");
+      // Every body awaits a Park, and most cases are not about that.
+      Text.append("[&] { Park park; park.await_ready(); "
+                  "park.await_suspend({}); park.await_resume();");
       bool IsCopy = false;
       for (StringRef Part : split(Steps, '@')) {
         if (!std::exchange(IsCopy, !IsCopy)) {
@@ -175,6 +177,16 @@ TEST(Verify, SeesAnotherAnswer) {
 TEST(Verify, SeesACallGoMissing) {
   Case C = {"void g(); Job f()", "co_await Park{};\ng();"};
   EXPECT_EQ(C.loweredTo("g();"), "2: loses this call");
+}
+
+TEST(Verify, SeesAnAwaitCallAnotherOverload) {
+  Case C = {
+      "struct W : Park { int await_resume() &; int await_resume() const &; };"
+      "Job f(W w)",
+      "co_await w ;"};
+  EXPECT_EQ(C.loweredTo("auto &s = @w ;@ s.await_resume();"), "");
+  EXPECT_EQ(C.loweredTo("const auto &s = @w ;@ s.await_resume();"),
+            "1: loses the call of 'W::await_resume() &'");
 }
 
 TEST(Verify, KnowsALocalTypeThatHasMoved) {

@@ -1,0 +1,106 @@
+//===- Calls.cpp - The functions that a body calls, written or not --------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Calls.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/Builtins.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace movenext::verification {
+
+bool isSupport(const Decl *D) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *In = D ? D->getDeclContext() : nullptr; In;
+       In = In->getParent())
+    if (isa<NamespaceDecl>(In))
+      Outermost = cast<NamespaceDecl>(In);
+  return Outermost && Outermost->getName() == "mnx";
+}
+
+const FunctionDecl *calleeOf(const Expr &E) {
+  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&E))
+    return calleeOf(*Rewritten->getDecomposedForm().InnerBinOp);
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(&E))
+    return Made->getConstructor();
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    return Call->getDirectCallee();
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&E))
+    return Delete->getOperatorDelete();
+  return nullptr;
+}
+
+bool asksIfConstant(const Expr &E) {
+  const FunctionDecl *Callee = calleeOf(E);
+  return Callee && Callee->getBuiltinID() == Builtin::BI__builtin_constant_p;
+}
+
+/// Visits what has a callee in `S`, but not in its lambdas' bodies.
+static void forEachCall(const Stmt *S,
+                        llvm::function_ref<void(const Expr &)> Visit) {
+  if (!S)
+    return;
+  if (const auto *E = dyn_cast<Expr>(S); E && calleeOf(*E)) {
+    if (asksIfConstant(*E))
+      return;
+    Visit(*E);
+  }
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
+    forEachCall(Default->getExpr(), Visit);
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+    for (const Decl *Each : Declarations->decls())
+      if (const auto *Whole = dyn_cast<DecompositionDecl>(Each))
+        for (const BindingDecl *Part : Whole->bindings())
+          if (const VarDecl *Holder = Part->getHoldingVar())
+            forEachCall(Holder->getInit(), Visit);
+  const auto *Lambda = dyn_cast<LambdaExpr>(S);
+  for (const Stmt *Part : S->children())
+    if (!Lambda || Part != Lambda->getBody())
+      forEachCall(Part, Visit);
+}
+
+/// A machine makes its handle in its own way, may embed a coroutine, and takes
+/// a standard tuple apart as an lvalue.
+static bool mayVanish(const FunctionDecl &Callee) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Callee.getParent());
+  return Callee.getBuiltinID() ||
+         isa_and_nonnull<CoroutineBodyStmt>(Callee.getBody()) ||
+         (Class && Class->getName() == "coroutine_handle") ||
+         (Callee.isInStdNamespace() && Callee.getNameAsString() == "get");
+}
+
+std::vector<const Expr *> callsToKeep(const FunctionDecl &F) {
+  const auto *Coroutine = dyn_cast<CoroutineBodyStmt>(F.getBody());
+  std::vector<const Expr *> Result;
+  forEachCall(Coroutine ? Coroutine->getBody() : F.getBody(),
+              [&](const Expr &Call) {
+                if (isa<CallExpr>(Call) && !mayVanish(*calleeOf(Call)))
+                  Result.push_back(&Call);
+              });
+  return Result;
+}
+
+void collectCallees(const FunctionDecl &F, Identities &Ids,
+                    llvm::DenseSet<Identity> &Into) {
+  llvm::SetVector<const FunctionDecl *> Reached;
+  auto Follow = [&](const Expr &Call) {
+    if (const FunctionDecl *Callee = calleeOf(Call); isSupport(Callee))
+      Reached.insert(Callee);
+    else
+      Into.insert(Ids.of(Callee));
+  };
+  Reached.insert(&F);
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    if (const auto *Made = dyn_cast<CXXConstructorDecl>(Reached[Next]))
+      for (const CXXCtorInitializer *Each : Made->inits())
+        forEachCall(Each->getInit(), Follow);
+    forEachCall(Reached[Next]->getBody(), Follow);
+  }
+}
+
+} // namespace movenext::verification
