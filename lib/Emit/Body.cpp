@@ -9,7 +9,6 @@
 #include "Spell.h"
 #include "clang/Lex/Token.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -19,7 +18,7 @@ namespace {
 class Writer {
 public:
   Writer(const Coroutine &Planned, Renderer &Render, Prologue &Types,
-         Names &Identifiers, text::Lines &Out)
+         Names &Identifiers, Lines &Out)
       : Planned(Planned), Render(Render), Source(Render.source()), Types(Types),
         Identifiers(Identifiers), Out(Out), At(Planned.StepName + ".at"),
         Written(Planned.Body.Begin) {}
@@ -37,7 +36,8 @@ private:
   /// One line of a dispatch.
   struct Case {
     States Of;
-    std::string Action;
+    Fragment Action;
+    bool IsOneStatement = true;
   };
 
   const std::string &labelOf(const Step &Target) {
@@ -68,7 +68,8 @@ private:
           {{State, Last},
            (Made ? Entered->Guard + ".made = " + std::to_string(Made) + "; "
                  : "") +
-               Jump});
+               Jump,
+           /*IsOneStatement=*/Made == 0});
       State = Last + 1;
     }
   }
@@ -90,12 +91,10 @@ private:
     append_range(Cases, Reentries);
     if (Cases.empty())
       return;
-    if (Cases.size() == 1 && Exhaustive) {
-      const std::string &Action = Cases[0].Action;
-      bool Several = StringRef(Action).count(';') > 1;
-      return Out.add("if (" + At + ") " +
-                     (Several ? "{ " + Action + " }" : Action));
-    }
+    if (const Case &Only = Cases.front(); Cases.size() == 1 && Exhaustive)
+      return Out.add(
+          "if (" + At + ") " +
+          (Only.IsOneStatement ? Only.Action : "{ " + Only.Action + " }"));
 
     Out.open("switch (" + At + ")");
     // The last case may stand for all the rest of a long scope.
@@ -118,7 +117,7 @@ private:
   }
 
   void guard(const Segment &Entered) {
-    std::vector<std::string> Slots;
+    std::vector<Fragment> Slots;
     for (const Cleanup &Each : reverse(Entered.Cleanups))
       Slots.push_back(Render.render(enderOf(Each), Fidelity::Flat));
     std::string Start = "auto&& " + Entered.Guard + " = mnx::";
@@ -126,7 +125,7 @@ private:
       return Out.add(Start +
                      (Entered.Style == Segment::GuardStyle::Far ? "far_guard("
                                                                 : "guard(") +
-                     Planned.StepName + ", " + join(Slots, ", ") + ");");
+                     Planned.StepName + ", " + commaSeparated(Slots) + ");");
     std::string Which = Identifiers.fresh("which");
     Out.open(Start + "long_guard(" + Planned.StepName + ", [&](unsigned " +
              Which + ")");
@@ -142,8 +141,9 @@ private:
     for (const Code &Each : Entered.Declarations)
       Out.add(Render.render(Each, Fidelity::Flat));
     for (const Slot *Each : Entered.Variables) {
-      std::string Storage = Types.access(Piece::Storage, *Each);
-      if (Storage == Each->Variable)
+      Fragment Storage = Types.access(Piece::Storage, *Each);
+      if (Each->Is != Slot::Role::Parameter && !Each->inFrame() &&
+          Each->Name == Each->Variable)
         Out.add(Types.type(*Each) + " " + Storage + "{};");
       else if (Each->Stored == Slot::Storage::Plain)
         Out.add((Each->IsConst ? "const auto& " : "auto& ") + Each->Variable +
@@ -184,7 +184,7 @@ private:
   }
 
   /// The test on which move_next returns, for an await that was optimised.
-  std::string leaves(const Suspension &Point) {
+  Fragment leaves(const Suspension &Point) {
     const std::string &Run = Planned.StepName, &Promise = Planned.Promise->Name;
     if (Point.Runs == Suspension::Strategy::MoveFrame)
       return "mnx::suspend_after_moving(" + Run + ", " +
@@ -205,9 +205,9 @@ private:
     bool IsStandard = Point.Runs == Suspension::Strategy::Standard;
     if (Planned.isLong() && IsStandard)
       return suspendBriefly(S);
-    std::string Awaiter = Render.render(Point.AwaiterMember, Fidelity::Flat);
-    std::string Ready = Awaiter + "await_ready()";
-    std::string Call =
+    Fragment Awaiter = Render.render(Point.AwaiterMember, Fidelity::Flat);
+    Fragment Ready = Awaiter + "await_ready()";
+    Fragment Call =
         Awaiter + "await_suspend(mnx::handle(" + Planned.Promise->Name + "))";
     const std::string &Run = Planned.StepName;
 
@@ -277,7 +277,7 @@ private:
 
   /// Writes comments and blank lines. The first line ends the one before.
   void comments(StringRef Trivia, StringRef Base, bool Trails) {
-    std::string Text = text::unindent(Trivia, Base);
+    std::string Text = unindent(Trivia, Base);
     auto [First, Rest] = StringRef(Text).split('\n');
     bool Continues = First.contains("/*") && !First.rtrim().ends_with("*/");
     if (Trails && !Continues && !First.trim().empty())
@@ -294,43 +294,54 @@ private:
       Out.space();
   }
 
-  /// Whether `Pragmas` are hints for the loop `Statement`, which suspends and
-  /// so no longer follows them.
-  bool hintsAtLoop(StringRef Pragmas, TokenRange Statement) const {
+  /// Such a loop no longer follows the pragmas that stood before it.
+  bool isLoopThatSuspends(TokenRange Statement) const {
     using namespace clang::tok;
     return Render.stream()[Statement.Begin].isOneOf(kw_for, kw_while, kw_do) &&
-           Regex("unroll|ivdep|novector|clang loop").match(Pragmas) &&
            any_of(Planned.Suspensions, [&](const Suspension &Each) {
              return Statement.contains(Each.Range);
            });
   }
 
-  void gap(TokenRange Statement) {
+  /// Returns whether it has opened a block, for a pragma that must begin one.
+  bool gap(TokenRange Statement) {
     unsigned Token = Statement.Begin;
     if (Token <= Written)
-      return;
+      return false;
     passDirectives(Token);
     Trivia Between = Source.trivia(Token);
+    bool Opens = Between.MayNeedBlock && !Out.atBlockStart() &&
+                 Render.stream().is(Token - 1, clang::tok::l_brace);
+    if (Opens)
+      Out.open("");
     StringRef Base = Source.indentation(Token);
     comments(Between.Before, Base, /*Trails=*/true);
+    if (!Between.Directives.empty() && isLoopThatSuspends(Statement))
+      Between.Directives = Between.WithoutLoopHints;
     if (!Between.Directives.empty() &&
-        (Between.OnlyPragmas ? !hintsAtLoop(Between.Directives, Statement)
-                             : Render.keepsDirectives()))
+        (Between.OnlyPragmas || Render.keepsDirectives()))
       Out.addDirectives(Between.Directives);
     comments(Between.After, Base, /*Trails=*/false);
     Out.setOrigin(Source.line(Token));
+    return Opens;
   }
 
   void steps(ArrayRef<Step> List) {
+    unsigned Opened = 0;
     for (auto [Position, Each] : enumerate(List)) {
       if (auto Label = Labels.find(&Each);
           Label != Labels.end() && !Each.is<step::Await>())
         Out.label(Label->second + ":");
-      write(Each);
+      if (const auto *Gap = Each.as<step::Gap>())
+        Opened += gap(Gap->Before);
+      else
+        write(Each);
       if (const auto *Enter = Each.as<step::Enter>(); Router::blocksJumps(Each))
         dispatch(List.drop_front(Position + 1),
                  Enter ? Enter->Entered : nullptr);
     }
+    while (Opened--)
+      Out.close();
   }
 
   void copy(TokenRange Statement) {
@@ -340,8 +351,7 @@ private:
   }
 
   void write(const Step &S) {
-    std::visit(makeVisitor([&](const step::Gap &G) { gap(G.Before); },
-                           [&](const step::Copy &C) { copy(C.Statement); },
+    std::visit(makeVisitor([&](const step::Copy &C) { copy(C.Statement); },
                            [&](const step::Echo &E) {
                              Out.space();
                              Out.comment("// " + Source.summary(E.Statement));
@@ -351,7 +361,7 @@ private:
                                                       : L.Name + ":");
                            },
                            [&](const step::Declare &D) {
-                             if (std::string Text = Types.inBody(*D.Local);
+                             if (Fragment Text = Types.inBody(*D.Local);
                                  !Text.empty())
                                Out.add(Text);
                            },
@@ -371,7 +381,7 @@ private:
   const SourceText &Source;
   Prologue &Types;
   Names &Identifiers;
-  text::Lines &Out;
+  Lines &Out;
   std::string At;
   Router Paths;
   std::map<const Step *, std::string> Labels;
@@ -382,7 +392,7 @@ private:
 } // namespace
 
 void writeSteps(const Coroutine &Planned, Renderer &Render, Prologue &Types,
-                Names &Identifiers, text::Lines &Out) {
+                Names &Identifiers, Lines &Out) {
   Writer(Planned, Render, Types, Identifiers, Out).writeAll();
 }
 

@@ -7,14 +7,14 @@
 #ifndef MOVENEXT_LIB_EMIT_BODY_H
 #define MOVENEXT_LIB_EMIT_BODY_H
 
+#include "Lines.h"
 #include "Prologue.h"
-#include "Text.h"
 
 namespace movenext {
 
 /// Writes the steps of a coroutine, with the jumps that resume it.
 void writeSteps(const Coroutine &Planned, Renderer &Render, Prologue &Types,
-                Names &Identifiers, text::Lines &Out);
+                Names &Identifiers, Lines &Out);
 
 } // namespace movenext
 

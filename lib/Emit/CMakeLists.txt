@@ -1,12 +1,18 @@
 movenext_add_library(movenextEmit
   Body.cpp
+  Directives.cpp
   Edit.cpp
   Emit.cpp
   FileEdits.cpp
+  Fingerprints.cpp
+  Fragment.cpp
   Hoisting.cpp
+  Lines.cpp
   Machine.cpp
+  Plainness.cpp
   Prologue.cpp
   Renderer.cpp
+  Rewrites.cpp
   Routes.cpp
   SourceText.cpp
   SpellForms.cpp
@@ -16,7 +22,6 @@ movenext_add_library(movenextEmit
   StandardHandlers.cpp
   StandardKeywords.cpp
   Support.cpp
-  Text.cpp
   DEPENDS movenextAnalysis movenextLayout movenextWalk
   )
 

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "FileEdits.h"
-#include "Text.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -97,14 +96,14 @@ Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,
                                       "all of its body in one"));
       continue;
     }
-    std::string Text =
+    Fragment Text =
         Renderer(*Source, Stream, Rewritten, WriteBody).renderAll() +
-        Source->counterUses() + text::origin(Source->endLine());
+        Source->counterUses() + Fragment::line(Source->endLine());
     unsigned Begin = Source->beginOffset();
     FileID File = Source->file();
-    auto [Finished, Origins] = text::finish(
-        Text, {Options.LineDirectives ? Source->line(Source->range().Begin) : 0,
-               lineEndAt(SM.getBufferData(File), Begin), File});
+    auto [Finished, Origins] = Text.finish(
+        {Options.LineDirectives ? Source->line(Source->range().Begin) : 0,
+         lineEndAt(SM.getBufferData(File), Begin), File});
     Result[File].push_back({Begin, Source->endOffset() - Begin,
                             std::move(Finished), std::move(Origins)});
   }

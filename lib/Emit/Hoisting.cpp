@@ -1,154 +1,421 @@
-//===- Hoisting.cpp - Lambdas and declarations, moved ahead ---------------===//
+//===- Hoisting.cpp - What a machine's struct needs before it -------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Prologue.h"
-#include "Text.h"
+#include "Hoisting.h"
+#include "Fingerprints.h"
+#include "Plainness.h"
+#include "Spell.h"
+#include "movenext/Analysis/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace movenext {
 
-using LocalKind = LocalDeclaration::Kind;
-
-void Prologue::noteWord(StringRef Word, unsigned Token) {
-  auto Found = LocalsByName.find(Word);
-  if (Current == &Body || Found == LocalsByName.end())
-    return;
-  for (const LocalDeclaration *Local : Found->second)
-    if (Local->Scope.contains(Token))
-      need(*Local);
+static const Expansion *elementAt(const Coroutine &Planned, unsigned Token) {
+  for (const Expansion &Each : Planned.Expansions)
+    if (Each.Element.contains(Token))
+      return &Each;
+  return nullptr;
 }
 
-void Prologue::needLookupsAt(unsigned Token, Item &For) {
-  SaveAndRestore Needing(Current, &For);
-  for (const LocalDeclaration &Local : Planned.Locals)
-    if (Local.Is == LocalKind::Lookup && Local.Scope.contains(Token))
-      need(Local);
-}
-
-void Prologue::need(const LocalDeclaration &Local) {
-  if (Local.Movable) {
-    if (!Moved.insert(&Local).second)
-      return;
-    Item In{Item::Kind::Declaration};
-    std::string Text = renderIn(In, Local.Text, Fidelity::Moved);
-    Declarations.push_back(Text);
-    return;
-  }
-  Item &For = *Current;
-  if (is_contained(Defining, &Local) ||
-      !For.Repeated.try_emplace(Local.Position, &Local, "").second)
-    return;
-  SaveAndRestore AsDeclaration(For.Is, Item::Kind::Declaration);
-  std::string Text = Local.Is == LocalKind::Unique
-                         ? replacementFor(Local)
-                         : renderIn(For, Local.Text, Fidelity::Moved);
-  For.Repeated[Local.Position].second = Text;
-}
-
-// A class that cannot move as it is, because its name would then hide or clash:
+// [sum = (co_await tasks + ...)] {}
 //
-//   auto S_probe = [&] { struct S {...}; return mnx::type<S>(); };
-//   using S = mnx::probed<decltype(S_probe)>;    // wherever it is needed
-std::string Prologue::replacementFor(const LocalDeclaration &Local) {
-  if (auto Known = Replacements.find(&Local); Known != Replacements.end())
-    return Known->second;
-  const std::string &Name = *find_if(Local.Names, [&](const std::string &Each) {
+//   mnx::with_indices<sizeof...(tasks)>([&](auto... index) {
+//     return [sum = (m.temp_1[index].take() + ...)] {};
+//   })
+Code definitionOf(const Closure &Made) {
+  Code Text = Made.Text;
+  for (const Expansion *Pack :
+       Made.Text.expansionsOutside(elementAt(*Made.Owner, Made.Range.Begin)))
+    Text = "mnx::with_indices<" + Pack->Size + ">([&](auto... " + Pack->Index +
+           ") { return " + Text + "; })";
+  return Text;
+}
+
+Passing passingOf(const Slot &S, const Surroundings &Around) {
+  if (S.IsPack)
+    return Passing::Pack;
+  if (S.Element && S.Element != Around.Element)
+    return Passing::AllStorage;
+  return S.Stored == Slot::Storage::Object &&
+                 (S.Is == Slot::Role::Temporary || S.Is == Slot::Role::Awaiter)
+             ? Passing::Storage
+             : Passing::Value;
+}
+
+const std::string &classNameOf(const LocalDeclaration &Local) {
+  return *find_if(Local.Names, [&](const std::string &Each) {
     return !is_contained(Local.Enumerators, Each);
   });
-
-  Item In{Item::Kind::Declaration};
-  Defining.push_back(&Local);
-  std::string Definition = renderIn(In, Local.Text, Fidelity::Moved);
-  needLookupsAt(Local.Scope.Begin, In);
-  Defining.pop_back();
-  std::string Text = inContext(
-      In, Local.Scope.Begin, Definition + "\nreturn mnx::type<" + Name + ">();",
-      "return mnx::type<mnx::nothing>();");
-  std::string Probe = Identifiers.fresh(Name + "_probe");
-  Declarations.push_back("auto " + Probe + " = " + lambda("[&]", Text) + ";");
-
-  std::string Replacement;
-  for (const std::string &Each : Local.Names)
-    if (!is_contained(Local.Enumerators, Each))
-      Replacement +=
-          formatv("using {0} = mnx::probed<decltype({1})>;\n", Each, Probe);
-  for (const std::string &Each : Local.Enumerators)
-    Replacement +=
-        formatv("static constexpr auto {0} = {1}::{0};\n", Each, Name);
-  Replacement.pop_back();
-  return Replacements[&Local] = Replacement;
 }
 
-std::string Prologue::inBody(const LocalDeclaration &Local) {
-  if (Moved.count(&Local))
-    return "";
-  auto Replaced = Replacements.find(&Local);
-  return Replaced == Replacements.end() ? Render.render(Local.Text)
-                                        : Replaced->second;
+namespace {
+
+using LocalKind = LocalDeclaration::Kind;
+
+/// Whether `Type` makes sense in a discarded branch too, being only names.
+bool isAlwaysValid(const Code &Type) {
+  return !Type.anyPiece([](const Piece &P) {
+    return P.Node ? !P.Node->Operands.empty() : P.Is != Piece::Text;
+  });
 }
 
-// A copy of a lambda would have another type, so it is written only here.
-const Prologue::Factory &Prologue::factory(const Closure &Made) {
-  if (auto Known = Factories.find(&Made); Known != Factories.end())
-    return Known->second;
+std::string stemOf(const Slot &S) { return StringRef(S.Name).rtrim('_').str(); }
 
-  Item In{Item::Kind::Factory};
-  unsigned Token = Made.Range.Begin;
-  std::string Text = "return " + renderIn(In, Made.Text, Fidelity::Moved) + ";";
-  needLookupsAt(Token, In);
-  Text = inContext(In, Token, Text, "");
+/// Reads each piece of code as it will be written, and declares what it needs.
+class Hoister {
+public:
+  /// `Early` are closures that get a factory when they are first seen.
+  Hoister(const Coroutine &Planned, const Tokens &Stream,
+          const Rewrites &Rewritten, Names &Identifiers, bool Tags,
+          DenseSet<const Closure *> &Early)
+      : Planned(Planned), Stream(Stream), Rewritten(Rewritten),
+        Identifiers(Identifiers), Tags(Tags), Early(Early),
+        Hiding(hidingNames(Planned)), Prints(Planned.Body) {
+    for (const LocalDeclaration &Local : Planned.Locals)
+      for (const std::string &Name : Local.Names)
+        LocalsByName[Name].push_back(&Local);
+  }
 
-  std::vector<std::string> Parameters;
-  if (const Expansion *Element = elementAt(Token))
-    Parameters.push_back("auto " + Element->Index);
-  for (const Slot *Each : In.Parameters)
-    Parameters.push_back(
-        (Each->IsPack               ? "decltype(" + Each->Variable + ")&... "
-         : isPassedAsStorage(*Each) ? "mnx::slot<" + type(*Each) + ">& "
-         : Each->IsLValueReference  ? type(*Each) + " "
-                                    : typeName(*Each) + "& ") +
-        (Each->Variable.empty() ? Each->Name : Each->Variable));
-  std::string Captures = "[&";
-  for (StringRef Each : In.Factories)
-    Captures += ", " + Each.str();
+  Hoisted run() && {
+    for (const LocalDeclaration &Local : Planned.Locals)
+      if ((Local.Is == LocalKind::Lookup || Local.MustMove) && Local.Movable)
+        move(Local);
+    readAhead(Planned.Result + Planned.ObjectType);
+    for (const Slot *Each : Planned.Parameters)
+      if (!Each->IsPack)
+        needType(*Each);
+    Result.ForPromise = Result.Declarations.size();
 
-  std::string Name = Made.Purpose.empty()
-                         ? Identifiers.numbered("make_lambda")
-                         : Identifiers.fresh("make_" + Made.Purpose);
-  Declarations.push_back(
-      "auto " + Name + " = " +
-      lambda(Captures + "](" + join(Parameters, ", ") + ")", Text) + ";");
-  return Factories[&Made] = {Name,
-                             {In.Parameters.begin(), In.Parameters.end()}};
-}
+    for (const Slot &Each : Planned.Slots)
+      if (Each.hasStorage() || Each.Stored == Slot::Storage::Static)
+        needStorage(Each);
+    for (const Slot *Each : Planned.NamedTypes)
+      needTypeName(*Each);
+    Item Body = item(Setting::Body);
+    forEachStep(Planned.Plan, [&](const Step &Each) { read(Each, Body); });
+    Result.BodyCalls = std::move(Body.Calls);
+    return std::move(Result);
+  }
 
-std::optional<std::string> Prologue::factoryCall(const Closure &Made) {
-  // No lambda may stand in a type. Elsewhere it needs a factory only if it has
-  // one.
-  if (Current->Is != Item::Kind::Type && !Factories.count(&Made))
-    return std::nullopt;
-  const Factory &Called = factory(Made);
-  Current->Factories.insert(Called.Name);
-  std::vector<std::string> Arguments;
-  if (const Expansion *Element = elementAt(Made.Range.Begin))
-    Arguments.push_back(Element->Index);
-  for (const Slot *Each : Called.Parameters)
-    if (Each->IsPack)
-      Arguments.push_back(Each->Variable + "...");
-    else if (!isPassedAsStorage(*Each))
-      Arguments.push_back(access(Piece::Value, *Each));
-    else if (Current == &Body || Current->Is == Item::Kind::Factory)
-      Arguments.push_back(access(Piece::Storage, *Each));
-    else
-      Arguments.push_back("mnx::ref<mnx::slot<" + type(*Each) + ">>()");
-  return Called.Name + "(" + join(Arguments, ", ") + ")";
+private:
+  /// Some code that is being read, and what it turns out to need.
+  struct Item {
+    Setting In;
+    Plainness Plain;
+    Surroundings Around = {};
+    SetVector<const Slot *> Parameters = {};
+    SetVector<const Closure *> Calls = {};
+  };
+
+  Item item(Setting In) const { return {In, Plainness(Hiding)}; }
+
+  void readAhead(const Code &Text) {
+    Item Ahead = item(Setting::Type);
+    read(Text, Ahead);
+  }
+
+  void read(const Step &S, Item &Body) {
+    if (const auto *Declare = S.as<step::Declare>()) {
+      if (!Result.MovedLocals.count(Declare->Local) &&
+          !Result.Classes.count(Declare->Local))
+        read(Declare->Local->Text, Body);
+    } else if (const auto *Label = S.as<step::Label>()) {
+      read(Label->Written, Body);
+    } else if (Code Statement = statementOf(S, Planned); !Statement.empty()) {
+      read(Statement, Body);
+    } else if (S.Bodies.empty()) {
+      S.forEachCode([&](const Code &Each) { read(Each, Body); });
+    }
+    if (const auto *Enter = S.as<step::Enter>())
+      for (const Cleanup &Each : Enter->Entered->Cleanups)
+        read(Each.Release, Body);
+    for (size_t Position = 0; Position < S.Bodies.size(); ++Position)
+      read(headOf(S, Position, Planned), Body);
+    read(tailOf(S), Body);
+  }
+
+  void read(const Code &Text, Item &For) {
+    for (const Piece &P : spell(Text)) {
+      For.Plain.read(P.Spelling);
+      if (P.Is == Piece::Source)
+        read(P.Range, For);
+      else if (P.Is == Piece::Local)
+        needWord(P.Spelling, P.Range.Begin, For);
+      else if (P.Made)
+        read(*P.Made, For);
+      else if (P.Of)
+        use(P.Is, *P.Of, For);
+    }
+  }
+
+  void read(TokenRange Range, Item &For) {
+    auto Applies = [&](const Rewrites::Entry &Each) {
+      // Another machine is made of the tokens of its body.
+      return Each.Text && !is_contained(Applying, &Each);
+    };
+    for (unsigned Token = Range.Begin; Token < Range.End;)
+      if (const Rewrites::Entry *Rewrite =
+              Rewritten.at(Token, Range.End, Applies)) {
+        Applying.push_back(Rewrite);
+        read(*Rewrite->Text, For);
+        Applying.pop_back();
+        Token = Rewrite->Range.End;
+      } else if (For.In == Setting::Body) {
+        ++Token;
+      } else {
+        mention(Token++, For);
+      }
+  }
+
+  void mention(unsigned Token, Item &For) {
+    For.Plain.read(Stream, Token);
+    auto Named = Planned.Mentions.find(Token);
+    if (Named == Planned.Mentions.end())
+      needWord(Stream.word(Token), Token, For);
+    else if (For.In == Setting::Factory)
+      For.Parameters.insert(Named->second);
+    // The parameters themselves are in scope ahead of the body.
+    else if (Named->second->Is != Slot::Role::Parameter)
+      use(Piece::Value, *Named->second, For);
+  }
+
+  void use(Piece::Kind Is, const Slot &S, Item &For) {
+    if (Is != Piece::Type || S.Owner != &Planned || S.IsPack ||
+        elementAt(Planned, S.Token))
+      For.Plain.ruleOut();
+    if (S.Owner != &Planned)
+      return;
+    if (Is == Piece::Type) {
+      needTypeName(S);
+    } else if (S.Stored == Slot::Storage::Static) {
+      needStorage(S);
+    } else if (For.In == Setting::Factory) {
+      For.Parameters.insert(&S);
+      if (Is == Piece::Taken && passingOf(S, For.Around) == Passing::Value)
+        needTypeName(S);
+    } else if (For.In != Setting::Body) {
+      needType(S);
+    }
+  }
+
+  void read(const Closure &Made, Item &For) {
+    For.Plain.ruleOut();
+    // No lambda may stand in a type.
+    if (Made.Owner != &Planned ||
+        !(For.In == Setting::Type || InMovedConstant || Early.contains(&Made) ||
+          Result.Factories.count(&Made))) {
+      Inline.insert(&Made);
+      SaveAndRestore Inside(InMovedConstant, false);
+      return read(definitionOf(Made), For);
+    }
+    const Factory &Called = needFactory(Made);
+    For.Calls.insert(&Made);
+    for (const Slot *Each : Called.Parameters)
+      if (!Each->IsPack)
+        use(Piece::Value, *Each, For);
+  }
+
+  const Factory &needFactory(const Closure &Made) {
+    if (auto Known = Result.Factories.find(&Made);
+        Known != Result.Factories.end())
+      return Known->second;
+    if (Inline.contains(&Made))
+      Early.insert(&Made);
+
+    unsigned Token = Made.Range.Begin;
+    SaveAndRestore Inside(InMovedConstant, false);
+    Item In = item(Setting::Factory);
+    In.Around.Element = elementAt(Planned, Token);
+    read(definitionOf(Made), In);
+    needLookupsAt(Token, In);
+    surround(Token, Made.Text, In);
+    for (const Slot *Each : In.Parameters)
+      if (Passing By = passingOf(*Each, In.Around);
+          By == Passing::Value && !Each->IsLValueReference)
+        needTypeName(*Each);
+      else if (By != Passing::Pack)
+        needType(*Each);
+
+    Result.Declarations.emplace_back(Hoisted::FactoryOf{&Made});
+    return Result.Factories[&Made] = {
+               Made.Purpose.empty() ? Identifiers.numbered("make_lambda")
+                                    : Identifiers.fresh("make_" + Made.Purpose),
+               std::move(In.Around), std::move(In.Parameters),
+               std::move(In.Calls)};
+  }
+
+  /// Completes what a lambda needs around `Text`, which stood at `Token`.
+  void surround(unsigned Token, const Code &Text, Item &For) {
+    for (const Discardable &Each : Planned.Discardables)
+      if (Each.Arm.contains(Token)) {
+        needLookupsAt(Each.Arm.Begin, For);
+        SaveAndRestore AsType(For.In, Setting::Type);
+        read(Each.Condition, For);
+        For.Around.Arms[Each.Arm.Begin] = &Each;
+      }
+    if (Tags)
+      For.Around.Tag = Prints.of(Text);
+  }
+
+  void needWord(StringRef Word, unsigned Token, Item &For) {
+    auto Found = LocalsByName.find(Word);
+    if (For.In == Setting::Body || Found == LocalsByName.end())
+      return;
+    for (const LocalDeclaration *Local : Found->second)
+      if (Local->Scope.contains(Token))
+        need(*Local, For);
+  }
+
+  void needLookupsAt(unsigned Token, Item &For) {
+    for (const LocalDeclaration &Local : Planned.Locals)
+      if (Local.Is == LocalKind::Lookup && Local.Scope.contains(Token))
+        need(Local, For);
+  }
+
+  void need(const LocalDeclaration &Local, Item &For) {
+    if (Local.Movable)
+      return move(Local);
+    if (is_contained(Defining, &Local) ||
+        !For.Around.Declarations.try_emplace(Local.Position, &Local).second)
+      return;
+    if (Local.Is == LocalKind::Unique)
+      return needClassProbe(Local);
+    SaveAndRestore AsDeclaration(For.In, Setting::Declaration);
+    read(Local.Text, For);
+  }
+
+  void move(const LocalDeclaration &Local) {
+    if (!Result.MovedLocals.insert(&Local).second)
+      return;
+    // Only a factory can carry the tag that a constant's lambda needs.
+    SaveAndRestore Constant(InMovedConstant,
+                            Tags && Local.Is == LocalKind::Repeatable);
+    Item In = item(Setting::Declaration);
+    read(Local.Text, In);
+    Result.Declarations.emplace_back(Hoisted::Moved{&Local});
+  }
+
+  void needClassProbe(const LocalDeclaration &Local) {
+    if (Result.Classes.count(&Local))
+      return;
+    SaveAndRestore Inside(InMovedConstant, false);
+    Item In = item(Setting::Declaration);
+    Defining.push_back(&Local);
+    read(Local.Text, In);
+    needLookupsAt(Local.Scope.Begin, In);
+    Defining.pop_back();
+    surround(Local.Scope.Begin, Local.Text, In);
+    Result.Classes[&Local] = {Identifiers.fresh(classNameOf(Local) + "_probe"),
+                              std::move(In.Around)};
+    Result.Declarations.emplace_back(Hoisted::ClassProbeOf{&Local});
+  }
+
+  void needStorage(const Slot &S) {
+    if (!Stored.insert(&S).second)
+      return;
+    needType(S);
+    readAhead(S.Specifiers + S.MutableType);
+    if (S.Stored == Slot::Storage::Static)
+      Result.Declarations.emplace_back(Hoisted::StaticStorageOf{&S});
+  }
+
+  void needAlias(const Slot &S) {
+    if (std::string &Alias = Result.Types[&S].Alias; Alias.empty()) {
+      Alias = Identifiers.fresh(stemOf(S) + "_type");
+      Result.Declarations.emplace_back(Hoisted::AliasOf{&S});
+    }
+  }
+
+  void needTypeName(const Slot &S) {
+    needType(S);
+    if (S.IsReference && !S.Element)
+      needAlias(S);
+  }
+
+  void needType(const Slot &S) {
+    auto [Entry, IsNew] = Result.Types.try_emplace(&S);
+    if (!IsNew || S.Stored == Slot::Storage::Child)
+      return;
+    SlotType &Type = Entry->second;
+    Code Text = S.Probe + S.Type;
+    Item In = item(Setting::Type);
+    read(Text, In);
+    bool IsPlain = In.Plain.holds();
+    if (Text.anyPiece(
+            [](const Piece &P) { return P.Is != Piece::Text && !P.Node; }))
+      needLookupsAt(S.Token, In);
+    In.Around.Element = elementAt(Planned, S.Token);
+    Type.Packs = (S.Type + S.Probe).expansionsOutside(In.Around.Element);
+
+    bool IsDiscardable =
+        any_of(Planned.Discardables,
+               [&](const Discardable &D) { return D.Arm.contains(S.Token); });
+    if (S.Probe.empty() && In.Around.Declarations.empty() &&
+        !In.Around.Element && Type.Packs.empty() &&
+        (isAlwaysValid(S.Type) || !IsDiscardable)) {
+      Type.Spelled = S.IsPack || IsPlain;
+    } else {
+      surround(S.Token, {Piece::Type, S}, In);
+      Type.Around = std::move(In.Around);
+      Type.Spelled = Type.Around.Element;
+      addProbe(S, Type);
+    }
+    if (!Type.Spelled)
+      needAlias(S);
+  }
+
+  void addProbe(const Slot &S, SlotType &Type) {
+    Type.Probe = Identifiers.fresh(stemOf(S) + "_probe");
+    // In an element's lambda, GCC 7 can name a probe only through a class.
+    if (!Planned.Expansions.empty())
+      Type.Holder = Identifiers.fresh(
+          stemOf(S) + "_types" +
+          (Tags ? "_" + utohexstr(*Type.Around.Tag, /*LowerCase=*/true) : ""));
+    Result.Declarations.emplace_back(Hoisted::ProbeOf{&S});
+  }
+
+  const Coroutine &Planned;
+  const Tokens &Stream;
+  const Rewrites &Rewritten;
+  Names &Identifiers;
+  bool Tags;
+  DenseSet<const Closure *> &Early;
+  const StringSet<> Hiding;
+  StringMap<std::vector<const LocalDeclaration *>> LocalsByName;
+  Fingerprints Prints;
+
+  Hoisted Result;
+  DenseSet<const Slot *> Stored;
+  /// The closures that have been read where they stand.
+  DenseSet<const Closure *> Inline;
+  /// A rewrite may contain the tokens that it replaces.
+  std::vector<const Rewrites::Entry *> Applying;
+  std::vector<const LocalDeclaration *> Defining;
+  bool InMovedConstant = false;
+};
+
+} // namespace
+
+Hoisted hoist(const Coroutine &Planned, const Tokens &Stream,
+              const Rewrites &Rewritten, Names &Identifiers, bool Shared) {
+  // A closure may turn out to need a factory after it has been read in place.
+  for (DenseSet<const Closure *> Early;;) {
+    size_t Known = Early.size();
+    Names Taken = Identifiers;
+    Hoisted Result = Hoister(Planned, Stream, Rewritten, Taken,
+                             Shared && Planned.Templated, Early)
+                         .run();
+    if (Early.size() == Known) {
+      Identifiers = std::move(Taken);
+      return Result;
+    }
+  }
 }
 
 } // namespace movenext

@@ -17,50 +17,45 @@ namespace {
 
 class MachineWriter {
 public:
-  MachineWriter(const Coroutine &Planned, Renderer &Render)
+  MachineWriter(const Coroutine &Planned, Renderer &Render, bool Shared)
       : Planned(Planned), Render(Render), Source(Render.source()),
-        Identifiers(Planned.Identifiers), Unit(indentationUnit()),
-        Types(Planned, Render, Identifiers, Unit), Out(Unit) {}
+        Shared(Shared), Identifiers(Planned.Identifiers),
+        Unit(indentationUnit()),
+        Types(Planned,
+              hoist(Planned, Render.stream(), Render.rewrites(), Identifiers,
+                    Shared),
+              Render, Unit),
+        Out(Unit) {}
 
-  std::string write(bool Shared) {
-    std::string Promise = promiseType();
-    std::vector<std::string> Before = Types.takeDeclarations();
+  Fragment write() {
+    Fragment Promise = promiseType();
+    std::vector<Fragment> Before = Types.declarationsForPromise();
     // Clang crashes if a generic lambda's local class names a parameter.
     if (Planned.HasPack) {
       PackType = Identifiers.fresh("arguments_type");
       Before.push_back("using " + PackType + " = mnx::pack<" +
                        parameterTypes() + ">;");
     }
-    // All types are demanded first, since that decides what the body leaves
-    // out.
-    for (const Slot &Each : Planned.Slots)
-      if (Each.hasStorage())
-        Types.type(Each);
-      else if (Each.Stored == Slot::Storage::Static)
-        Types.access(Piece::Storage, Each);
-    for (const Slot *Each : Planned.NamedTypes)
-      Types.typeName(*Each);
-    std::string Fields = block([&](text::Lines &To) { fields(To); });
-    std::string Steps = block([&](text::Lines &To) {
+    std::vector<Fragment> Declarations = Types.declarationsForMachine();
+    Fragment Fields = block([&](Lines &To) { fields(To); });
+    Fragment Steps = block([&](Lines &To) {
       writeSteps(Planned, Render, Types, Identifiers, To);
     });
-    std::vector<std::string> Declarations = Types.takeDeclarations();
 
     // Instantiations and optimisations can change a machine's shape, and then
     // its mangled name must change too: the linker keeps one copy of each
     // inline function.
     std::string Machine = "machine";
-    if ((Shared && Planned.Templated) || Planned.Tuned)
-      Machine +=
-          "_" +
-          utohexstr(uint32_t(xxh3_64bits(text::withoutMarks(
-                        join(Declarations, "") + base() + Fields + Steps))),
-                    /*LowerCase=*/true);
+    if ((Shared && Planned.Templated) || Planned.Tuned) {
+      Fragment Shape = commaSeparated(Declarations) + base() + Fields + Steps;
+      Machine += "_" + utohexstr(uint32_t(xxh3_64bits(Shape.str())),
+                                 /*LowerCase=*/true);
+    }
     Machine = Identifiers.fresh(Machine);
     std::string MoveNext = Identifiers.fresh("move_next");
 
     unsigned Line = Source.line(Planned.Body.Begin);
-    auto Add = [&](const std::string &Text) {
+    auto Add = [&](const Fragment &Text) {
       Out.setOrigin(Line);
       Out.add(Text);
     };
@@ -77,9 +72,10 @@ public:
     for (const Code &Each : Planned.Assertions)
       Add(Types.ahead(Each));
     for_each(Declarations, Add);
-    Add(text::origin(Line) + "struct " + Machine + base() + " " + Fields + ";");
-    Add(text::origin(Line) + "auto " + MoveNext + " = " + lambdaHead(Machine) +
-        " " + Steps + ";");
+    Add(Fragment::line(Line) + "struct " + Machine + base() + " " + Fields +
+        ";");
+    Add(Fragment::line(Line) + "auto " + MoveNext + " = " +
+        lambdaHead(Machine) + " " + Steps + ";");
     for (const auto &[Name, Value] : Planned.Macros)
       Out.addDirectives("#undef " + Name);
     for_each(publications(Machine, MoveNext), Add);
@@ -88,7 +84,7 @@ public:
     if (Planned.AllowsPragmas)
       Out.add("MN_MACHINE_END");
     Out.close();
-    return Out.str();
+    return Out.take();
   }
 
 private:
@@ -102,26 +98,26 @@ private:
     return Shows ? Inner.str() : "  ";
   }
 
-  std::string block(function_ref<void(text::Lines &)> Fill) {
-    text::Lines Block(Unit);
+  Fragment block(function_ref<void(Lines &)> Fill) {
+    Lines Block(Unit);
     Block.setOrigin(Source.line(Planned.Body.Begin));
     Block.open("");
     Fill(Block);
     Block.setOrigin(Source.line(Planned.Body.End - 1));
     Block.close();
-    return Block.str();
+    return Block.take();
   }
 
-  std::string parameterTypes() {
-    SmallVector<std::string> List;
+  Fragment parameterTypes() {
+    SmallVector<Fragment> List;
     for (const Slot *Each : Planned.Parameters)
       List.push_back(Each->IsPack ? "decltype(" + Each->Variable + ")..."
                                   : Types.type(*Each));
-    return join(List, ", ");
+    return commaSeparated(List);
   }
 
-  std::string promiseType() {
-    std::string Arguments = Types.ahead(Planned.Result);
+  Fragment promiseType() {
+    Fragment Arguments = Types.ahead(Planned.Result);
     if (!Planned.ObjectType.empty())
       Arguments += ", " + Types.ahead(Planned.ObjectType);
     if (!Planned.Parameters.empty())
@@ -130,7 +126,7 @@ private:
            ">;";
   }
 
-  void parameters(text::Lines &To) {
+  void parameters(Lines &To) {
     if (Planned.Parameters.empty())
       return;
     if (Planned.HasPack)
@@ -147,7 +143,7 @@ private:
     To.close(" arguments;");
   }
 
-  void fields(text::Lines &To) {
+  void fields(Lines &To) {
     parameters(To);
     const Layout &Laid = *Planned.Laid;
     for (const Field &Each : Laid.Fields) {
@@ -169,12 +165,10 @@ private:
   }
 
   std::string lambdaHead(const std::string &Machine) {
-    std::string Head = "[&";
-    for (StringRef Each : Types.factoriesCalled())
-      Head += ", " + Each.str();
-    Head += "](" + Machine + "& " + Planned.MachineName + ", " +
-            Planned.PromiseType + "& " + Planned.Promise->Name +
-            ", mnx::step& " + Planned.StepName;
+    std::string Head = Types.bodyCaptures() + "(" + Machine + "& " +
+                       Planned.MachineName + ", " + Planned.PromiseType + "& " +
+                       Planned.Promise->Name + ", mnx::step& " +
+                       Planned.StepName;
     if (Planned.HasPack)
       for (const Slot *Each : Planned.Parameters)
         Head += ", decltype(" + Each->Variable + ")&&" +
@@ -201,14 +195,14 @@ private:
   }
 
   /// The statements that let other functions find this machine.
-  std::vector<std::string> publications(const std::string &Machine,
-                                        const std::string &MoveNext) {
+  std::vector<Fragment> publications(const std::string &Machine,
+                                     const std::string &MoveNext) {
     Tuning Tuned = Planned.Tuned.value_or(Tuning());
     auto Arguments = [&](const std::string &Id) {
       return "<" + Id + ", " + Planned.PromiseType + ", " + Machine +
              ", decltype(" + MoveNext + ")";
     };
-    std::vector<std::string> Result;
+    std::vector<Fragment> Result;
     if (!Tuned.PublishedAs.empty())
       Result.push_back("mnx::publish" + Arguments(Tuned.PublishedAs) + ", " +
                        Types.ahead(Planned.Result) + "(" + parameterTypes() +
@@ -222,7 +216,7 @@ private:
     return Result;
   }
 
-  std::string start(const std::string &Machine, const std::string &MoveNext) {
+  Fragment start(const std::string &Machine, const std::string &MoveNext) {
     std::vector<Code> Arguments = {form::StringLiteral(Planned.QualifiedName),
                                    MoveNext};
     if (!Planned.Object.empty())
@@ -242,18 +236,18 @@ private:
   const Coroutine &Planned;
   Renderer &Render;
   const SourceText &Source;
+  bool Shared;
   Names Identifiers;
   std::string Unit;
   std::string PackType;
   Prologue Types;
-  text::Lines Out;
+  Lines Out;
 };
 
 } // namespace
 
-std::string writeMachine(const Coroutine &Planned, Renderer &Render,
-                         bool Shared) {
-  return MachineWriter(Planned, Render).write(Shared);
+Fragment writeMachine(const Coroutine &Planned, Renderer &Render, bool Shared) {
+  return MachineWriter(Planned, Render, Shared).write();
 }
 
 } // namespace movenext

@@ -13,8 +13,7 @@ namespace movenext {
 
 /// The struct, move_next and the call that starts them, in braces. `Shared`
 /// says that other units may lower the same text.
-std::string writeMachine(const Coroutine &Planned, Renderer &Render,
-                         bool Shared);
+Fragment writeMachine(const Coroutine &Planned, Renderer &Render, bool Shared);
 
 } // namespace movenext
 

@@ -1,222 +1,279 @@
-//===- Prologue.cpp - Types, written ahead of the body --------------------===//
+//===- Prologue.cpp - The text ahead of a machine's struct ----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "Prologue.h"
-#include "Spell.h"
-#include "Text.h"
-#include "movenext/Plan/Forms.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace movenext {
 
-Prologue::Prologue(const Coroutine &Planned, Renderer &Render,
-                   Names &Identifiers, std::string Unit)
-    : Planned(Planned), Render(Render), Identifiers(Identifiers),
+Prologue::Prologue(const Coroutine &Planned, Hoisted Ahead, Renderer &Render,
+                   std::string Unit)
+    : Planned(Planned), Ahead(std::move(Ahead)), Render(Render),
       Unit(std::move(Unit)) {
   Render.enter(Planned, *this);
-  for (StringRef Each : {"state", "arguments", "machine", "move_next", "locals",
-                         "temporaries", "index"})
-    Hiding.insert(Each);
-  Hiding.insert(Planned.MachineName);
-  Hiding.insert(Planned.StepName);
-  for (const Slot &Each : Planned.Slots) {
-    Hiding.insert(Each.Name);
-    Hiding.insert(Each.Variable);
-  }
-  for (const LocalDeclaration &Local : Planned.Locals)
-    for (const std::string &Name : Local.Names) {
-      LocalsByName[Name].push_back(&Local);
-      if (!Local.Movable)
-        Hiding.insert(Name);
-    }
-  for (const LocalDeclaration &Local : Planned.Locals)
-    if ((Local.Is == LocalDeclaration::Kind::Lookup || Local.MustMove) &&
-        Local.Movable)
-      need(Local);
 }
 
 Prologue::~Prologue() { Render.leave(Planned); }
 
-std::string Prologue::renderIn(Item &In, const Code &Text, Fidelity Keep) {
-  SaveAndRestore Rendering(Current, &In);
-  return Render.renderAfresh(Text, Keep);
+Fragment Prologue::render(Setting As, const Code &Text) {
+  SaveAndRestore Rendering(In, As);
+  return Render.renderAfresh(Text, As == Setting::Type ? Fidelity::Flat
+                                                       : Fidelity::Moved);
 }
 
-std::string Prologue::ahead(const Code &Text) {
-  Item In{Item::Kind::Type};
-  return renderIn(In, Text, Fidelity::Flat);
+Fragment Prologue::ahead(const Code &Text) {
+  return render(Setting::Type, Text);
 }
 
-const Expansion *Prologue::elementAt(unsigned Token) const {
-  for (const Expansion &Each : Planned.Expansions)
-    if (Each.Element.contains(Token))
-      return &Each;
-  return nullptr;
+//===-- Declarations ------------------------------------------------------===//
+
+std::vector<Fragment>
+Prologue::declarations(ArrayRef<Hoisted::Declaration> Part) {
+  std::vector<Fragment> Result;
+  for (const Hoisted::Declaration &Each : Part)
+    Result.push_back(std::visit([&](auto Of) { return declare(Of); }, Each));
+  return Result;
 }
 
-bool Prologue::isDiscardable(unsigned Token) const {
-  return any_of(Planned.Discardables, [&](const Discardable &Each) {
-    return Each.Arm.contains(Token);
-  });
+std::vector<Fragment> Prologue::declarationsForPromise() {
+  return declarations(
+      ArrayRef(Ahead.Declarations).take_front(Ahead.ForPromise));
 }
 
-/// Whether `Type` can be written as it is, in the struct and all over the body.
-bool Prologue::isPlain(StringRef Type) const {
-  if (Type.find_first_of("()[]{}\n\"'") != StringRef::npos)
-    return false;
-  for (StringRef Rest = Type; !Rest.empty();) {
-    StringRef Before = Rest.take_until(text::isInWord);
-    StringRef Word = Rest.drop_front(Before.size()).take_while(text::isInWord);
-    Rest = Rest.drop_front(Before.size() + Word.size());
-    if (!Word.empty() && !Before.ends_with("::") && Hiding.contains(Word))
-      return false;
-  }
-  return true;
+std::vector<Fragment> Prologue::declarationsForMachine() {
+  return declarations(
+      ArrayRef(Ahead.Declarations).drop_front(Ahead.ForPromise));
 }
 
-std::string Prologue::lambda(StringRef Head, StringRef Statements) const {
-  if (!Statements.contains('\n'))
-    return (Head + " { " + Statements + " }").str();
-  return Head.str() + " {" + text::indent("\n" + Statements.str(), Unit) +
-         "\n}";
+Fragment Prologue::block(const Fragment &Statements) const {
+  return Statements.hasLineEnd()
+             ? "{" + ("\n" + Statements).indented(Unit) + "\n}"
+             : "{ " + Statements + " }";
 }
 
-/// `Text` after the declarations, and under the conditions, that hold at
-/// `Token`.
-std::string Prologue::inContext(Item &For, unsigned Token, std::string Text,
-                                StringRef Otherwise) {
-  std::map<unsigned, std::string> Conditions;
-  for (const Discardable &Each : Planned.Discardables)
-    if (Each.Arm.contains(Token)) {
-      needLookupsAt(Each.Arm.Begin, For);
-      SaveAndRestore AsType(For.Is, Item::Kind::Type);
-      Conditions[Each.Arm.Begin] =
-          renderIn(For, Each.Condition, Fidelity::Flat);
-    }
-
+/// `Text` after the declarations, and under the conditions, that held where it
+/// stood.
+Fragment Prologue::surrounded(const Surroundings &Around, Fragment Text,
+                              StringRef Otherwise) {
   StringSet<> Declared;
-  while (!Conditions.empty() || !For.Repeated.empty()) {
-    if (For.Repeated.empty() ||
-        (!Conditions.empty() &&
-         Conditions.rbegin()->first > For.Repeated.rbegin()->first)) {
-      auto Last = Conditions.extract(std::prev(Conditions.end()));
-      Text = lambda("if constexpr (" + Last.mapped() + ")", Text);
+  auto Arm = Around.Arms.rbegin();
+  auto EnterArmsAfter = [&](unsigned Position) {
+    for (; Arm != Around.Arms.rend() && Arm->first > Position; ++Arm) {
+      Text =
+          "if constexpr (" + ahead(Arm->second->Condition) + ") " + block(Text);
       if (!Otherwise.empty())
         Text += "\nelse " + Otherwise.str();
-      continue;
     }
-    auto [Local, Declaration] =
-        For.Repeated.extract(std::prev(For.Repeated.end())).mapped();
+  };
+  for (auto [Position, Local] : reverse(Around.Declarations)) {
+    EnterArmsAfter(Position);
     bool Again = false;
     for (const std::string &Name : Local->Names)
       Again |= !Declared.insert(Name).second;
-    if (Again)
-      Text = StringRef(lambda("", Text)).ltrim().str();
-    Text.insert(0, Declaration + "\n");
+    Text = (Ahead.Classes.count(Local)
+                ? replacementFor(*Local)
+                : render(Setting::Declaration, Local->Text)) +
+           "\n" + (Again ? block(Text) : Text);
   }
+  EnterArmsAfter(0);
   return Text;
 }
 
-std::string Prologue::defineAlias(const Slot &S, StringRef Type) {
-  std::string Name =
-      Identifiers.fresh(StringRef(S.Name).rtrim('_').str() + "_type");
-  Declarations.push_back(text::origin(Render.source().line(S.Token)) +
-                         "using " + Name + " = " + Type.str() + ";");
-  return Name;
+/// The parameters of a generated lambda: the index, `Own`, and the tag.
+static Fragment parametersOf(const Surroundings &Around,
+                             std::vector<Fragment> Own = {}) {
+  if (Around.Element)
+    Own.insert(Own.begin(), "auto " + Around.Element->Index);
+  if (Around.Tag)
+    Own.emplace_back(formatv("mnx::index<{0:x}> = {{}", *Around.Tag).str());
+  return commaSeparated(Own);
 }
 
-/// Whether `Type` makes sense in a discarded branch too, being only names.
-static bool isAlwaysValid(const Code &Type) {
-  return !Type.anyPiece([](const Piece &P) {
-    return P.Node ? !P.Node->Operands.empty() : P.Is != Piece::Text;
-  });
+static Fragment probeHead(const Surroundings &Around) {
+  Fragment Parameters = parametersOf(Around);
+  return Parameters.empty() ? "[&] " : "[&](" + Parameters + ") ";
 }
 
-const std::string &Prologue::type(const Slot &S) {
-  if (auto Known = Types.find(&S); Known != Types.end())
-    return Known->second;
+static constexpr StringLiteral NoType = "return mnx::type<mnx::nothing>();";
 
-  if (S.Stored == Slot::Storage::Child)
-    return Types[&S] = (S.EndsByCall ? "mnx::far_child<" : "mnx::child<") +
-                       S.ChildId + ">";
+Fragment Prologue::declare(Hoisted::AliasOf Alias) {
+  const Slot &S = *Alias.Of;
+  return Fragment::line(Render.source().line(S.Token)) + "using " +
+         Ahead.Types.at(&S).Alias + " = " + spelledType(S) + ";";
+}
 
-  Item In{Item::Kind::Type};
-  std::string Probe = renderIn(In, S.Probe, Fidelity::Flat);
-  std::string Type = renderIn(In, S.Type, Fidelity::Flat);
-  bool IsGenerated = all_of(spell(S.Type + S.Probe),
-                            [](const Piece &P) { return P.Is == Piece::Text; });
-  if (!IsGenerated)
-    needLookupsAt(S.Token, In);
-  const Expansion *Element = elementAt(S.Token);
-  SmallVector<const Expansion *> Packs =
-      (S.Type + S.Probe).expansionsOutside(Element);
-
-  if (Probe.empty() && In.Repeated.empty() && !Element && Packs.empty() &&
-      (isAlwaysValid(S.Type) || !isDiscardable(S.Token))) {
-    if (S.IsPack || isPlain(Type))
-      return Types[&S] = Type;
-    return Types[&S] = Aliases[&S] = defineAlias(S, Type);
-  }
-
-  std::string Text =
-      (Probe.empty() ? "" : Probe + "\n") + "return mnx::type<" + Type + ">();";
-  std::string Head = Element ? "[&](auto " + Element->Index + ")" : "[&]",
-              Count;
+Fragment Prologue::declare(Hoisted::ProbeOf Probe) {
+  const Slot &S = *Probe.Of;
+  const SlotType &Type = Ahead.Types.at(&S);
+  const Expansion *Element = Type.Around.Element;
+  Fragment Head = probeHead(Type.Around);
+  ArrayRef<const Expansion *> Packs = Type.Packs;
   if (!Element && !Packs.empty()) {
-    const Expansion *Outermost = Packs.pop_back_val();
-    Head = "[&](auto... " + Outermost->Index + ")";
-    Count = ahead(Outermost->Size);
+    Head = "[&](auto... " + Packs.back()->Index + ") ";
+    Packs = Packs.drop_back();
   }
+  Fragment Text = "return mnx::type<" + ahead(S.Type) + ">();";
+  if (!S.Probe.empty())
+    Text = ahead(S.Probe) + "\n" + Text;
   for (const Expansion *Pack : Packs)
-    Text = "return mnx::with_indices<" + ahead(Pack->Size) + ">(" +
-           lambda("[&](auto... " + Pack->Index + ")", Text) + ");";
-  Text = inContext(In, S.Token, Text, "return mnx::type<mnx::nothing>();");
-  std::string Stem = StringRef(S.Name).rtrim('_').str();
-  std::string Name = Identifiers.fresh(Stem + "_probe");
-  Declarations.push_back(text::origin(Render.source().line(S.Token)) + "auto " +
-                         Name + " = " + lambda(Head, Text) + ";");
-  std::string ProbeType = "decltype(" + Name + ")";
-  if (!Planned.Expansions.empty()) {
-    // In an element's lambda, GCC 7 can name a probe only through a class. In
-    // the user's generic lambda, GCC 12 cannot do that.
-    std::string Holder = Probes[&S] = Identifiers.fresh(Stem + "_types");
-    std::string Held = Element ? "mnx::elements<" + ProbeType + ", " +
-                                     ahead(Element->Size) + ">"
-                               : "mnx::type<" + ProbeType + ">";
-    Declarations.push_back(Planned.InGenericLambda
-                               ? "using " + Holder + " = " + Held + ";"
-                               : "struct " + Holder + " : " + Held + " {};");
-    if (Element)
-      return Types[&S] = "mnx::element<" + Holder + ", decltype(" +
-                         Element->Index + ")>";
-    ProbeType = "typename " + Holder + "::is";
+    Text = "return mnx::with_indices<" + ahead(Pack->Size) + ">([&](auto... " +
+           Pack->Index + ") " + block(Text) + ");";
+  Text = Fragment::line(Render.source().line(S.Token)) + "auto " + Type.Probe +
+         " = " + Head + block(surrounded(Type.Around, Text, NoType)) + ";";
+  if (Type.Holder.empty())
+    return Text;
+
+  Fragment Closure = "decltype(" + Type.Probe + ")";
+  Fragment Held =
+      Element ? "mnx::elements<" + Closure + ", " + ahead(Element->Size) + ">"
+              : "mnx::type<" + Closure + ">";
+  // In the user's generic lambda, GCC 12 cannot derive such a class.
+  return Text + "\n" +
+         Fragment::line(Render.source().line(Planned.Body.Begin)) +
+         (Planned.InGenericLambda
+              ? "using " + Type.Holder + " = " + Held + ";"
+              : "struct " + Type.Holder + " : " + Held + " {};");
+}
+
+Fragment Prologue::declare(Hoisted::StaticStorageOf Static) {
+  return storageDeclaration(*Static.Of);
+}
+
+Fragment Prologue::declare(Hoisted::Moved Local) {
+  return render(Setting::Declaration, Local.Of->Text);
+}
+
+// auto S_probe = [&] { struct S {...}; return mnx::type<S>(); };
+// using S = mnx::probed<decltype(S_probe)>;    // wherever it is needed
+Fragment Prologue::declare(Hoisted::ClassProbeOf Probe) {
+  const auto &[Name, Around] = Ahead.Classes.at(Probe.Of);
+  Fragment Text = render(Setting::Declaration, Probe.Of->Text) +
+                  "\nreturn mnx::type<" + classNameOf(*Probe.Of) + ">();";
+  return "auto " + Name + " = " + probeHead(Around) +
+         block(surrounded(Around, Text, NoType)) + ";";
+}
+
+Fragment Prologue::replacementFor(const LocalDeclaration &Local) const {
+  std::vector<std::string> Lines;
+  for (const std::string &Each : Local.Names)
+    if (!is_contained(Local.Enumerators, Each))
+      Lines.push_back(formatv("using {0} = mnx::probed<decltype({1})>;", Each,
+                              Ahead.Classes.at(&Local).Name));
+  for (const std::string &Each : Local.Enumerators)
+    Lines.push_back(formatv("static constexpr auto {0} = {1}::{0};", Each,
+                            classNameOf(Local)));
+  return join(Lines, "\n");
+}
+
+Fragment Prologue::inBody(const LocalDeclaration &Local) {
+  if (Ahead.MovedLocals.count(&Local))
+    return {};
+  return Ahead.Classes.count(&Local) ? replacementFor(Local)
+                                     : Render.render(Local.Text);
+}
+
+//===-- Factories ---------------------------------------------------------===//
+
+std::string Prologue::captures(const SetVector<const Closure *> &Calls) const {
+  std::string List = "[&";
+  for (const Closure *Each : Calls)
+    List += ", " + Ahead.Factories.at(Each).Name;
+  return List + "]";
+}
+
+static const std::string &parameterName(const Slot &S) {
+  return S.Variable.empty() ? S.Name : S.Variable;
+}
+
+/// What a factory's parameter refers to.
+Fragment Prologue::passedType(const Slot &S, Passing By) {
+  return By == Passing::Storage ? "mnx::slot<" + type(S) + ">"
+         : By == Passing::AllStorage
+             ? "mnx::slots<" + Ahead.Types.at(&S).Holder + ">"
+         : By == Passing::Pack ? "decltype(" + S.Variable + ")"
+                               : typeName(S);
+}
+
+Fragment Prologue::declare(Hoisted::FactoryOf Made) {
+  const Factory &Written = Ahead.Factories.at(Made.Of);
+  std::vector<Fragment> Parameters;
+  for (const Slot *Each : Written.Parameters) {
+    Passing By = passingOf(*Each, Written.Around);
+    Parameters.push_back((By == Passing::Value && Each->IsLValueReference
+                              ? type(*Each)
+                              : passedType(*Each, By) + "&") +
+                         (By == Passing::Pack ? "... " : " ") +
+                         parameterName(*Each));
   }
-  return Types[&S] = Aliases[&S] =
-             defineAlias(S, Count.empty() ? "mnx::probed<" + ProbeType + ">"
-                                          : "mnx::probed_over<" + ProbeType +
-                                                ", " + Count + ">");
+  SaveAndRestore Writing(Maker, &Written);
+  SaveAndRestore Rendering(In, Setting::Factory);
+  Fragment Text = "return " + Render.renderClosure(*Made.Of) + ";";
+  return "auto " + Written.Name + " = " + captures(Written.Calls) + "(" +
+         parametersOf(Written.Around, std::move(Parameters)) + ") " +
+         block(surrounded(Written.Around, Text, "")) + ";";
 }
 
-std::string Prologue::typeName(const Slot &S) {
-  const std::string &Type = type(S);
-  if (!S.IsReference || S.Element)
-    return Type;
-  std::string &Alias = Aliases[&S];
-  if (Alias.empty())
-    Alias = defineAlias(S, Type);
-  return Alias;
+Fragment Prologue::factoryCall(const Closure &Made) {
+  const Factory &Called = Ahead.Factories.at(&Made);
+  std::vector<Fragment> Arguments;
+  if (Called.Around.Element)
+    Arguments.emplace_back(Called.Around.Element->Index);
+  for (const Slot *Each : Called.Parameters) {
+    Passing By = passingOf(*Each, Called.Around);
+    if (By == Passing::Pack)
+      Arguments.emplace_back(Each->Variable + "...");
+    else if (By == Passing::Value)
+      Arguments.push_back(access(Piece::Value, *Each));
+    else if (In == Setting::Body || In == Setting::Factory)
+      Arguments.push_back(access(
+          By == Passing::Storage ? Piece::Storage : Piece::AllStorage, *Each));
+    else
+      Arguments.push_back("mnx::ref<" + passedType(*Each, By) + ">()");
+  }
+  return Called.Name + "(" + commaSeparated(Arguments) + ")";
 }
 
-std::string Prologue::storageDeclaration(const Slot &S) {
-  std::string Type = type(S);
+//===-- Slots -------------------------------------------------------------===//
+
+Fragment Prologue::spelledType(const Slot &S) {
+  if (S.Stored == Slot::Storage::Child)
+    return (S.EndsByCall ? "mnx::far_child<" : "mnx::child<") + S.ChildId + ">";
+  const SlotType &Type = Ahead.Types.at(&S);
+  if (Type.Probe.empty())
+    return ahead(S.Type);
+  if (Type.Around.Element)
+    return "mnx::element<" + Type.Holder + ", decltype(" +
+           Type.Around.Element->Index + ")>";
+  std::string Closure = Type.Holder.empty()
+                            ? "decltype(" + Type.Probe + ")"
+                            : "typename " + Type.Holder + "::is";
+  if (Type.Packs.empty())
+    return "mnx::probed<" + Closure + ">";
+  return "mnx::probed_over<" + Closure + ", " + ahead(Type.Packs.back()->Size) +
+         ">";
+}
+
+Fragment Prologue::type(const Slot &S) {
+  const SlotType &Type = Ahead.Types.at(&S);
+  return Type.Spelled ? spelledType(S) : Type.Alias;
+}
+
+Fragment Prologue::typeName(const Slot &S) {
+  return S.IsReference && !S.Element ? Ahead.Types.at(&S).Alias : type(S);
+}
+
+Fragment Prologue::storageDeclaration(const Slot &S) {
+  Fragment Type = type(S);
   if (S.Element)
-    Type = "mnx::slots<" + Probes[&S] + ">";
+    Type = passedType(S, Passing::AllStorage);
   else if (S.Stored == Slot::Storage::Part)
     Type = "mnx::part<" + Type + ">";
   else if (S.Stored == Slot::Storage::Object ||
@@ -224,7 +281,7 @@ std::string Prologue::storageDeclaration(const Slot &S) {
     Type = S.Conditional ? "mnx::maybe<mnx::slot<" + Type + ">>"
                          : "mnx::slot<" + Type + ">";
   else if (S.IsConst && S.Is != Slot::Role::Parameter)
-    Type = S.MutableType.empty() || Aliases.count(&S)
+    Type = S.MutableType.empty() || !Ahead.Types.at(&S).Alias.empty()
                ? "std::remove_const_t<" + Type + ">"
                : ahead(S.MutableType);
   return ahead(S.Specifiers) + Type + " " + S.Name + ";";
@@ -244,45 +301,41 @@ static const char *accessor(Piece::Kind Is) {
                               : "";
 }
 
-/// A factory takes the storage of a saved operand, which is empty if it belongs
-/// to a branch that was not taken.
-bool Prologue::isPassedAsStorage(const Slot &S) {
-  return S.Stored == Slot::Storage::Object &&
-         (S.Is == Slot::Role::Temporary || S.Is == Slot::Role::Awaiter);
+static std::string subscript(Piece::Kind Is, const Slot &S) {
+  return S.Element && Is != Piece::AllStorage ? "[" + S.Element->Index + "]"
+                                              : "";
 }
 
-std::string Prologue::access(Piece::Kind Is, const Slot &S) {
+Fragment Prologue::accessInFactory(Piece::Kind Is, const Slot &S) {
+  Passing By = passingOf(S, Maker->Around);
+  const std::string &Name = parameterName(S);
+  if (By == Passing::AllStorage)
+    return Name + subscript(Is, S) + accessor(Is);
+  if (By == Passing::Storage)
+    return Name + accessor(Is);
+  if (Is == Piece::Taken)
+    return "static_cast<" + typeName(S) + "&&>(" + Name + ")";
+  return Is == Piece::Member ? Name + "." : Name;
+}
+
+Fragment Prologue::access(Piece::Kind Is, const Slot &S) {
   if (Is == Piece::Type)
     return typeName(S);
   if (Is == Piece::Place) {
     // A slot converts to its address, but that is one more call to inline.
-    bool Spelled = (Planned.Tuned || Planned.isLong()) &&
-                   Current->Is == Item::Kind::Body &&
+    bool Spelled = (Planned.Tuned || Planned.isLong()) && In == Setting::Body &&
                    S.Stored == Slot::Storage::Object;
-    std::string Storage = access(Piece::Storage, S);
+    Fragment Storage = access(Piece::Storage, S);
     return Spelled ? "static_cast<void*>(" + Storage + ".bytes)" : Storage;
   }
   std::string Dot = Is == Piece::Member ? "." : "";
-  if (S.Stored != Slot::Storage::Static && Current->Is == Item::Kind::Factory) {
-    Current->Parameters.insert(&S);
-    if (isPassedAsStorage(S))
-      return S.Name + accessor(Is);
-    const std::string &Name = S.Variable.empty() ? S.Name : S.Variable;
-    return Is == Piece::Taken
-               ? "static_cast<" + typeName(S) + "&&>(" + Name + ")"
-               : Name + Dot;
-  }
-  if (S.Stored != Slot::Storage::Static && Current->Is != Item::Kind::Body)
+  if (S.Stored != Slot::Storage::Static && In == Setting::Factory)
+    return accessInFactory(Is, S);
+  if (S.Stored != Slot::Storage::Static && In != Setting::Body)
     return (Is == Piece::Taken ? "mnx::value<" : "mnx::ref<") + type(S) +
            ">()" + Dot;
 
-  if (S.Stored == Slot::Storage::Static && Statics.insert(&S).second) {
-    std::string Declaration = storageDeclaration(S);
-    Declarations.push_back(Declaration);
-  }
-  std::string Storage = storageOf(S) + (S.Element && Is != Piece::AllStorage
-                                            ? "[" + S.Element->Index + "]"
-                                            : "");
+  std::string Storage = storageOf(S) + subscript(Is, S);
   if (Is == Piece::Storage || Is == Piece::AllStorage)
     return Storage;
   if (!S.Variable.empty() && S.Stored != Slot::Storage::Static)
@@ -292,26 +345,18 @@ std::string Prologue::access(Piece::Kind Is, const Slot &S) {
   return Storage + accessor(Is);
 }
 
-std::optional<std::string> Prologue::mention(unsigned Token) {
-  if (Current == &Body)
+std::optional<Fragment> Prologue::standIn(unsigned Token) {
+  if (In == Setting::Body || In == Setting::Factory)
     return std::nullopt;
   auto Named = Planned.Mentions.find(Token);
-  if (Named == Planned.Mentions.end()) {
-    noteWord(Render.stream().word(Token), Token);
-    if (Current->Is == Item::Kind::Type &&
-        binary_search(Planned.ConstCaptures, Token))
-      return "mnx::as_const(" + Render.stream().word(Token).str() + ")";
-    return std::nullopt;
-  }
-  const Slot &S = *Named->second;
-  if (Current->Is == Item::Kind::Factory) {
-    Current->Parameters.insert(&S);
-    return std::nullopt;
-  }
-  // The parameters themselves are in scope ahead of the body.
-  if (S.Is == Slot::Role::Parameter)
-    return std::nullopt;
-  return access(Piece::Value, S);
+  if (Named != Planned.Mentions.end())
+    // The parameters themselves are in scope ahead of the body.
+    return Named->second->Is == Slot::Role::Parameter
+               ? std::nullopt
+               : std::optional(access(Piece::Value, *Named->second));
+  if (In == Setting::Type && binary_search(Planned.ConstCaptures, Token))
+    return "mnx::as_const(" + Render.stream().word(Token).str() + ")";
+  return std::nullopt;
 }
 
 } // namespace movenext

@@ -7,29 +7,13 @@
 #include "Renderer.h"
 #include "Prologue.h"
 #include "Spell.h"
-#include "Text.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace movenext {
 
-void Rewrites::add(Entry New) {
-  auto &Same = Entries[New.Range.Begin];
-  Same.insert(
-      partition_point(
-          Same, [&](const Entry &E) { return E.Range.End >= New.Range.End; }),
-      New);
-}
-
-ArrayRef<Rewrites::Entry> Rewrites::at(unsigned Token) const {
-  auto Found = Entries.find(Token);
-  if (Found == Entries.end())
-    return {};
-  return Found->second;
-}
-
-std::string Renderer::render(const Code &Unspelled, Fidelity Wanted) {
+Fragment Renderer::render(const Code &Unspelled, Fidelity Wanted) {
   Code Text = spell(Unspelled);
   const Piece *First =
       find_if(Text, [](const Piece &P) { return P.Is == Piece::Source; });
@@ -40,58 +24,58 @@ std::string Renderer::render(const Code &Unspelled, Fidelity Wanted) {
   return pieces(Text);
 }
 
-std::string Renderer::renderAfresh(const Code &Text, Fidelity Wanted) {
+Fragment Renderer::renderAfresh(const Code &Text, Fidelity Wanted) {
   SaveAndRestore Kept(Keep, Wanted);
   return render(Text, Wanted);
 }
 
-std::string Renderer::renderAll() { return tokens(Source.range()); }
+Fragment Renderer::renderClosure(const Closure &Made) {
+  Defining.push_back(&Made);
+  Fragment Text = renderAfresh(definitionOf(Made), Fidelity::Moved);
+  Defining.pop_back();
+  return Text;
+}
 
-std::string Renderer::pieces(const Code &Text) {
-  std::string Result;
-  SmallVector<size_t> Gaps;
+Fragment Renderer::renderAll() { return tokens(Source.range()); }
+
+Fragment Renderer::pieces(const Code &Text) {
+  Fragment Result;
   for (const Piece &P : spell(Text)) {
     switch (P.Is) {
     case Piece::Text:
+    case Piece::Local:
       Result += P.Spelling;
       break;
     case Piece::Source:
       Result += tokens(P.Range);
       break;
     case Piece::Gap:
-      Result += Source.gap(P.Range.Begin, Keep, Base);
-      Gaps.push_back(Result.size());
-      break;
-    case Piece::Local:
-      for (auto [Planned, Names] : Machines)
-        Names->noteWord(P.Spelling, P.Range.Begin);
-      Result += P.Spelling;
+      Result += Source.gap(P.Range.Begin, Keep, Base) + Fragment::joint();
       break;
     case Piece::Lambda:
-      if (std::optional<std::string> Call =
-              Machines.lookup(P.Made->Owner)->factoryCall(*P.Made))
-        Result += *Call;
+      if (Prologue *Names = Machines.lookup(P.Made->Owner);
+          Names->hasFactory(*P.Made))
+        Result += Names->factoryCall(*P.Made);
       else
-        Result += pieces(P.Made->Text);
+        Result += pieces(definitionOf(*P.Made));
       break;
     default:
       Result += Machines.lookup(P.Of->Owner)->access(P.Is, *P.Of);
     }
   }
-  for (size_t Gap : reverse(Gaps))
-    text::separateWords(Result, Gap);
   return Result;
 }
 
-const Rewrites::Entry *Renderer::rewriteAt(unsigned Token,
-                                           unsigned Limit) const {
-  for (const Rewrites::Entry &Each : Rewritten.at(Token))
-    if (Each.Range.End <= Limit && !is_contained(Applying, &Each))
-      return &Each;
-  return nullptr;
+bool Renderer::applies(const Rewrites::Entry &Rewrite) const {
+  const Closure *Made = Rewrite.closure();
+  if (is_contained(Applying, &Rewrite) || is_contained(Defining, Made))
+    return false;
+  // A lambda that stays as it is need not cut the macro that it stands in.
+  return !Made || !Made->Text.is(Made->Range) ||
+         Machines.lookup(Made->Owner)->hasFactory(*Made);
 }
 
-std::string Renderer::apply(const Rewrites::Entry &Rewrite) {
+Fragment Renderer::apply(const Rewrites::Entry &Rewrite) {
   // A body lines up with its closing brace, since a signature may take many
   // lines.
   unsigned Last = Rewrite.Range.End - 1;
@@ -100,26 +84,25 @@ std::string Renderer::apply(const Rewrites::Entry &Rewrite) {
   StringRef Deeper = Own.substr(Base.size());
   SaveAndRestore Relative(Base, Own);
   Applying.push_back(&Rewrite);
-  std::string Text;
+  Fragment Text;
   if (Rewrite.Body) {
     Text = WriteBody(*Rewrite.Body, *this);
   } else {
     // The new text may leave out some of the directives, so they all follow it.
-    std::string Directives;
-    if (keepsDirectives() && Rewrite.Text->begin()->Is != Piece::Lambda)
+    Fragment Directives;
+    if (keepsDirectives() && !Rewrite.closure())
       for (unsigned Token = Rewrite.Range.Begin + 1; Token <= Last; ++Token)
         if (Trivia Between = Source.trivia(Token); !Between.OnlyPragmas)
-          Directives += text::directives(Between.Directives);
+          Directives += Fragment::directives(Between.Directives);
     SaveAndRestore Kept(Keep, Directives.empty() ? Keep : Fidelity::Moved);
     Text = pieces(*Rewrite.Text) + Directives;
   }
   Applying.pop_back();
-  return text::indent(Text, Deeper);
+  return Text.indented(Deeper);
 }
 
-std::string Renderer::tokens(TokenRange Range) {
-  std::string Result;
-  SmallVector<size_t> Joints;
+Fragment Renderer::tokens(TokenRange Range) {
+  Fragment Result;
   unsigned Pending = Range.Begin;
   auto Flush = [&](unsigned End) {
     if (Pending == End)
@@ -128,46 +111,34 @@ std::string Renderer::tokens(TokenRange Range) {
       Result += Source.gap(Pending, Keep, Base);
     Result += Source.text({Pending, End}, Keep, Base);
   };
-  auto Replace = [&](TokenRange Old, const std::string &New) {
+  auto Replace = [&](TokenRange Old, const Fragment &New) {
     Flush(Old.Begin);
     if (Old.Begin > Range.Begin)
       Result += Source.gap(Old.Begin, Keep, Base);
     if (Keep != Fidelity::Flat)
-      Result += text::origin(Source.line(Old.Begin));
-    Joints.push_back(Result.size());
-    Result += New;
-    Joints.push_back(Result.size());
+      Result += Fragment::line(Source.line(Old.Begin));
+    Result += Fragment::joint() + New + Fragment::joint();
     Pending = Old.End;
   };
 
   for (unsigned Token = Range.Begin; Token < Range.End;
        Token = std::max(Token + 1, Pending)) {
-    if (const Rewrites::Entry *Rewrite = rewriteAt(Token, Range.End)) {
-      // A lambda that stays as it is need not cut the macro that it stands in.
-      std::string New = apply(*Rewrite);
-      if (!Rewrite->Text || Rewrite->Text->begin()->Is != Piece::Lambda ||
-          text::withoutMarks(New) !=
-              text::withoutMarks(text::indent(
-                  Source.text(Rewrite->Range, Keep, Source.indentation(Token)),
-                  Source.indentation(Token).substr(Base.size()))))
-        Replace(Rewrite->Range, New);
-      else
-        Token = Rewrite->Range.End - 1;
+    if (const Rewrites::Entry *Rewrite =
+            Rewritten.at(Token, Range.End,
+                         [&](const auto &Each) { return applies(Each); })) {
+      Replace(Rewrite->Range, apply(*Rewrite));
       continue;
     }
     if (!Stream.is(Token, clang::tok::identifier))
       continue;
-    // Rendering a stand-in may enter and leave other machines.
     for (size_t I = Machines.size(); I-- > 0;)
-      if (std::optional<std::string> StandIn =
-              Machines.begin()[I].second->mention(Token)) {
+      if (std::optional<Fragment> StandIn =
+              Machines.begin()[I].second->standIn(Token)) {
         Replace(TokenRange::at(Token), *StandIn);
         break;
       }
   }
   Flush(Range.End);
-  for (size_t Joint : reverse(Joints))
-    text::separateWords(Result, Joint);
   return Result;
 }
 

@@ -7,9 +7,8 @@
 #ifndef MOVENEXT_LIB_EMIT_RENDERER_H
 #define MOVENEXT_LIB_EMIT_RENDERER_H
 
+#include "Rewrites.h"
 #include "SourceText.h"
-#include "movenext/Plan/Plan.h"
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include <functional>
 
@@ -17,27 +16,9 @@ namespace movenext {
 
 class Prologue;
 
-/// The tokens that have other text, in the whole unit.
-class Rewrites {
-public:
-  struct Entry {
-    TokenRange Range;
-    /// Either of these.
-    const Code *Text = nullptr;
-    const Coroutine *Body = nullptr;
-  };
-
-  void add(Entry New);
-  /// Those that begin at `Token`, longest first.
-  llvm::ArrayRef<Entry> at(unsigned Token) const;
-
-private:
-  llvm::DenseMap<unsigned, llvm::SmallVector<Entry, 1>> Entries;
-};
-
 class Renderer {
 public:
-  using BodyWriter = std::function<std::string(const Coroutine &, Renderer &)>;
+  using BodyWriter = std::function<Fragment(const Coroutine &, Renderer &)>;
 
   Renderer(const SourceText &Source, const Tokens &Stream,
            const Rewrites &Rewritten, BodyWriter WriteBody)
@@ -46,9 +27,9 @@ public:
 
   /// The text, indented relative to the line of its first token. It keeps no
   /// more than `Keep`, nor more than the text around it does.
-  std::string render(const Code &Text, Fidelity Keep = Fidelity::Moved);
+  Fragment render(const Code &Text, Fidelity Keep = Fidelity::Moved);
   /// The whole stretch of the file, rewritten.
-  std::string renderAll();
+  Fragment renderAll();
 
   /// The prologue says how a coroutine's names are written while its machine
   /// is.
@@ -57,19 +38,21 @@ public:
   }
   void leave(const Coroutine &Planned) { Machines.erase(&Planned); }
 
-  /// Renders with the fidelity that the current machine's body began with,
-  /// though the demand for the text came from flat text.
-  std::string renderAfresh(const Code &Text, Fidelity Keep);
+  /// Keeps exactly `Keep`, whatever the text around it does.
+  Fragment renderAfresh(const Code &Text, Fidelity Keep);
+  /// The lambda itself, and never the call of its factory.
+  Fragment renderClosure(const Closure &Made);
 
   bool keepsDirectives() const { return Keep == Fidelity::Verbatim; }
   const SourceText &source() const { return Source; }
+  const Rewrites &rewrites() const { return Rewritten; }
   const Tokens &stream() const { return Stream; }
 
 private:
-  std::string pieces(const Code &Text);
-  std::string tokens(TokenRange Range);
-  const Rewrites::Entry *rewriteAt(unsigned Token, unsigned Limit) const;
-  std::string apply(const Rewrites::Entry &Rewrite);
+  Fragment pieces(const Code &Text);
+  Fragment tokens(TokenRange Range);
+  bool applies(const Rewrites::Entry &Rewrite) const;
+  Fragment apply(const Rewrites::Entry &Rewrite);
 
   const SourceText &Source;
   const Tokens &Stream;
@@ -81,6 +64,7 @@ private:
   llvm::MapVector<const Coroutine *, Prologue *> Machines;
   /// A rewrite may contain the tokens that it replaces.
   std::vector<const Rewrites::Entry *> Applying;
+  std::vector<const Closure *> Defining;
 };
 
 } // namespace movenext

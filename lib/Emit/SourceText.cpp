@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "SourceText.h"
-#include "Text.h"
+#include "Directives.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -87,26 +87,45 @@ SourceText::SourceText(const ParsedUnit &Unit, const Tokens &Stream,
     ChangesMacros |= trivia(Token).ChangesMacros;
 }
 
-std::string SourceText::counterUses() const {
-  std::string Lines;
+std::string unindent(StringRef Trivia, StringRef By) {
+  std::string Result;
+  while (!Trivia.empty()) {
+    if (Trivia.consume_front("\n") || Trivia.consume_front("\r\n")) {
+      if (StringRef Line = StringRef(Result).rtrim(" \t"); Line.ends_with("\\"))
+        Result.resize(Line.rtrim("\\").size());
+      else
+        Result += '\n';
+      for (char C : By)
+        if (!Trivia.consume_front(StringRef(&C, 1)))
+          break;
+      continue;
+    }
+    Result += Trivia.front();
+    Trivia = Trivia.drop_front();
+  }
+  return Result;
+}
+
+Fragment SourceText::counterUses() const {
+  Fragment Lines;
   for (unsigned I = 0; I < Counted; ++I)
-    Lines += text::directives("#if __COUNTER__") + text::directives("#endif");
+    Lines += Fragment::directives("#if __COUNTER__") +
+             Fragment::directives("#endif");
   return Lines;
 }
 
-std::string SourceText::bytes(unsigned Begin, unsigned End, Copier Copy) const {
+Fragment SourceText::copy(unsigned Begin, unsigned End) const {
   auto Until = [&](unsigned Stop) {
-    StringRef Run = SM.getBufferData(File).slice(Begin, Stop);
-    return Copy ? Copy(Run, Begin) : Run.str();
+    return Fragment::fixed(SM.getBufferData(File).slice(Begin, Stop), Begin);
   };
-  std::string Result;
+  Fragment Result;
   for (const Edit *Each = llvm::partition_point(
            Respelled, [&](const Edit &E) { return E.Offset < Begin; });
        Each != Respelled.end() && Each->Offset < End; ++Each) {
-    Result += Until(Each->Offset) + Each->Text;
+    Result += Until(Each->Offset) + Fragment::fixed(Each->Text);
     Begin = std::min(End, Each->Offset + Each->Length);
   }
-  return Result + Until(End);
+  return Result += Until(End);
 }
 
 Trivia SourceText::trivia(unsigned Token) const {
@@ -115,55 +134,42 @@ Trivia SourceText::trivia(unsigned Token) const {
       span(Token).Tokens.Begin != Token)
     return Result;
   unsigned Begin = span(Token - 1).End, End = span(Token).Begin;
-  StringRef Buffer = SM.getBufferData(File);
-  unsigned First = End, Last = End;
-  if (Buffer.slice(Begin, End).contains('#')) {
-    Lexer Raw(SM.getLocForStartOfFile(File), Unit.Preprocessor.getLangOpts(),
-              Buffer.begin(), Buffer.begin() + Begin, Buffer.end());
-    auto Offset = [&] {
-      return unsigned(Raw.getBufferLocation() - Buffer.begin());
-    };
-    for (clang::Token Next; !Raw.LexFromRawLexer(Next) && Offset() <= End;) {
-      if (!Next.is(tok::hash) || !Next.isAtStartOfLine())
-        continue;
-      First = std::min<unsigned>(First, Buffer.rfind('\n', Offset() - 1) + 1);
-      Raw.setParsingPreprocessorDirective(true);
-      Raw.LexFromRawLexer(Next);
-      StringRef Name =
-          Next.is(tok::raw_identifier) ? Next.getRawIdentifier() : "";
-      while (!Next.isOneOf(tok::eod, tok::eof))
-        Raw.LexFromRawLexer(Next);
-      Last = std::min(End, SM.getFileOffset(Next.getLocation()));
-      bool Stacks = Buffer.slice(First, Last).contains("pop_macro");
-      Result.ChangesMacros |=
-          Name == "define" || Name == "undef" || Name == "include" || Stacks;
-      Result.OnlyPragmas &= Name == "pragma" && !Stacks;
-    }
+  auto [All, HasTokens] = scanTrivia(Unit, File, Begin, End);
+  Result.MayNeedBlock = HasTokens && All.empty();
+  Result.Before = bytes(Begin, All.empty() ? End : All.front().Begin);
+  if (All.empty())
+    return Result;
+
+  unsigned Kept = All.front().Begin, Last = All.back().End;
+  for (const Directive &Each : All) {
+    Result.ChangesMacros |= Each.Is == Directive::ChangesMacros;
+    Result.OnlyPragmas &= Each.isPragma();
+    Result.MayNeedBlock |= Each.Is == Directive::BlockPragma;
+    if (Each.Is == Directive::LoopHint)
+      Result.WithoutLoopHints +=
+          copy(std::exchange(Kept, Each.End), Each.Begin);
   }
-  First = std::max(First, Begin);
-  Result.Before = bytes(Begin, First);
-  Result.Directives =
-      bytes(First, First + Buffer.slice(First, Last).rtrim().size(),
-            text::copyOfBytes);
+  Result.WithoutLoopHints += copy(Kept, Last);
+  Result.Directives = copy(All.front().Begin, Last);
   Result.After = bytes(Last, End);
   return Result;
 }
 
-std::string SourceText::spelling(unsigned Token,
-                                 const std::string &Mark) const {
+Fragment SourceText::spelling(unsigned Token, TokenRange Origin) const {
   if (Stream.is(Token, tok::kw_operator) &&
       Stream.is(Token + 1, tok::kw_co_await))
-    return "";
+    return {};
   if (Stream.is(Token, tok::kw_co_await) &&
       Stream.is(Token - 1, tok::kw_operator))
-    return Mark + "MN_OPERATOR_CO_AWAIT";
+    return Fragment::fixed("MN_OPERATOR_CO_AWAIT").giving(Origin);
   std::string Spelled = Unit.Preprocessor.getSpelling(Stream[Token]);
+  Fragment Word = Fragment::fixed(Spelled).giving(Origin);
   if (!Stream[Token].isExpandDisabled())
-    return Mark + text::fixed(text::escape(Spelled));
+    return Word;
   // A macro's name in its own expansion must not be expanded once more.
-  return text::directives("#pragma push_macro(\"" + Spelled + "\")") +
-         text::directives("#undef " + Spelled) + Mark + Spelled +
-         text::directives("#pragma pop_macro(\"" + Spelled + "\")");
+  return Fragment::directives("#pragma push_macro(\"" + Spelled + "\")") +
+         Fragment::directives("#undef " + Spelled) + Word +
+         Fragment::directives("#pragma pop_macro(\"" + Spelled + "\")");
 }
 
 std::string SourceText::gapInMacro(unsigned Token, Fidelity Keep,
@@ -178,7 +184,7 @@ std::string SourceText::gapInMacro(unsigned Token, Fidelity Keep,
     if (Between.empty())
       return "";
     if (Keep != Fidelity::Flat && LaterIn == File && Between.trim().empty())
-      return text::unindent(Between, Base);
+      return unindent(Between, Base);
   }
   bool Tight =
       Earlier.isOneOf(tok::l_paren, tok::l_square) ||
@@ -187,8 +193,7 @@ std::string SourceText::gapInMacro(unsigned Token, Fidelity Keep,
   return Tight ? "" : " ";
 }
 
-std::string SourceText::gap(unsigned Token, Fidelity Keep,
-                            StringRef Base) const {
+Fragment SourceText::gap(unsigned Token, Fidelity Keep, StringRef Base) const {
   if (Token <= Range.Begin || Token >= Range.End ||
       span(Token).Tokens.Begin != Token)
     return gapInMacro(Token, Keep, Base);
@@ -201,11 +206,11 @@ std::string SourceText::gap(unsigned Token, Fidelity Keep,
   if (Keep == Fidelity::Flat)
     return " ";
   Trivia Between = trivia(Token);
-  std::string Result = text::unindent(Between.Before, Base);
-  std::string After = text::unindent(Between.After, Base);
+  Fragment Result = unindent(Between.Before, Base);
+  std::string After = unindent(Between.After, Base);
   if (!Between.Directives.empty()) {
     if (Keep == Fidelity::Verbatim || Between.OnlyPragmas)
-      Result += text::directives(Between.Directives);
+      Result += Fragment::directives(Between.Directives);
     After.erase(0, After.find('\n') + 1);
   }
   return Result + After;
@@ -250,18 +255,18 @@ std::pair<StringRef, unsigned> SourceText::toolchainCall(unsigned Token,
   return {Unit.ToolchainMacroCalls.find(Call.first)->second, End};
 }
 
-std::string SourceText::text(TokenRange Part, Fidelity Keep,
-                             StringRef Base) const {
-  // Flat text spells types, which are read as well as written.
-  auto Mark = [&](unsigned Begin, unsigned End) {
-    return Keep == Fidelity::Flat ? "" : text::copyOfTokens(Begin, End);
+Fragment SourceText::text(TokenRange Part, Fidelity Keep,
+                          StringRef Base) const {
+  // Flat text stands among stand-ins, and so is no true copy.
+  auto Origin = [&](unsigned Begin, unsigned End) {
+    return Keep == Fidelity::Flat ? TokenRange() : TokenRange{Begin, End};
   };
-  std::string Result;
+  Fragment Result;
   for (unsigned Token = Part.Begin; Token < Part.End;) {
     if (Token > Part.Begin)
       Result += gap(Token, Keep, Base);
     if (Keep != Fidelity::Flat)
-      Result += text::origin(line(Token));
+      Result += Fragment::line(line(Token));
     // A signature may be in a stretch other than its body's.
     if (Range.contains(Token)) {
       const Span &Call = span(Token);
@@ -274,21 +279,18 @@ std::string SourceText::text(TokenRange Part, Fidelity Keep,
           !Call.Counts &&
           (Keep == Fidelity::Verbatim || !(ChangesMacros || Included));
       if (Call.Expanded && Intact) {
-        std::string Written = bytes(Call.Begin, Call.End);
-        // The arguments of a call may hold directives.
-        Written = Included || StringRef(Written).contains('\n')
-                      ? bytes(Call.Begin, Call.End, text::copyOfBytes)
-                      : text::escape(Written);
-        Result += Included
-                      ? text::directives(Written)
-                      : Mark(Token, Call.Tokens.End) + text::fixed(Written);
+        Fragment Written = copy(Call.Begin, Call.End);
+        Result +=
+            Included
+                ? Fragment::directives(Written)
+                : std::move(Written).giving(Origin(Token, Call.Tokens.End));
         Token = Call.Tokens.End;
         continue;
       }
     }
     auto [Call, End] = toolchainCall(Token, Part.End);
-    Result += End ? Mark(Token, End) + text::fixed(text::escape(Call))
-                  : spelling(Token, Mark(Token, Token + 1));
+    Result += End ? Fragment::fixed(Call).giving(Origin(Token, End))
+                  : spelling(Token, Origin(Token, Token + 1));
     Token = End ? End : Token + 1;
   }
   return Result;
@@ -298,7 +300,8 @@ std::string SourceText::summary(TokenRange Part) const {
   constexpr size_t MaxLength = 90;
   std::string Result;
   for (unsigned Token = Part.Begin; Token < Part.End; ++Token) {
-    std::string Next = Token > Part.Begin ? gap(Token, Fidelity::Flat, "") : "";
+    std::string Next =
+        Token > Part.Begin ? gap(Token, Fidelity::Flat, "").str() : "";
     const Span &Call = span(Token);
     if (Call.Expanded && Call.Tokens.Begin == Token &&
         Call.Tokens.End <= Part.End) {

@@ -7,6 +7,7 @@
 #ifndef MOVENEXT_LIB_EMIT_SOURCETEXT_H
 #define MOVENEXT_LIB_EMIT_SOURCETEXT_H
 
+#include "Fragment.h"
 #include "movenext/Analysis/Tokens.h"
 #include "movenext/Emit/Emit.h"
 #include "llvm/ADT/DenseSet.h"
@@ -27,13 +28,20 @@ enum class Fidelity : std::uint8_t {
 /// What stands between two tokens.
 struct Trivia {
   std::string Before;
-  /// From the first directive to the last, with the text that they skip. Unlike
-  /// the other two, it is text in the sense of Text.h.
-  std::string Directives;
+  /// From the first directive to the last, with the text that they skip.
+  Fragment Directives;
+  /// The same without pragmas, such as `unroll`, that a loop must follow.
+  Fragment WithoutLoopHints;
   std::string After;
   bool ChangesMacros = false;
   bool OnlyPragmas = true;
+  /// It has a pragma that must begin its block, or a macro that may give one.
+  bool MayNeedBlock = false;
 };
+
+/// White space and comments, less `By` at the start of each line. Lines that a
+/// backslash continues are joined, so that no comment can take in what follows.
+std::string unindent(llvm::StringRef Trivia, llvm::StringRef By);
 
 /// One stretch of a file that is being rewritten. Tokens are written as the
 /// user wrote them where they make up whole macro calls, and one by one where a
@@ -54,8 +62,8 @@ public:
   bool isWhole() const { return Whole; }
 
   /// `Base` is the indentation that the text is relative to.
-  std::string text(TokenRange Part, Fidelity Keep, llvm::StringRef Base) const;
-  std::string gap(unsigned Token, Fidelity Keep, llvm::StringRef Base) const;
+  Fragment text(TokenRange Part, Fidelity Keep, llvm::StringRef Base) const;
+  Fragment gap(unsigned Token, Fidelity Keep, llvm::StringRef Base) const;
   Trivia trivia(unsigned Token) const;
   /// What the user wrote, on one line, for a comment.
   std::string summary(TokenRange Part) const;
@@ -66,7 +74,7 @@ public:
   bool beginsLine(unsigned Token) const;
 
   /// Directives that use up `__COUNTER__` as the expanded macros did.
-  std::string counterUses() const;
+  Fragment counterUses() const;
 
 private:
   /// The bytes of the file that a token comes from: itself, or a macro's call.
@@ -79,12 +87,13 @@ private:
 
   std::optional<Span> spanOf(unsigned Token) const;
   const Span &span(unsigned Token) const { return Spans[Token - Range.Begin]; }
-  using Copier = llvm::function_ref<std::string(llvm::StringRef, unsigned)>;
-  /// Bytes of the file, respelled. `Copy` gets each run that is not, with its
-  /// offset.
-  std::string bytes(unsigned Begin, unsigned End, Copier Copy = nullptr) const;
-  /// `Mark` goes just before the token.
-  std::string spelling(unsigned Token, const std::string &Mark) const;
+  /// Bytes of the file, respelled.
+  Fragment copy(unsigned Begin, unsigned End) const;
+  std::string bytes(unsigned Begin, unsigned End) const {
+    return copy(Begin, End).str();
+  }
+  /// `Origin` is the token itself, or empty if that is to go unsaid.
+  Fragment spelling(unsigned Token, TokenRange Origin) const;
   std::string gapInMacro(unsigned Token, Fidelity Keep,
                          llvm::StringRef Base) const;
   /// The call of a toolchain's macro that gave the tokens from `Token` on.

@@ -116,7 +116,7 @@ static void warnOfSkippedKeywords(const Function &F, const Changes &Out) {
   for (unsigned Token = Body.Begin; Source.isWhole() && Token < Body.End;
        ++Token)
     if (Trivia Between = Source.trivia(Token);
-        !Between.ChangesMacros && Keyword.match(Between.Directives))
+        !Between.ChangesMacros && Keyword.match(Between.Directives.str()))
       Diags.Report(Out.Stream.location(Token),
                    Diags.getCustomDiagID(DiagnosticsEngine::Warning,
                                          "the branch that '#if' skips above "

@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Emit/Text.h"
+#include "Emit/Lines.h"
+#include "Emit/SourceText.h"
 #include <gtest/gtest.h>
 
 namespace movenext::test {
@@ -12,55 +13,47 @@ namespace {
 
 using namespace std::string_literals;
 
-std::string finished(llvm::StringRef Text, unsigned Line = 0) {
-  return text::finish(Text, {Line, "\n"}).Text;
+TEST(Fragment, IndentsAllButFixedLinesAndDirectives) {
+  Fragment Text = "a\nb" + Fragment::fixed("R\"(\n)\"") +
+                  Fragment::directives("#if X\n#endif") + "c";
+  EXPECT_EQ(Text.indented("  ").str(), "a\n  bR\"(\n)\"\n#if X\n#endif\n  c");
 }
 
-TEST(Text, IndentsAllButFixedLinesAndDirectives) {
-  std::string Text = "a\nb" + text::fixed("R\"(\n)\"") +
-                     text::directives("#if X\n#endif") + "c";
-  EXPECT_EQ(finished(text::indent(Text, "  ")),
-            "a\n  bR\"(\n)\"\n#if X\n#endif\n  c");
+TEST(Fragment, WritesALineDirectiveOnlyWhereTheLineIsWrong) {
+  Fragment Text = "a\n" + Fragment::line(6) + "b\n  " + Fragment::line(9) + "c";
+  EXPECT_EQ(Text.finish({5, "\n"}).Text, "a\nb\n#line 9\n  c");
+  EXPECT_EQ(Text.str(), "a\nb\n  c");
 }
 
-TEST(Text, WritesALineDirectiveOnlyWhereTheLineIsWrong) {
-  std::string Text = "a\n" + text::origin(6) + "b\n  " + text::origin(9) + "c";
-  EXPECT_EQ(finished(Text, 5), "a\nb\n#line 9\n  c");
-  EXPECT_EQ(finished(Text), "a\nb\n  c");
-}
-
-TEST(Text, UsesTheFilesLineEndsOutsideFixedText) {
-  EXPECT_EQ(text::finish("a  \nb" + text::fixed("\n"), {0, "\r\n"}).Text,
+TEST(Fragment, UsesTheFilesLineEndsOutsideFixedText) {
+  EXPECT_EQ(("a  \nb" + Fragment::fixed("\n")).finish({0, "\r\n"}).Text,
             "a\r\nb\n");
 }
 
-TEST(Text, KeepsTheUsersZeroBytes) {
-  EXPECT_EQ(finished(text::escape("\"\0L1;\""s)), "\"\0L1;\""s);
+TEST(Fragment, KeepsTheUsersZeroBytes) {
+  EXPECT_EQ(Fragment::fixed("\"\0\""s).str(), "\"\0\""s);
 }
 
-TEST(Text, LetsNoBackslashTakeInTheNextLine) {
-  EXPECT_EQ(text::unindent("// a \\\n  b\n", "  "), "// a b\n");
-  EXPECT_EQ(text::unindent("// a \\ \r\n\n", ""), "// a \n");
-  EXPECT_EQ(finished(text::directives("#define A \\") + "b"),
+TEST(Fragment, LetsNoBackslashTakeInTheNextLine) {
+  EXPECT_EQ(unindent("// a \\\n  b\n", "  "), "// a b\n");
+  EXPECT_EQ(unindent("// a \\ \r\n\n", ""), "// a \n");
+  EXPECT_EQ((Fragment::directives("#define A \\") + "b").str(),
             "\n#define A \\\n\nb");
 }
 
-TEST(Text, SeparatesWordsAcrossMarks) {
-  std::string Left = "a" + text::origin(1), Right = text::copyOfTokens(2, 3);
-  std::string Words = Left + Right + "b", Others = Left + Right + "+";
-  text::separateWords(Words, Left.size());
-  text::separateWords(Others, Left.size());
-  EXPECT_EQ(finished(Words), "a b");
-  EXPECT_EQ(finished(Others), "a+");
+TEST(Fragment, AJointSeparatesOnlyWords) {
+  Fragment Left = "a" + Fragment::joint() + Fragment::line(1);
+  EXPECT_EQ((Left + "b").str(), "a b");
+  EXPECT_EQ((Left + "+").str(), "a+");
 }
 
-TEST(Text, GivesEachCopyItsFinalPlace) {
-  text::Lines Block("  ");
+TEST(Fragment, GivesEachCopyItsFinalPlace) {
+  Lines Block("  ");
   Block.open("");
-  Block.add(text::origin(7) + text::copyOfTokens(40, 43) + "CALL");
-  Block.addDirectives(text::copyOfBytes("#if A\n#endif", 100));
+  Block.add("x" + Fragment::joint() + Fragment::fixed("CALL").giving({40, 43}));
+  Block.addDirectives(Fragment::fixed("#if A\n#endif", 100));
   Block.close();
-  auto [Text, Origins] = text::finish(Block.str(), {1, "\r\n"});
+  auto [Text, Origins] = Block.take().finish({1, "\r\n"});
   ASSERT_EQ(Origins.size(), 2U);
   EXPECT_EQ(Origins[0].Of, Origin::Tokens);
   EXPECT_EQ(Text.substr(Origins[0].At, 4), "CALL");

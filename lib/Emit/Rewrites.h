@@ -1,0 +1,42 @@
+//===- Rewrites.h - The tokens that have other text -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_EMIT_REWRITES_H
+#define MOVENEXT_LIB_EMIT_REWRITES_H
+
+#include "movenext/Plan/Plan.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace movenext {
+
+/// Those of the whole unit.
+class Rewrites {
+public:
+  struct Entry {
+    TokenRange Range;
+    /// Either of these.
+    const Code *Text = nullptr;
+    const Coroutine *Body = nullptr;
+
+    /// The lambda that it stands for, if it is no more than that.
+    const Closure *closure() const {
+      return Text && !Text->empty() ? Text->begin()->Made : nullptr;
+    }
+  };
+
+  void add(Entry New);
+  /// The longest that begins at `Token`, ends by `Limit` and `Applies`. Null if
+  /// there is none.
+  const Entry *at(unsigned Token, unsigned Limit,
+                  llvm::function_ref<bool(const Entry &)> Applies) const;
+
+private:
+  llvm::DenseMap<unsigned, llvm::SmallVector<Entry, 1>> Entries;
+};
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_EMIT_REWRITES_H
