@@ -12,15 +12,24 @@ if(NOT Threads_FOUND)
 endif()
 
 add_library(movenext_runtime STATIC
+  src/async_local.cpp
+  src/blocks.cpp
   src/cancellation.cpp
   src/context.cpp
   src/continuation.cpp
-  src/files.cpp
+  src/errors.cpp
+  src/file.cpp
   src/gates.cpp
+  src/generators.cpp
   src/inspect.cpp
+  src/loops.cpp
   src/pool.cpp
+  src/process.cpp
   src/task.cpp
-  src/timers.cpp)
+  src/timers.cpp
+  src/wait_queue.cpp
+  src/work_queues.cpp
+  src/write_file.cpp)
 target_compile_features(movenext_runtime PUBLIC cxx_std_17)
 # The user's warnings and linters are for the user's code.
 target_compile_options(movenext_runtime PRIVATE -fexceptions -w)

@@ -45,15 +45,15 @@ bool fileNamesRuntime(const Twine &Path) {
   return errorToBool(std::move(Failure)) || Found;
 }
 
-/// The flags on which the runtime and the program must agree.
+/// The flags on which the runtime and the program must agree. A link needs them
+/// too. A macro such as _GLIBCXX_DEBUG, which a link may lack, is not among
+/// them: the runtime's interface has no type that it changes.
 Words abiFlags(const CompileCommand &Command) {
   constexpr StringLiteral Prefixes[] = {
-      "-m",          "-fsanitize", "-fno-sanitize", "-fabi-",
-      "-fshort-",    "-fpack-",    "-stdlib",       "-nostdinc",
-      "-target",     "--target",   "--sysroot",     "-isysroot",
-      "--gcc-",      "-B",         "-specs",        "--specs",
-      "-D_GLIBCXX_", "-D_LIBCPP_", "-DMN_",         "-D_FILE_OFFSET_BITS",
-      "-D_TIME_BITS"};
+      "-m",        "-fsanitize", "-fno-sanitize", "-fabi-",  "-fshort-",
+      "-fpack-",   "-stdlib",    "-nostdinc",     "-target", "--target",
+      "--sysroot", "-isysroot",  "--gcc-",        "-B",      "-specs",
+      "--specs",   "-D_LIBCPP_"};
   bool HasOwnLibrary = Command.find("-nostdinc") || Command.find("-nostdinc++");
   Words Flags;
   for (const Argument &Arg : Command.Args) {
@@ -64,6 +64,22 @@ Words abiFlags(const CompileCommand &Command) {
         any_of(Prefixes,
                [&](StringRef P) { return StringRef(Flag).starts_with(P); }))
       append_range(Flags, Arg.Spelling);
+  }
+  return Flags;
+}
+
+/// What the runtime's debug information calls its sources: their own paths,
+/// unless the user's flags rename those.
+Words sourcePathFlags(const CompileCommand &Command) {
+  std::string Root = runtimePath("");
+  Words Flags = {"-fdebug-prefix-map=" + Root + "=" + Root};
+  for (const Argument &Arg : Command.Args) {
+    std::string Flag = Arg.Name + Arg.Value;
+    StringRef Map = Flag;
+    if ((Map.consume_front("-ffile-prefix-map=") ||
+         Map.consume_front("-fdebug-prefix-map=")) &&
+        StringRef(Root).starts_with(Map.split('=').first))
+      Flags.push_back(("-fdebug-prefix-map=" + Map).str());
   }
   return Flags;
 }
@@ -81,6 +97,15 @@ Expected<std::string> cacheKey(const Words &Compile) {
   return fingerprint(Parts);
 }
 
+std::string checksumPath(StringRef Archive) { return (Archive + ".sum").str(); }
+
+/// False if the archive is missing, or is not what was written.
+bool isIntact(StringRef Archive) {
+  auto Text = expectedToOptional(readFile(Archive));
+  auto Checksum = expectedToOptional(readFile(checksumPath(Archive)));
+  return Text && Checksum == fingerprint({*Text});
+}
+
 Error build(const Words &Compile, StringRef Archive) {
   Expected<ScratchDir> Dir = ScratchDir::create();
   if (!Dir)
@@ -89,6 +114,8 @@ Error build(const Words &Compile, StringRef Archive) {
   std::string Object = Dir->file("runtime.o");
   auto Command = CompileCommand::parse(Compile);
   Command.prepend(supportSearchFlags());
+  // The archive must not depend on which link happened to build it.
+  Command.prepend({"-fdebug-prefix-map=" + absolutePath(".") + "=."});
   for (const std::string &Source : runtimeSources())
     Command.append({"-include", Source});
   Command.append({"-c", "-x", "c++", "/dev/null", "-o", Object});
@@ -106,7 +133,12 @@ Error build(const Words &Compile, StringRef Archive) {
   auto Bytes = writeArchiveToBuffer(*Member, SymtabWritingMode::NormalSymtab,
                                     object::Archive::K_GNU,
                                     /*Deterministic=*/true, /*Thin=*/false);
-  return Bytes ? writeFile(Archive, (*Bytes)->getBuffer()) : Bytes.takeError();
+  if (!Bytes)
+    return Bytes.takeError();
+  std::string Text = (*Bytes)->getBuffer().str();
+  if (Error E = writeFile(Archive, Text))
+    return E;
+  return writeFile(checksumPath(Archive), fingerprint({Text}));
 }
 
 /// Parallel links wait here for the first to finish.
@@ -118,7 +150,7 @@ Error buildOnce(const Words &Compile, const std::string &Archive) {
   Expected<sys::fs::FileLocker> Lock = LockFile.lock();
   if (!Lock)
     return Lock.takeError();
-  return sys::fs::exists(Archive) ? Error::success() : build(Compile, Archive);
+  return isIntact(Archive) ? Error::success() : build(Compile, Archive);
 }
 
 } // namespace
@@ -149,10 +181,12 @@ bool linksRuntimeUser(const CompileCommand &Link) {
 }
 
 Expected<RuntimeArchive> runtimeFor(const CompileCommand &Command) {
-  Words Compile = {Command.Compiler, "-std=c++17", "-O2", "-w",
-                   "-fPIC",          "-pthread"};
-  if (Command.hasDebugInfo())
+  Words Compile = {Command.Compiler, "-std=c++17",         "-O2", "-w", "-fPIC",
+                   "-pthread",       "-ffunction-sections"};
+  if (Command.hasDebugInfo()) {
     Compile.emplace_back("-g");
+    append_range(Compile, sourcePathFlags(Command));
+  }
   append_range(Compile, abiFlags(Command));
   Expected<std::string> Key = cacheKey(Compile);
   if (!Key)
@@ -166,7 +200,7 @@ Expected<RuntimeArchive> runtimeFor(const CompileCommand &Command) {
       return E;
     Runtime.Path = Runtime.Owner->file("runtime.a");
   }
-  if (!sys::fs::exists(Runtime.Path))
+  if (!isIntact(Runtime.Path))
     if (Error E = buildOnce(Compile, Runtime.Path))
       return E;
   return Runtime;

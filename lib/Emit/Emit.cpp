@@ -11,6 +11,7 @@
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -28,6 +29,12 @@ static std::vector<unsigned> respellOperators(const ParsedUnit &Unit,
   for (unsigned Token = 1; Token < Stream.size(); ++Token) {
     if (!Stream.is(Token, tok::kw_co_await) ||
         !Stream.is(Token - 1, tok::kw_operator))
+      continue;
+    // The runtime spells the name for each compiler by itself.
+    if (SourceLocation At = Stream.location(Token);
+        At.isMacroID() &&
+        Lexer::getImmediateMacroName(At, SM, Unit.Context.getLangOpts()) ==
+            "MN_CO_AWAIT")
       continue;
     Users.push_back(Token);
     auto [File, Begin] =

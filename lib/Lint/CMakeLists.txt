@@ -1,6 +1,7 @@
 movenext_add_library(movenextLint
   Awaits.cpp
   Blocking.cpp
+  Consumed.cpp
   Exceptions.cpp
   Lifetimes.cpp
   Lint.cpp

@@ -60,6 +60,7 @@ struct Site {
 // The checks of a whole function, and then those of one place.
 void withoutAwait(const Site &At);
 void redundantAwait(const Site &At);
+void consumedTask(const Site &At);
 
 void blockingWait(const Site &At, const clang::CXXMemberCallExpr &Call);
 void heldLock(const Site &At, const clang::VarDecl &Guard);
@@ -82,6 +83,8 @@ bool isAwaitable(clang::QualType Type);
 bool isView(clang::QualType Type);
 /// Without parentheses, implicit conversions and copies.
 const clang::Expr *asWritten(const clang::Expr *E);
+/// Nor std::move.
+const clang::Expr *withoutMove(const clang::Expr *E);
 bool isName(const clang::Expr *E, const clang::ValueDecl *Variable);
 /// The variable or member that an expression takes its value from.
 const clang::ValueDecl *rootOf(const clang::Stmt *S);
@@ -95,8 +98,14 @@ struct Fate {
     Outlives,  ///< It is stored, returned or detached.
   } Is;
   const clang::ValueDecl *StoredIn = nullptr;
+  /// The declaration, return statement or call that keeps it.
+  const clang::Stmt *Keeper = nullptr;
 };
 Fate fateOf(llvm::ArrayRef<const clang::Stmt *> PathToCall);
+
+/// The return statement, or the call of TaskGroup::add, through which the task
+/// that is made here outlives the function's locals. Null if there is none.
+const clang::Stmt *escapeOf(const Site &At);
 
 /// The first part of a coroutine's body that passes `Test` and that may run
 /// after its call has returned.

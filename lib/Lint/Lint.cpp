@@ -75,6 +75,7 @@ private:
       withoutAwait(At);
       redundantAwait(At);
     }
+    consumedTask(At);
 
     // Without recursion, since an ordinary function's sums may be very long.
     SmallVector<std::pair<const Stmt *, size_t>> Left = {{At.body(), 0}};

@@ -61,6 +61,12 @@ const Expr *asWritten(const Expr *E) {
   return E;
 }
 
+const Expr *withoutMove(const Expr *E) {
+  E = asWritten(E);
+  const auto *Call = dyn_cast<CallExpr>(E);
+  return Call && Call->isCallToStdMove() ? asWritten(Call->getArg(0)) : E;
+}
+
 bool isName(const Expr *E, const ValueDecl *Variable) {
   E = E->IgnoreParenImpCasts();
   const auto *Member = dyn_cast<MemberExpr>(E);
@@ -120,7 +126,7 @@ Fate fateOf(ArrayRef<const Stmt *> Path) {
       for (const Decl *Each : Declarations->decls())
         if (const auto *Variable = dyn_cast<VarDecl>(Each);
             Variable && Variable->getInit() == Child)
-          return {Fate::Outlives, Variable};
+          return {Fate::Outlives, Variable, Parent};
       break;
     }
     // C++23 keeps the temporaries of a range until the loop ends.
@@ -130,12 +136,12 @@ Fate fateOf(ArrayRef<const Stmt *> Path) {
                   ? Fate::Ends
                   : Fate::Outlives};
     if (isa<ReturnStmt, CoreturnStmt>(Parent))
-      return {Fate::Outlives};
+      return {Fate::Outlives, nullptr, Parent};
     if (const auto *Call = dyn_cast<CallExpr>(Parent);
         Call && keepsItsArgument(*Call)) {
       const Expr *Keeper =
           isa<CXXOperatorCallExpr>(Call) ? Call->getArg(0) : Call->getCallee();
-      return {Fate::Outlives, Keeper == Child ? nullptr : rootOf(Keeper)};
+      return {Fate::Outlives, Keeper == Child ? nullptr : rootOf(Keeper), Call};
     }
     if (!isa<Expr>(Parent))
       return {Fate::Discarded};
@@ -143,6 +149,38 @@ Fate fateOf(ArrayRef<const Stmt *> Path) {
       break;
   }
   return {Fate::Ends};
+}
+
+/// The task that `S` returns or adds to a group, if it does either.
+static const Expr *handedOutBy(const Stmt *S) {
+  if (const auto *Return = dyn_cast<ReturnStmt>(S))
+    return Return->getRetValue();
+  if (const auto *Return = dyn_cast<CoreturnStmt>(S))
+    return Return->getOperand();
+  const auto *Call = dyn_cast<CXXMemberCallExpr>(S);
+  return Call && calleeName(*Call) == "add" &&
+                 isNamed(Call->getRecordDecl(), "mn", {"TaskGroup"})
+             ? Call->getArg(0)
+             : nullptr;
+}
+
+const Stmt *escapeOf(const Site &At) {
+  Fate Goes = fateOf(At.Path);
+  if (!Goes.Keeper || !isAwaitable(cast<Expr>(At.Path.back())->getType()))
+    return nullptr;
+  if (!isa<DeclStmt>(Goes.Keeper))
+    return handedOutBy(Goes.Keeper) ? Goes.Keeper : nullptr;
+
+  // Any other use of the variable may wait for the task.
+  const Stmt *Escape = nullptr;
+  int Uses = 0;
+  forEachPart(At.body(), [&](const Stmt *S) {
+    Uses += isa<DeclRefExpr>(S) && isName(cast<Expr>(S), Goes.StoredIn);
+    if (const Expr *Task = handedOutBy(S);
+        Task && isName(withoutMove(Task), Goes.StoredIn))
+      Escape = S;
+  });
+  return Uses == 1 ? Escape : nullptr;
 }
 
 namespace {

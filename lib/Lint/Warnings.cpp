@@ -20,7 +20,8 @@ static constexpr struct {
     {"async-without-await", false},   {"async-redundant-await", false},
     {"async-dangling-capture", true}, {"async-dangling-argument", true},
     {"async-held-lock", true},        {"async-void-throws", true},
-    {"async-loop-capture", true}};
+    {"async-loop-capture", true},     {"async-dangling-local", true},
+    {"async-consumed-task", true}};
 
 StringRef nameOf(Warning Which) { return Known[size_t(Which)].Name; }
 

@@ -4,6 +4,8 @@ It calls nothing in the program, so all but mn-next works on a core file too.
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+import contextlib
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -53,34 +55,46 @@ def site_of(task: gdb.Value) -> str | None:
     return f"{site['function'].string()} at {site['file'].string()}:{int(site['line'])}"
 
 
+def is_finished(task: gdb.Value) -> bool:
+    return str(scalar_in(task["phase_"])).endswith("::finished")
+
+
+def waiters_of(task: gdb.Value) -> Iterator[gdb.Value]:
+    """Oldest first. They form a ring."""
+    seen = {0}
+    link = task["waiters_"]
+    while int(link) not in seen:
+        seen.add(int(link))
+        yield link
+        link = link["newer"]
+
+
 def awaiting(task: gdb.Value) -> Iterator[gdb.Value]:
     """The task that has waited longest for this one, then the one that waits for that, and so on."""
     seen = set()
-    while int(task) not in seen:
+    while int(task) not in seen and not is_finished(task):
         seen.add(int(task))
-        oldest = None
-        waiter = task["waiters_"]
-        while waiter:
-            oldest = waiter["dependent"] or oldest
-            waiter = waiter["next"]
-        if oldest is None:
+        above = next((link["dependent"] for link in waiters_of(task) if link["dependent"]), None)
+        task = scalar_in(task["part_of_"]) if above is None else above
+        if not task:
             return
-        task = oldest
         yield task
 
 
 def innermost(task: gdb.Value) -> gdb.Value:
     """The task at the far end of what this one awaits. A when_all or the like ends the search."""
     seen = set()
-    while task["awaited_"] and int(task) not in seen:
+    while scalar_in(task["awaited_"]) and int(task) not in seen:
         seen.add(int(task))
-        task = task["awaited_"]
+        task = scalar_in(task["awaited_"])
     return task
 
 
 def running_task() -> gdb.Value | None:
     try:
-        return gdb.parse_and_eval("*(mn::detail::TaskState **) &'mn::detail::running_task'") or None
+        # The runtime's own variable may have no type. The task is the first member of a thread.
+        thread = gdb.parse_and_eval("*(mn::detail::TaskState ***) &'mn::detail::attached_thread'")
+        return (thread and thread.dereference()) or None
     except gdb.error:  # The program does not use the runtime, or has no debug information.
         return None
 
@@ -152,21 +166,49 @@ def promise_in(frame: gdb.Frame) -> gdb.Value | None:
     return run.promise if run and derives_from(run.promise.type, "mn::detail::Promise<") else None
 
 
+# "add(int)::{lambda(add(int)::machine&, mn::detail::TaskPromise<int>&, ...)#1}::operator()..."
+BODY = re.compile(r"(?!mnx?::)(.*?)(?:\[abi:\w+\])?\(.*::machine&, mn::\S*(?:Promise|promise_type)")
+
+
+def name_by_symbol(frame: gdb.Frame) -> str | None:
+    """The function's name, if the frame is the body of a lowered one that returns a task.
+
+    It is for when the parameters cannot be read. The optimiser may have removed them, and gdb loses
+    those of an inline function that several files define.
+    """
+    if frame.type() == gdb.INLINE_FRAME:
+        return None
+    symbol = gdb.execute(f"info symbol {frame.pc() - (frame.level() > 0)}", to_string=True)
+    found = BODY.match(symbol)
+    return found[1] if found and "operator()" in symbol else None
+
+
+def was_resumed(frame: gdb.Frame, name: str) -> bool:
+    """Whether the support was called by something other than the function itself."""
+    caller = frame.older()
+    while caller is not None and (caller.name() or "").startswith(("mnx::", "operator()")):
+        caller = caller.older()
+    return caller is None or (caller.name() or "").split("<")[0].split("(")[0] not in name
+
+
 def chain_from(frame: gdb.Frame | None) -> Iterator[str | None]:
     """The async functions on the stack, up to one that is awaited, and then those that await it."""
     resumed = running_task()
     while frame is not None:
-        try:
-            promise = promise_in(frame)
-            if promise is not None:
-                place = frame.find_sal()
-                task = promise["state_"]
-                yield f"{promise['function_'].string()} at {place.symtab.filename}:{place.line}"
-                if task and (task["waiters_"] or task == resumed):
-                    yield from map(site_of, awaiting(task))
-                    return
-        except gdb.error:  # The optimiser has removed this frame's promise.
-            pass
+        name = task = None
+        with contextlib.suppress(gdb.error):
+            if (promise := promise_in(frame)) is not None:
+                name, task = promise["function_"].string(), promise["state_"]
+                task.fetch_lazy()
+        if task is None or task.is_optimized_out:
+            name = name or name_by_symbol(frame)
+            task = resumed if name and was_resumed(frame, name) else None
+        if name:
+            place = frame.find_sal()
+            yield f"{name} at {place.symtab.filename}:{place.line}" if place.symtab else name
+        if task and (task == resumed or any(awaiting(task))):
+            yield from map(site_of, awaiting(task))
+            return
         frame = frame.older()
     if resumed is not None:
         yield from map(site_of, [resumed, *awaiting(resumed)])
@@ -198,8 +240,8 @@ class AsyncBacktrace(gdb.Command):  # type: ignore[misc]
         value = referent(gdb.parse_and_eval(expression))
         if not class_name(value.type).startswith(("mn::Task<", "mn::SharedTask<")):
             raise gdb.GdbError(f"'{expression}' is not an mn::Task or an mn::SharedTask.")
-        task = value["state_"]["state_"]
-        if task and not scalar_in(task["finished_"]):
+        task = value["state_"]["object_"]
+        if task and not is_finished(task):
             task = innermost(task)
             yield from map(site_of, [task, *awaiting(task)])
 
@@ -306,9 +348,9 @@ class SupportFilter:
 class TaskPrinter:
     def __init__(self, task: gdb.Value) -> None:
         self.name = class_name(task.type)
-        self.state = task["state_"]["state_"]
+        self.state = task["state_"]["object_"]
         self.box = None
-        if self.state and scalar_in(self.state["finished_"]):
+        if self.state and is_finished(self.state):
             self.box = contents(self.state["value"])
         elif self.name.startswith("mn::Task<"):
             self.box = contents(task["value_"])
@@ -318,7 +360,7 @@ class TaskPrinter:
             return "succeeded"
         if not self.state:
             return "empty"
-        if scalar_in(self.state["finished_"]):
+        if is_finished(self.state):
             return "failed"
         site = site_of(self.state)
         return f"pending in {site}" if site else "pending"

@@ -2,22 +2,25 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include <mn/backtrace.h>
 
+#include <optional>
 #include <ostream>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
-#include "internal.h"
+#include "process.h"
 
 namespace mn {
 namespace detail {
 
 class Inspector {
  public:
-  static std::vector<AsyncFrame> backtrace() {
-    std::vector<AsyncFrame> frames;
-    if (running_task && running_task->site_.file) frames.push_back(running_task->site_);
-    for (Ref task(running_task); task;) task = step_up(*task.get(), frames);
-    return frames;
+  template <class Add>
+  static void backtrace(Add add) {
+    TaskState* running = this_thread().running_task;
+    AsyncFrame site = running ? running->site_ : AsyncFrame();
+    for (Ref task(running); task; task = step_up(*task, site))
+      if (site.file) add(site);
   }
 
   /// Returns where a task waits that keeps `root` from finishing while `context` is blocked.
@@ -34,12 +37,14 @@ class Inspector {
       TaskState& task = *unread.back();
       unread.pop_back();
       Node& node = graph[&task];
-      const std::lock_guard lock(mutex_of(task));
+      const TaskState::Unfinished unfinished(task);
+      if (!unfinished) continue;
       if (task.resumes_on_ == &context) {
         node.culprit = task.site_;
         stuck.push_back(&node);
       } else {
-        read_awaited(node, graph, unread);
+        Reader reader(node, graph, unread);
+        node.ways_out = task.list_awaited(reader);
       }
     }
 
@@ -64,26 +69,35 @@ class Inspector {
   };
   using Graph = std::unordered_map<TaskState*, Node>;
 
-  static void read_awaited(Node& node, Graph& graph, std::vector<TaskState*>& unread) {
-    std::vector<TaskState*> awaited;
-    node.ways_out = node.task->list_awaited(awaited);
-    for (TaskState* task : awaited) {
-      Node& next = graph[task];
-      next.dependents.push_back(&node);
-      if (next.task) continue;
-      next.task = Ref(task);
-      unread.push_back(task);
-    }
-  }
+  struct Reader final : TaskVisitor {
+    Reader(Node& own, Graph& whole, std::vector<TaskState*>& left) noexcept
+        : node(own), graph(whole), unread(left) {}
 
-  /// Returns the task that has waited longest for `task`, and lists it if it is a function's.
-  static Ref<TaskState> step_up(const TaskState& task, std::vector<AsyncFrame>& frames) {
-    const std::lock_guard lock(mutex_of(task));  // While it is held, no waiter can resume.
-    TaskState* oldest = nullptr;
-    for (const WaitLink* waiter = task.waiters_; waiter; waiter = waiter->next)
-      if (waiter->dependent) oldest = waiter->dependent;
-    if (oldest && oldest->site_.file) frames.push_back(oldest->site_);
-    return Ref(oldest);
+    void visit(TaskState& task) override {
+      Node& next = graph[&task];
+      next.dependents.push_back(&node);
+      if (next.task) return;
+      next.task = Ref(&task);
+      unread.push_back(&task);
+    }
+
+    Node& node;
+    Graph& graph;
+    std::vector<TaskState*>& unread;
+  };
+
+  /// Returns the task that has waited longest for `task`, and gives its site.
+  static Ref<TaskState> step_up(TaskState& task, AsyncFrame& site) noexcept {
+    const TaskState::Unfinished unfinished(task);  // While it is held, no waiter can resume.
+    if (!unfinished) return {};
+    TaskState* above = nullptr;
+    for (const WaitLink* waiter = task.waiters_; waiter && !above;) {
+      above = waiter->dependent;
+      waiter = waiter->newer == task.waiters_ ? nullptr : waiter->newer;
+    }
+    if (!above) above = task.part_of_;
+    if (above) site = above->site_;
+    return Ref(above);
   }
 };
 
@@ -104,9 +118,11 @@ void throw_if_needs(TaskState& task, const SynchronizationContext& context) {
                         "every await below it");
 }
 
-}  // namespace detail
+void list_frames(void* frames, void (*add)(void*, const AsyncFrame&)) {
+  Inspector::backtrace([&](const AsyncFrame& frame) { add(frames, frame); });
+}
 
-std::vector<AsyncFrame> async_backtrace() { return detail::Inspector::backtrace(); }
+}  // namespace detail
 
 std::ostream& operator<<(std::ostream& out, const AsyncFrame& frame) {
   return out << detail::describe(frame);

@@ -1,31 +1,16 @@
-// A task's state: finishing it, waiting for it, and the failures that nobody sees.
+// A task's state: finishing it, and waiting for it.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-#include <mn/errors.h>
 #include <mn/scheduling.h>
 #include <mn/task.h>
 
 #include <algorithm>
-#include <array>
-#include <condition_variable>
-#include <cstdio>
+#include <chrono>
+#include <thread>
 
-#include "internal.h"
+#include "process.h"
 
-namespace mn {
-namespace detail {
+namespace mn::detail {
 namespace {
-
-/// Locks live apart from the states. That keeps a state small, and lets a lock outlive it.
-struct Stripe {
-  std::mutex mutex;
-  std::condition_variable finished;
-};
-using Stripes = std::array<Stripe, 61>;
-
-Stripe& stripe_of(const TaskState& state) noexcept {
-  auto& stripes = immortal<Stripes>();
-  return stripes[reinterpret_cast<std::uintptr_t>(&state) % stripes.size()];
-}
 
 /// Shows to a search for deadlocks that the task which this thread is running is blocked on
 /// another.
@@ -41,169 +26,184 @@ class DependencyScope {
   }
 
  private:
-  TaskState* blocked_ = running_task;
+  TaskState* blocked_ = this_thread().running_task;
 };
 
-struct Unobserved {
-  std::mutex mutex;
-  UnobservedExceptionHandler handler;
-};
-
-void print_unobserved(const std::exception_ptr& error) noexcept {
-  try {
-    std::rethrow_exception(error);
-  } catch (const std::exception& exception) {
-    std::fprintf(stderr, "movenext: unobserved exception in a task: %s\n", exception.what());
-  } catch (...) {
-    std::fputs("movenext: unobserved exception in a task\n", stderr);
+/// Waits for a task on behalf of a thread that blocks.
+class BlockedThread final : Waiter {
+ public:
+  explicit BlockedThread(TaskState& task) : Waiter(nullptr), task_(task) {
+    if (!task.add_waiter(*this)) notify(Dispatch::post);
   }
-}
+  ~BlockedThread() {
+    if (task_.remove_waiter(*this)) return;
+    std::unique_lock lock(bed_.mutex);
+    bed_.woken.wait(lock, [this] { return notified_; });
+  }
+
+  /// Returns early if the task finishes, or if `interrupted()`.
+  template <class Interrupted>
+  void sleep(std::chrono::milliseconds longest, Interrupted interrupted) {
+    std::unique_lock lock(bed_.mutex);
+    bed_.woken.wait_for(lock, longest, [&] { return notified_ || interrupted(); });
+  }
+
+ private:
+  TaskState* notify(Dispatch) noexcept override {
+    const std::lock_guard lock(bed_.mutex);
+    notified_ = true;
+    bed_.woken.notify_one();
+    return nullptr;
+  }
+
+  TaskState& task_;
+  bool notified_ = false;
+  Bed bed_;
+  Sleepers::Entry entry_{process().sleepers, bed_};
+};
 
 }  // namespace
 
-thread_local TaskState* running_task = nullptr;
-
-std::mutex& mutex_of(const TaskState& state) noexcept { return stripe_of(state).mutex; }
-
-void wake_blocked_threads() noexcept {
-  for (Stripe& stripe : immortal<Stripes>()) {
-    const std::lock_guard lock(stripe.mutex);
-    stripe.finished.notify_all();
+void Backoff::pause() noexcept {
+  constexpr unsigned spins = 32;
+  constexpr unsigned yields = 64;
+  if (count_ < spins) {
+    relax_processor();
+  } else if (count_ < spins + yields) {
+    std::this_thread::yield();
+  } else {
+    // A yield does nothing for a thread of a lower priority.
+    return std::this_thread::sleep_for(std::chrono::microseconds(50));
   }
+  ++count_;
 }
 
 void TaskState::release() noexcept {
-  if (references_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (references_.load(std::memory_order_acquire) != 1 &&
+      references_.fetch_sub(1, std::memory_order_acq_rel) != 1)
+    return;
   if (error_ && !observed_.load(std::memory_order_relaxed)) report_unobserved(error_);
   delete this;
 }
 
-WaitLink* TaskState::publish(WaitLink* rest) noexcept {
-  Stripe& stripe = stripe_of(*this);
-  std::unique_lock lock(stripe.mutex);
-  finished_.store(true, std::memory_order_release);
-  WaitLink* newest = std::exchange(waiters_, nullptr);
-  const bool wake = blocks_a_thread_;
-  lock.unlock();
+void TaskState::release_task() noexcept {
+  direct_wait_.end(false);
   release();
-  if (wake) stripe.finished.notify_all();
+}
 
-  while (newest) {
-    WaitLink* waiter = std::exchange(newest, newest->next);
-    waiter->next = std::exchange(rest, waiter);
+bool TaskState::lock() noexcept {
+  for (Backoff backoff;; backoff.pause()) {
+    Phase seen = Phase::pending;
+    if (phase_.compare_exchange_weak(seen, Phase::locked, std::memory_order_acquire)) return true;
+    if (seen == Phase::finished) return false;
   }
-  return rest;
+}
+
+WaitLink* TaskState::publish(WaitLink* rest) noexcept {
+  lock();
+  WaitLink* first = std::exchange(waiters_, nullptr);
+  if (oldest_hears_last_) first = first->newer;
+  phase_.store(Phase::finished, std::memory_order_release);
+  release();
+  if (!first) return rest;
+  first->older->newer = rest;
+  return first;
 }
 
 void TaskState::finish(Dispatch dispatch) noexcept {
   WaitLink* waiters = publish(nullptr);
   while (waiters) {
-    auto* waiter = static_cast<Waiter*>(std::exchange(waiters, waiters->next));
+    auto* waiter = static_cast<Waiter*>(std::exchange(waiters, waiters->newer));
     // One continuation that blocks must not hold up the others.
     if (waiters) dispatch = Dispatch::post;
     if (TaskState* next = waiter->notify(dispatch)) waiters = next->publish(waiters);
   }
 }
 
-void TaskState::break_promise(const char* message) noexcept {
-  error_ = std::make_exception_ptr(BrokenPromise(message));
+void TaskState::set_broken(const char* message) noexcept {
+  error_ = make_error<BrokenPromise>(message);
   observed_.store(true, std::memory_order_relaxed);
-  finish(Dispatch::post);
-}
-
-void TaskState::begin_wait(TaskState* awaited, const SynchronizationContext* context) noexcept {
-  const std::lock_guard lock(mutex_of(*this));
-  awaited_ = awaited;
-  resumes_on_ = context;
 }
 
 void TaskState::end_wait() noexcept {
-  if (awaited_ || resumes_on_) begin_wait(nullptr, nullptr);
+  if (!awaited_.load(std::memory_order_relaxed) && !resumes_on_.load(std::memory_order_relaxed))
+    return;
+  const Unfinished no_reader(*this);
+  begin_wait(nullptr, nullptr);
 }
 
 void TaskState::enter() noexcept {
+  if (std::exchange(entered_, true)) return;
   end_wait();
-  if (running_task != this) interrupted_ = std::exchange(running_task, this);
+  Thread& thread = this_thread();
+  interrupted_ = std::exchange(thread.running_task, this);
+  interrupted_calls_ = std::exchange(thread.unsaved_calls, 0);
+  flow_.swap(thread.flow);
 }
 
 void TaskState::leave() noexcept {
-  if (running_task == this) running_task = interrupted_;
+  if (!std::exchange(entered_, false)) return;
+  Thread& thread = this_thread();
+  thread.running_task = interrupted_;
+  thread.unsaved_calls = interrupted_calls_;
+  flow_.swap(thread.flow);
 }
 
 bool TaskState::add_waiter(Waiter& waiter) noexcept {
-  const std::lock_guard lock(mutex_of(*this));
-  if (finished()) return false;
-  waiter.next = std::exchange(waiters_, &waiter);
+  const Unfinished unfinished(*this);
+  if (!unfinished) return false;
+  if (waiters_) {
+    waiter.newer = waiters_;
+    waiter.older = std::exchange(waiters_->older, &waiter);
+    waiter.older->newer = &waiter;
+  } else {
+    waiters_ = waiter.newer = waiter.older = &waiter;
+  }
   return true;
+}
+
+void TaskState::add_last_waiter(Waiter& waiter) noexcept {
+  oldest_hears_last_ = add_waiter(waiter);
 }
 
 bool TaskState::remove_waiter(Waiter& waiter) noexcept {
-  const std::lock_guard lock(mutex_of(*this));
-  WaitLink** link = &waiters_;
-  while (*link && *link != &waiter) link = &(*link)->next;
-  if (!*link) return false;
-  *link = waiter.next;
+  const Unfinished unfinished(*this);
+  if (!unfinished || !waiter.older) return false;
+  waiter.older->newer = waiter.newer;
+  waiter.newer->older = waiter.older;
+  if (waiters_ == &waiter) waiters_ = waiter.newer == &waiter ? nullptr : waiter.newer;
   return true;
 }
 
+std::size_t TaskState::list_awaited(TaskVisitor& visitor) const {
+  if (TaskState* task = awaited()) visitor.visit(*task);
+  return 1;
+}
+
 void TaskState::block() {
+  ThreadPool& pool = process().pool;
   const DependencyScope dependency(*this);
-  const BlockingScope blocking(*this);
+  pool.unpause();
+  // Doing the work here keeps recursive `run(...).get()` from needing a thread for each call.
+  if (Work* work = producer(); work && pool.take_back(*work)) work->run();
   run_deferred();
-  const auto over = [&] { return finished() || blocking.interrupted(); };
+  if (finished()) return;
+
+  const ThreadPool::Blocking blocking;
   const ContextPtr context = thread_context();
-  Stripe& stripe = stripe_of(*this);
-  std::unique_lock lock(stripe.mutex);
-  blocks_a_thread_ = true;
-
-  if (context && context->is_single_threaded()) {
-    // The task may come to need this context later, by awaiting one that does. Looking again now
-    // and then spares every await from having to report to us.
-    constexpr std::chrono::milliseconds longest_pause(250);
-    std::chrono::milliseconds pause(1);
-    do {
-      lock.unlock();
-      throw_if_needs(*this, *context);
-      lock.lock();
-      pause = std::min(2 * pause, longest_pause);
-    } while (!stripe.finished.wait_for(lock, pause, over));
-  } else {
-    stripe.finished.wait(lock, over);
-  }
-  if (!finished()) throw OperationCanceled();
-}
-
-void TaskState::rethrow_shared() {
-  observed_.store(true, std::memory_order_relaxed);
-  std::rethrow_exception(error_);
-}
-
-bool is_cancellation(const std::exception_ptr& error) noexcept {
-  try {
-    std::rethrow_exception(error);
-  } catch (const OperationCanceled&) {
-    return true;
-  } catch (...) {
-    return false;
+  const bool may_deadlock = context && context->is_single_threaded();
+  BlockedThread thread(*this);
+  // The task may come to need this context later, by awaiting one that does. Looking again now and
+  // then spares every await from having to report to us.
+  const std::chrono::milliseconds longest_pause(may_deadlock ? 250 : 3'600'000);
+  std::chrono::milliseconds pause = may_deadlock ? std::chrono::milliseconds(2) : longest_pause;
+  for (; !finished(); pause = std::min(2 * pause, longest_pause)) {
+    if (blocking.interrupted()) throw OperationCanceled();
+    if (may_deadlock) throw_if_needs(*this, *context);
+    thread.sleep(pause, [&] { return blocking.interrupted() || pool.needs_help(); });
+    if (!finished()) pool.help();
   }
 }
-
-void report_unobserved(const std::exception_ptr& error) noexcept {
-  if (is_cancellation(error)) return;
-  auto& unobserved = immortal<Unobserved>();
-  std::unique_lock lock(unobserved.mutex);
-  const UnobservedExceptionHandler handler = unobserved.handler;
-  lock.unlock();
-  if (handler) {
-    handler(error);
-  } else {
-    print_unobserved(error);
-  }
-}
-
-void throw_misuse(const char* message) { throw std::logic_error(message); }
-
-void throw_timeout() { throw TimeoutError(); }
 
 int run_main(Task<int> main) {
   main.wait();
@@ -211,12 +211,4 @@ int run_main(Task<int> main) {
   return main.get();
 }
 
-}  // namespace detail
-
-UnobservedExceptionHandler set_unobserved_exception_handler(UnobservedExceptionHandler handler) {
-  auto& unobserved = detail::immortal<detail::Unobserved>();
-  const std::lock_guard lock(unobserved.mutex);
-  return std::exchange(unobserved.handler, std::move(handler));
-}
-
-}  // namespace mn
+}  // namespace mn::detail

@@ -307,3 +307,130 @@ MN_ASYNC Task<> quiet(std::vector<int> numbers) {
 }
 
 }  // namespace loop_capture
+
+namespace dangling_local {
+
+MN_ASYNC Task<> late(const std::string& text) { await(rest()); use(text.size()); }
+MN_ASYNC Task<> early(const std::string& text) { use(text.size()); await(rest()); }
+MN_ASYNC Task<> pointed(const int* number) { await(rest()); use(*number); }
+MN_ASYNC Task<> viewed(std::string_view text) { await(rest()); use(text.size()); }
+MN_ASYNC Task<> copied(std::string text) { await(rest()); use(text.size()); }
+MN_ASYNC Task<> elsewhere(std::string& text);
+struct Client {
+  MN_ASYNC Task<> send() { await(rest()); use(port); }
+  int port;
+};
+
+Task<> returned(std::string parameter, int which) {
+  std::string text;
+  int numbers[2] = {};
+  Client client;
+  auto closure = [which]() MN_ASYNC -> Task<> { await(rest()); use(which); };
+  switch (which) {
+    case 0: return late(text);  // dangling-local
+    case 1: return late(parameter);  // dangling-local
+    case 2: return pointed(&which);  // dangling-local
+    case 3: return pointed(numbers);  // dangling-local
+    case 4: return viewed(text);  // dangling-local
+    case 5: return elsewhere(text);  // dangling-local
+    case 6: return client.send();  // dangling-local
+    case 7: return closure();  // dangling-local
+    case 8: return mn::run([&which] { use(which); });  // dangling-local
+    case 9: return mn::for_each_async(numbers, 2, work);  // dangling-local
+  }
+  auto task = late(text);  // dangling-local
+  return task;
+}
+MN_ASYNC Task<> grouped(std::vector<std::string> outer) {
+  await(mn::with_task_group([&](mn::TaskGroup& group) MN_ASYNC -> Task<> {
+    for (std::string each : outer) group.add(late(each));  // dangling-local
+    std::string own;
+    group.add(late(own), [](std::exception_ptr) {});  // dangling-local
+    for (const std::string& each : outer) group.add(late(each));
+    group.add(late(outer[0]));
+    group.add(copied(own));
+    await(late(own));
+  }));
+}
+
+Task<> quiet(const std::string& borrowed, const int* pointer, std::string_view view, int which) {
+  static std::string lasting;
+  std::string text;
+  switch (which) {
+    case 0: return late(borrowed);
+    case 1: return late(lasting);
+    case 2: return early(text);
+    case 3: return copied(text);
+    case 4: return pointed(pointer);
+    case 5: return viewed(view);
+    case 6: return mn::run([which, &borrowed] { use(which + borrowed.size()); });
+    case 7: return mn::with_timeout(std::chrono::seconds(1), [&](auto) { return copied(text); });
+  }
+  auto task = late(text);
+  task.wait();
+  return task;
+}
+int blocks() {
+  int number = 0;
+  return mn::run([&] { return number; }).get();
+}
+
+}  // namespace dangling_local
+
+namespace consumed_task {
+
+MN_ASYNC Task<> fires(Task<int> parameter, bool flag, mn::TaskGroup& group) {
+  await(parameter);
+  await(parameter);  // consumed-task
+  auto both = work();
+  if (flag) await(both); else group.add(both);
+  await(mn::when_all(both, rest()));  // consumed-task
+  auto looped = work();
+  for (int i = 0; i < 3; ++i) use(await(looped));  // consumed-task
+  auto summed = work();
+  use(await(summed) + await(summed.configure_await(false)));  // consumed-task
+}
+int blocks() {
+  auto task = work();
+  task.get();
+  return task.get();  // consumed-task
+}
+
+void refill(Task<int>&);
+MN_ASYNC Task<int> quiet(bool flag, std::vector<Task<int>>& tasks) {
+  auto task = work();
+  await(task);
+  task = work();
+  task = work(await(task));
+  await(task);
+  refill(task);
+  use(flag ? await(task) : -await(task));
+  if (task.valid()) await(task);
+  auto shared = work().share();
+  await(shared);
+  await(shared);
+  for (auto& each : tasks) await(each);
+  for (task = work(); flag; task = work()) await(task);
+  auto once = work();
+  for (int i = 0; i < 3; ++i) {
+    auto fresh = work();
+    await(fresh);
+    if (i == 1) await(once);
+  }
+  auto captured = work();
+  auto renew = [&] { captured = work(); };
+  await(captured);
+  renew();
+  await(captured);
+  auto last = work();
+  while (flag) return await(last);
+  switch (tasks.size()) {
+    case 0: await(last); break;
+    case 1: return await(last);
+  }
+  auto early = work();
+  if (flag) return await(early);
+  return await(early);
+}
+
+}  // namespace consumed_task

@@ -80,16 +80,19 @@ int main() {
   const Shared one = mn::from_result(1).share(), negative = mn::from_result(-9).share();
   const int before = allocations;
   assert(sum(one, one, 3).get() == 4 && allocations == before);
-  assert(throws<int>(sum(one, negative, 1)));
+  auto failed_at_once = sum(one, negative, 1);  // Kept, so that its state is not there to reuse.
+  assert(failed_at_once.is_completed());
 
   mn::TaskCompletionSource<int> source;
   const Shared later = source.task().share();
-  // Each allocation of a first suspension fails in turn: the state, the frame, the continuation.
-  for (int which = 1; which <= 3; ++which) {
-    fails_at = allocations + which;
-    assert(throws<std::bad_alloc>(sum(one, later, 1)));
-  }
+  // Each allocation of a first suspension fails in turn. The state then comes from a reserve. With
+  // no frame the function fails, though not before what it was to await has ended.
+  fails_at = allocations + 1;
+  auto without_state = sum(one, later, 1);
+  fails_at = allocations + 2;
+  auto without_frame = sum(one, later, 1);
   fails_at = -1;
+  assert(!without_frame.is_completed());
 
   Account account;
   auto added = account.add(later);
@@ -97,7 +100,9 @@ int main() {
   auto all = mn::when_all(sum(one, later, 3), pointer_to_local(later), lends_temporary(later),
                           lends_parameter(later, 6), holds_object(later, "abc"));
   source.set_result(2);
+  assert(without_state.get() == 3 && throws<std::bad_alloc>(std::move(without_frame)));
   added.get();
   assert(account.balance == 4 && throws<int>(std::move(failed)));
+  assert(throws<int>(std::move(failed_at_once)));
   assert(all.get() == std::make_tuple(7, 4, 5, 6, int('c')));
 }

@@ -7,15 +7,20 @@ find_program(MOVENEXT_GXX g++ DOC "The GCC that the runtime's tests use" REQUIRE
 
 set(tests
   asio_test.cpp
+  async_local_test.cpp
   backtrace_test.cpp
   bare_test.cpp
   cancellation_test.cpp
+  channel_test.cpp
   context_test.cpp
+  files_test.cpp
   generator_test.cpp
   pool_test.cpp
   race_test.cpp
   scale_test.cpp
+  semaphore_test.cpp
   task_test.cpp
+  virtual_time_test.cpp
   when_test.cpp)
 
 # This target is for editors and clang-tidy.

@@ -1,5 +1,7 @@
-// What allocates, and what is freed. It replaces operator new, so builds with a sanitizer leave it
-// out. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What allocates, what is freed, and what happens when there is no memory. It replaces operator
+// new, so builds with a sanitizer leave it out.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include <array>
 #include <cstdlib>
 #include <new>
 
@@ -8,9 +10,14 @@
 namespace {
 thread_local long allocations = 0;
 thread_local long live = 0;
+// How many more allocations succeed before one fails, or before all do.
+std::atomic<long> allowed{-1};
+std::atomic<bool> keeps_failing{false};
 }  // namespace
 
 void* operator new(std::size_t size) {
+  if (allowed == 0 && keeps_failing) throw std::bad_alloc();
+  if (allowed >= 0 && allowed-- == 0) throw std::bad_alloc();
   ++allocations;
   ++live;
   if (void* memory = std::malloc(size + 1)) return memory;
@@ -88,6 +95,100 @@ TEST(Allocation, AGroupLetsGoOfTasksAsTheyEnd) {
     };
     EXPECT_EQ(growth_of(live, serve), 0);
   }).get();
+}
+
+TEST(Allocation, AWaitThatIsNotContendedNeedsNone) {
+  mn::Mutex mutex;
+  const mn::Channel<int> channel(4);
+  const mn::CancellationSource source;
+  const auto use = [&] {
+    const auto guard = mutex.lock(source.token()).get();
+    channel.write(1, source.token()).get();
+    channel.read(source.token()).get();
+  };
+  EXPECT_EQ(growth_of(allocations, use), 0);
+}
+
+TEST(Allocation, DroppedReadsDoNotPileUp) {
+  const mn::Channel<int> channel;
+  const auto patient = channel.read();
+  EXPECT_LT(growth_of(live, [&] { channel.read().detach(); }), 20);
+}
+
+/// Fails each allocation of `f` in turn, first alone and then with all that follow. Each try has a
+/// new thread and a new pool, since blocks that they have kept would hide allocations.
+template <class F, class Check>
+void fail_each_allocation(F f, Check check) {
+  const UnobservedCount quiet;
+  for (const bool lasting : {false, true}) {
+    bool failed = true;
+    for (long count = 0; std::exchange(failed, false); ++count) {
+      mn::shutdown();
+      std::thread([&] {
+        keeps_failing = lasting;
+        allowed = count;
+        const auto error = mn::detail::catching(f);
+        failed = allowed.exchange(-1) <= 0;
+        if (error) message_of<std::bad_alloc>([&] { std::rethrow_exception(error); });
+        EXPECT_TRUE(failed || !error);
+        check();
+      }).join();
+    }
+  }
+}
+
+struct Running {
+  explicit Running(std::atomic<int>& total) : count(total) { ++count; }
+  ~Running() { --count; }
+  std::atomic<int>& count;
+};
+
+mn::Task<> child(std::atomic<int>& running) {
+  const Running mark(running);
+  co_await mn::delay(2 * moment);
+}
+
+mn::Task<> parent(std::atomic<int>& running) {
+  co_await mn::with_task_group([&](mn::TaskGroup& group) -> mn::Task<> {
+    group.add(child(running));
+    group.add(child(running), [](const auto&) {});
+    co_await mn::with_timeout(for_ever, [&](const auto&) { return child(running); });
+    co_await mn::for_each_async(std::array{1, 2}, 1, [&](int) { return child(running); });
+  });
+}
+
+/// Its frame starts on the stack if it is optimised.
+mn::Task<> relay_parent(std::atomic<int>& running) { co_await parent(running); }
+
+TEST(NoMemory, TasksNeverOutliveWhatAwaitsThem) {
+  std::atomic<int> running{0};
+  const auto none_running = [&] { ASSERT_EQ(running, 0); };
+  fail_each_allocation([&] { relay_parent(running).get(); }, none_running);
+  fail_each_allocation([&] { mn::EventLoop().run([&] { return parent(running); }); }, none_running);
+}
+
+TEST(NoMemory, ACleanupFollowsWorkThatHasStarted) {
+  int open = 0;
+  const auto work = [&] { return ++open, mn::delay(moment); };
+  fail_each_allocation([&] { mn::with_cleanup(work, [&] { --open; }).get(); },
+                       [&] { ASSERT_EQ(open, 0); });
+}
+
+TEST(NoMemory, NoItemOrPermitIsLost) {
+  mn::Semaphore semaphore(1);
+  const mn::Channel<int> channel(1);
+  const auto use = [&] {
+    const mn::CancellationSource source;
+    const auto held = semaphore.acquire().get();
+    auto any = mn::when_any(semaphore.acquire(source.token()), channel.read(source.token()));
+    source.cancel();
+    any.wait();
+  };
+  fail_each_allocation(use, [&] {
+    ASSERT_EQ(semaphore.available(), 1);
+    channel.try_write(1);
+    ASSERT_EQ(channel.try_read(), 1);
+  });
 }
 
 }  // namespace

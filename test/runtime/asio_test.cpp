@@ -84,6 +84,39 @@ TEST(Asio, TheContextResumesOnItsExecutorAndKeepsItRunning) {
   EXPECT_TRUE(posted_work_had_context);
 }
 
+mn::Task<int> ticks_on_the_executor(asio::io_context& io) {
+  int ticks = 0;
+  for (asio::steady_timer timer(io);
+       ticks < 5 && (ticks == 0 || io.get_executor().running_in_this_thread()); ++ticks) {
+    timer.expires_after(moment);
+    co_await timer.async_wait(mn::use_task);
+    co_await mn::delay(moment);
+  }
+  co_return ticks;
+}
+
+TEST(Asio, AFunctionWithNoContextRunsToItsEndOnTheExecutor) {
+  asio::io_context io;
+  auto outer = [&]() -> mn::Task<int> {
+    const auto [first, second] =
+        co_await mn::when_all(ticks_on_the_executor(io), ticks_on_the_executor(io));
+    co_await mn::run([] {});
+    co_return first + second + co_await ticks_on_the_executor(io);
+  };
+  auto task = outer();
+  io.run();
+  ASSERT_TRUE(task.is_completed());
+  EXPECT_EQ(task.get(), 15);
+}
+
+TEST(Asio, AnOperationHoldsAVirtualClock) {
+  asio::thread_pool threads(1);
+  asio::steady_timer timer(threads, 10 * moment);
+  const auto wait = [&](const auto& token) { return timer.async_wait(mn::use_task(token)); };
+  EXPECT_NO_THROW(
+      mn::EventLoop(mn::virtual_time).run([&] { return mn::with_timeout(moment, wait); }));
+}
+
 TEST(Asio, TasksThatOutliveTheIoContextFail) {
   const mn::TaskCompletionSource<int> source;
   mn::Task<> on_asio;

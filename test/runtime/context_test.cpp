@@ -1,5 +1,6 @@
 // Contexts, the event loop, deadlocks, async void, progress, and other people's awaiters.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include <array>
 #include <coroutine>
 
 #include "support.h"
@@ -61,16 +62,6 @@ TEST_F(Context, ProgressCallsBackWhereItWasMade) {
   EXPECT_EQ(seen, (std::vector{1, 2}));
 }
 
-/// A user's awaiter, which its test resumes by hand.
-struct Latch {
-  bool await_ready() const { return open; }
-  void await_suspend(std::coroutine_handle<> handle) { waiter = handle; }
-  int await_resume() const { return 42; }
-
-  bool open = false;
-  std::coroutine_handle<> waiter;
-};
-
 mn::Task<int> pass(Latch& latch) { co_return co_await latch; }
 
 TEST_F(Context, AUsersAwaiterDecidesWhereToResume) {
@@ -107,16 +98,45 @@ TEST_F(Context, AnAwaitableMayHaveAnOperator) {
   EXPECT_TRUE(task.is_completed());
 }
 
-/// Another library's coroutine.
-struct Foreign {
-  struct promise_type {
-    Foreign get_return_object() { return {}; }
-    std::suspend_never initial_suspend() { return {}; }
-    std::suspend_never final_suspend() noexcept { return {}; }
-    void return_void() {}
-    void unhandled_exception() { std::terminate(); }
-  };
+struct Direct : std::suspend_never {
+  static const char* await_resume() { return "direct"; }
 };
+struct Through : std::suspend_never {
+  static const char* await_resume() { return "operator"; }
+};
+struct WithMember : Direct {
+  Through operator co_await() const { return {}; }
+};
+struct WithFriend : Direct {
+  friend Through operator co_await(WithFriend) { return {}; }
+};
+struct ForRvalues : Direct {
+  Through operator co_await() && { return {}; }
+};
+
+namespace unrelated {
+
+Through operator co_await(const std::suspend_always&) { return {}; }
+mn::Task<> operator co_await(std::chrono::milliseconds time) { return mn::delay(time); }
+
+mn::Task<std::string> find_operators() {
+  co_await moment;
+  co_return co_await std::suspend_always();
+}
+
+}  // namespace unrelated
+
+TEST(Await, AnOperatorComesBeforeTheOperandsOwnMembers) {
+  auto find = []() -> mn::Task<std::string> {
+    ForRvalues named;
+    std::string log = co_await WithMember();
+    log += co_await WithFriend();
+    log += co_await named;
+    co_return log + co_await ForRvalues();
+  };
+  EXPECT_EQ(find().get(), "operatoroperatordirectoperator");
+  EXPECT_EQ(unrelated::find_operators().get(), "operator");
+}
 
 Foreign add_up(mn::Task<int> task, mn::SharedTask<int> shared, int& sum) {
   sum += co_await task;
@@ -128,12 +148,73 @@ TEST_F(Context, AnotherLibrarysCoroutineCanAwait) {
   const mn::TaskCompletionSource<int> first;
   const mn::TaskCompletionSource<int> second;
   int sum = 0;
-  add_up(first.task(), second.task().share(), sum);
+  const Foreign running = add_up(first.task(), second.task().share(), sum);
   first.set_result(1);
   EXPECT_EQ(context->drain(), 2);
   second.set_result(2);
   EXPECT_EQ(context->drain(), 1);
   EXPECT_EQ(sum, 3);
+}
+
+template <class Awaitable>
+Foreign count_after(Awaitable& awaitable, int& count) {
+  co_await awaitable;
+  ++count;
+}
+
+TEST_F(Context, AnotherLibrarysCoroutineMayBeDestroyedWhileItWaits) {
+  int count = 0;
+  for (const bool is_queued : {false, true}) {
+    const std::vector<mn::TaskCompletionSource<int>> sources(2);
+    auto task = sources[0].task();
+    const auto shared = sources[1].task().share();
+    auto pause = [&]() -> Foreign {
+      co_await mn::yield_now();
+      ++count;
+    };
+    {
+      const std::array waiting{count_after(task, count), count_after(shared, count), pause()};
+      for (const auto& source : sources)
+        if (is_queued) source.set_result(1);
+    }
+    for (const auto& source : sources) source.try_set_result(1);
+    context->drain();
+    EXPECT_EQ(task.get() + shared.get(), 2);
+  }
+  EXPECT_EQ(count, 0);
+}
+
+TEST_F(Context, OurOwnMayBeToo) {
+  for (const bool is_queued : {false, true}) {
+    const mn::TaskCompletionSource<> source;
+    Latch latch;
+    auto wait = [&]() -> mn::Task<> {
+      co_await latch;
+      co_await source.task();
+      ADD_FAILURE();
+    };
+    auto task = wait();
+    latch.waiter.resume();
+    if (is_queued) source.set_result();
+    latch.waiter.destroy();
+    source.try_set_result();
+    context->drain();
+    EXPECT_THROW(task.get(), mn::BrokenPromise);
+  }
+}
+
+TEST(ContextThatThrows, FailsTheTaskThatWasToResumeOnIt) {
+  struct Closed : mn::SynchronizationContext {
+    void post(std::function<void()>) override { throw Failure("closed"); }
+  };
+  const UnobservedCount unobserved;
+  const mn::TaskCompletionSource<int> source;
+  mn::SynchronizationContext::set_current(std::make_shared<Closed>());
+  auto task = plus_one(source.task());
+  mn::SynchronizationContext::set_current(nullptr);
+  source.set_result(1);
+  EXPECT_THROW(task.get(), mn::BrokenPromise);
+  EXPECT_EQ(unobserved.get(), 1);
 }
 
 mn::detail::AsyncVoid fail_after(mn::Task<> task) {
@@ -211,6 +292,9 @@ TEST_F(Deadlock, IsFoundAtAnyDepthAndThroughCombinators) {
   EXPECT_THROW(plus_one_anywhere(plus_one_anywhere(stuck.task())).wait(), mn::DeadlockError);
   EXPECT_THROW(stuck.task().share().wait(), mn::DeadlockError);
   EXPECT_THROW(mn::when_all(stuck.task(), mn::delay(moment)).wait(), mn::DeadlockError);
+  const mn::TaskCompletionSource<> never;
+  EXPECT_THROW(mn::when_all(stuck.task(), never.task()).wait(), mn::DeadlockError);
+  never.set_result();
   EXPECT_THROW(mn::when_any(stuck.task(), stuck.task()).wait(), mn::DeadlockError);
   EXPECT_THROW(mn::with_task_group([&](auto& group) { group.add(stuck.task()); }).wait(),
                mn::DeadlockError);

@@ -1,4 +1,4 @@
-// The pool, shutdown and files.
+// The pool and shutdown.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include <sys/wait.h>
 #include <unistd.h>
@@ -6,7 +6,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <future>
-#include <system_error>
 
 #include "support.h"
 
@@ -57,6 +56,32 @@ int fibonacci(int n) {
 }
 
 TEST(Run, RecursiveBlockingNeedsNoThreadForEachCall) { EXPECT_EQ(fibonacci(22), 17711); }
+
+mn::Task<> keep_busy(const std::atomic<bool>& stop) {
+  while (!stop) co_await mn::run([] {});
+}
+
+TEST(Run, ThreadsThatFeedThemselvesStarveNoOtherWork) {
+  std::atomic<bool> stop{false};
+  std::vector<mn::Task<>> busy(4 * std::size_t{std::thread::hardware_concurrency()});
+  for (auto& task : busy) task = keep_busy(stop);
+  mn::run([&] {
+    mn::run([&] { stop = true; }).detach();
+    return keep_busy(stop);
+  }).get();
+  EXPECT_NO_THROW(mn::when_all(busy).get());
+}
+
+TEST(Run, WorkIsStolenFromAThreadThatIsBusy) {
+  for (int i = 0; i < 200; ++i) {
+    const auto thief = mn::run([] {
+                         auto stolen = mn::run([] { return std::this_thread::get_id(); });
+                         while (!stolen.is_completed()) std::this_thread::yield();
+                         return std::pair(stolen.get(), std::this_thread::get_id());
+                       }).get();
+    ASSERT_NE(thief.first, thief.second);
+  }
+}
 
 mn::Task<> spin() {
   for (;;) co_await mn::yield_now();
@@ -132,35 +157,21 @@ TEST(ShutdownDeathTest, MayComeFromThePoolItself) {
   EXPECT_EXIT(mn::run([] { std::exit(4); }).get(), testing::ExitedWithCode(4), "^$");
 }
 
-TEST(Files, RoundTripEveryByte) {
-  const std::string path = testing::TempDir() + "mn é " + std::to_string(getpid());
-  std::vector<std::uint8_t> bytes(100'000);
-  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<std::uint8_t>(i);
-  mn::write_all_bytes(path, bytes).get();
-  EXPECT_EQ(mn::read_all_bytes(path).get(), bytes);
-
-  const std::string text("\xEF\xBB\xBF\r\n\0.", 7);
-  mn::write_all_text(path, text).get();
-  EXPECT_EQ(mn::read_all_text(path).get(), text);
-
-  const mn::CancellationSource source;
-  source.cancel();
-  EXPECT_THROW(mn::write_all_text(path, "", source.token()).get(), mn::OperationCanceled);
-  EXPECT_EQ(mn::read_all_text(path).get(), text);
-  EXPECT_EQ(std::remove(path.c_str()), 0);
-}
-
-TEST(Files, AnErrorNamesThePathAndTheCause) {
-  const auto error_of = [](auto task) {
-    return message_of<std::system_error>([&] { task.get(); });
-  };
-  const std::string folder = testing::TempDir();
-  const std::string missing = folder + "no such folder/file";
-  EXPECT_EQ(error_of(mn::read_all_text(missing)),
-            "cannot read '" + missing + "': No such file or directory");
-  EXPECT_EQ(error_of(mn::write_all_text(missing, "")),
-            "cannot write '" + missing + "': No such file or directory");
-  EXPECT_EQ(error_of(mn::read_all_bytes(folder)), "cannot read '" + folder + "': Is a directory");
+TEST(Shutdown, ASecondCallerWaitsToo) {
+  std::atomic<int> stage{0};
+  mn::run([&] {
+    stage = 1;
+    EXPECT_THROW(mn::delay(for_ever).get(), mn::OperationCanceled);
+    stage = 2;
+    std::this_thread::sleep_for(50 * moment);
+    stage = 3;
+  }).detach();
+  await_condition([&] { return stage == 1; });
+  std::thread first(mn::shutdown);
+  await_condition([&] { return stage >= 2; });
+  mn::shutdown();
+  EXPECT_EQ(stage, 3);
+  first.join();
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Completion raced against awaiting, cancellation and destruction. Most of the checking is done by
 // the sanitizers.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+#include <optional>
 
 #include "support.h"
 
@@ -148,6 +149,101 @@ TEST_F(Race, AStepAgainstDroppingItsGenerator) {
     race([&] { source.set_result(i); }, [&] { numbers = {}; });
     ASSERT_EQ(step.get(), i);
     ASSERT_EQ(census.alive(), 0);
+  }
+}
+
+template <class T>
+bool succeeded(mn::Task<T>& task) {
+  return !mn::detail::catching([&] { static_cast<void>(task.get()); });
+}
+
+TEST_F(Race, APermitAgainstCancellationAndDestruction) {
+  for (int i = 0; i < rounds; ++i) {
+    auto semaphore = std::make_unique<mn::Semaphore>(1);
+    const mn::CancellationSource source;
+    auto held = semaphore->acquire().get();
+    auto waiting = semaphore->acquire(source.token());
+    if (i % 3 == 0) {
+      race([&] { held.release(); }, [&] { semaphore.reset(); });
+      succeeded(waiting);
+      continue;
+    }
+    race([&] { held.release(); }, [&] { i % 3 == 1 ? source.cancel() : waiting.detach(); });
+    if (waiting.valid()) succeeded(waiting);
+    ASSERT_EQ(semaphore->available(), 1);
+  }
+}
+
+TEST_F(Race, AnItemAgainstCancellation) {
+  const mn::Channel<int> channel(1);
+  for (int i = 0; i < rounds; ++i) {
+    const mn::CancellationSource source;
+    mn::Task<std::optional<int>> read;
+    race([&] { source.cancel(); },
+         [&] {
+           read = channel.read(source.token());
+           channel.try_write(i);
+         });
+    ASSERT_NE(succeeded(read), channel.try_read().has_value());
+
+    const mn::CancellationSource other;
+    channel.try_write(0);
+    auto write = channel.write(i, other.token());
+    race([&] { other.cancel(); }, [&] { channel.try_read(); });
+    ASSERT_EQ(succeeded(write), channel.try_read().has_value());
+  }
+}
+
+TEST_F(Race, AWaitAgainstTheEndOfItsChannel) {
+  for (int i = 0; i < rounds; ++i) {
+    std::optional<mn::Channel<int>> channel(std::in_place);
+    const mn::CancellationSource source;
+    auto read = channel->read(source.token());
+    race([&] { source.cancel(); }, [&] { i % 2 ? channel.reset() : void(channel->close()); });
+    ASSERT_TRUE(read.is_completed());
+  }
+}
+
+Foreign count_result(mn::Task<int> task, int& sum) { sum += co_await task; }
+
+TEST_F(Race, CompletionAgainstDestroyingAWaitingCoroutine) {
+  mn::EventLoop loop;
+  int sum = 0;
+  for (int i = 0; i < rounds; ++i) {
+    loop.run([&] {
+      const mn::TaskCompletionSource<int> source;
+      std::optional<Foreign> waiting(count_result(source.task(), sum));
+      race([&] { source.set_result(1); }, [&] { waiting.reset(); });
+    });
+  }
+  EXPECT_EQ(sum, 0);
+}
+
+TEST_F(Race, ForEachAgainstCancellation) {
+  const mn::AsyncLocal<int> round;
+  for (int i = 0; i < rounds / 10; ++i) {
+    const mn::CancellationSource source;
+    std::atomic<int> running{0};
+    round.set(i);
+    const auto visit = [&](int) -> mn::Task<> {
+      EXPECT_LE(++running, 2);
+      co_await mn::yield_now();
+      EXPECT_EQ(round.get(), i);
+      --running;
+    };
+    race([&] { source.cancel(); },
+         [&] { mn::for_each_async(std::vector<int>(6), 2, visit, source.token()).wait(); });
+    ASSERT_EQ(running, 0);
+  }
+}
+
+TEST_F(Race, PostingAgainstThePoolFallingAsleep) {
+  for (int i = 0; i < rounds / 5; ++i) {
+    const auto post = [i] {
+      std::this_thread::sleep_for(std::chrono::microseconds(i % 50));
+      EXPECT_EQ(mn::run([i] { return mn::run([i] { return i; }); }).get(), i);
+    };
+    race(post, post);
   }
 }
 

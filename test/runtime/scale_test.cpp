@@ -71,6 +71,60 @@ TEST(Scale, WhenAllOverAMillionTasks) {
   EXPECT_EQ(all.get(), std::vector(million, 1));
 }
 
+TEST(Scale, ALongChainOfLinkedSourcesIsCanceledAndDestroyed) {
+  for (const bool cancel : {false, true}) {
+    const mn::CancellationSource root;
+    mn::CancellationToken last = root.token();
+    for (int i = 0; i < million / 5; ++i) last = mn::CancellationSource(last).token();
+    if (cancel) root.cancel();
+    EXPECT_EQ(last.is_canceled(), cancel);
+  }
+}
+
+TEST(Scale, ManyRacesAgainstOneTask) {
+  const mn::TaskCompletionSource<> stop;
+  const auto stopped = stop.task().share();
+  const std::vector<mn::TaskCompletionSource<>> requests(million / 4);
+  std::vector<decltype(mn::when_any(stop.task(), stopped))> races;
+  races.reserve(requests.size());
+  for (const auto& request : requests) races.push_back(mn::when_any(request.task(), stopped));
+  for (const auto& request : requests) request.set_result();
+  for (auto& race : races) ASSERT_EQ(race.get().index, 0U);
+}
+
+TEST(Scale, ManyPermitsThatNobodyKeeps) {
+  mn::Mutex mutex;
+  auto held = mutex.lock().get();
+  auto all = mn::with_task_group([&](mn::TaskGroup& group) {
+    for (int i = 0; i < million / 5; ++i) group.add(mutex.lock());
+  });
+  held.release();
+  EXPECT_TRUE(all.is_completed());
+}
+
+mn::AsyncGenerator<int> nest(int depth, Census::Token token) {
+  if (depth == 0) {
+    co_yield 0;
+    co_yield 0;
+    co_return;
+  }
+  auto inner = nest(depth - 1, token);
+  while (const auto item = co_await inner.next()) co_yield *item + 1;
+}
+
+TEST(Scale, DeeplyNestedAsyncGenerators) {
+  const Census census;
+  {
+    auto outermost = nest(million / 5, census.token());
+    for (int i = 0; i < 2; ++i) {
+      auto step = outermost.next();
+      ASSERT_TRUE(step.is_completed());
+      EXPECT_EQ(step.get(), million / 5);
+    }
+  }
+  EXPECT_EQ(census.alive(), 0);
+}
+
 int thread_count() {
   std::ifstream status("/proc/self/status");
   for (std::string word; status >> word && word != "Threads:";) {

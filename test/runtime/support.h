@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <coroutine>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -107,6 +108,39 @@ class UnobservedCount {
  private:
   std::atomic<int> count_{0};
   mn::UnobservedExceptionHandler previous_;
+};
+
+/// A user's awaiter, which its test resumes by hand.
+struct Latch {
+  bool await_ready() const { return open; }
+  void await_suspend(std::coroutine_handle<> handle) { waiter = handle; }
+  int await_resume() const { return 42; }
+
+  bool open = false;
+  std::coroutine_handle<> waiter;
+};
+
+/// Another library's coroutine, which starts at once and ends with this object.
+class Foreign {
+ public:
+  struct promise_type {
+    Foreign get_return_object() {
+      return Foreign(std::coroutine_handle<promise_type>::from_promise(*this));
+    }
+    std::suspend_never initial_suspend() { return {}; }
+    std::suspend_always final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() { std::terminate(); }
+  };
+
+  Foreign(Foreign&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
+  ~Foreign() {
+    if (handle_) handle_.destroy();
+  }
+
+ private:
+  explicit Foreign(std::coroutine_handle<> handle) : handle_(handle) {}
+  std::coroutine_handle<> handle_;
 };
 
 inline mn::Task<int> plus_one(mn::Task<int> task) { co_return co_await task + 1; }

@@ -1,4 +1,4 @@
-// when_all, when_any, with_timeout and with_task_group.
+// when_all, when_any, with_timeout, with_task_group and with_cleanup.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "support.h"
@@ -109,10 +109,18 @@ TEST(WithTimeout, CancelsWaitsAndThrows) {
   auto task = mn::with_timeout(moment, [&](const mn::CancellationToken& token) -> mn::Task<> {
     co_await mn::delay(for_ever, token).then([](mn::Task<>) {});
     co_await mn::delay(5 * moment);
-    cleaned_up = token.is_canceled();
+    cleaned_up = true;
+    token.throw_if_canceled();
   });
   EXPECT_THROW(task.get(), mn::TimeoutError);
   EXPECT_TRUE(cleaned_up);
+}
+
+TEST(WithTimeout, KeepsAResultHoweverLate) {
+  const auto late = [](const auto& token) {
+    return mn::delay(for_ever, token).then([](mn::Task<>) { return 5; });
+  };
+  EXPECT_EQ(mn::with_timeout(moment, late).get(), 5);
 }
 
 TEST(WithTimeout, AParentsCancellationIsNotATimeout) {
@@ -159,6 +167,56 @@ TEST_F(TaskGroup, AFailureOfTheFunctionCancelsToo) {
     throw Failure("body");
   });
   EXPECT_THROW(task.get(), Failure);
+}
+
+TEST_F(TaskGroup, AFailureWithACallbackCancelsNothing) {
+  const mn::TaskCompletionSource<int> source;
+  std::string log;
+  const auto note = [&](const std::exception_ptr& error) {
+    log += message_of<Failure>([&] { std::rethrow_exception(error); });
+  };
+  mn::CancellationToken token;
+  auto task = mn::with_task_group([&](mn::TaskGroup& group) {
+    token = group.token();
+    group.add(mn::from_exception(failure("early ")).share(), note);
+    group.add(mn::completed_task(), note);
+    group.add(source.task(), note);
+  });
+  source.set_exception(failure("late"));
+  EXPECT_FALSE(task.is_completed());
+  context->drain();
+  EXPECT_NO_THROW(task.get());
+  EXPECT_EQ(log, "early late");
+  EXPECT_FALSE(token.is_canceled());
+
+  const auto refuse = [&](mn::TaskGroup& group) {
+    group.add(mn::from_exception(failure()), [](const auto&) { throw Failure("callback"); });
+  };
+  EXPECT_EQ(message_of<Failure>([&] { mn::with_task_group(refuse).get(); }), "callback");
+}
+
+TEST(WithCleanup, AwaitsTheCleanupOnItsContextHoweverTheWorkEnds) {
+  mn::EventLoop loop;
+  int cleaned = 0;
+  const auto cleanup = [&]() -> mn::Task<> {
+    EXPECT_EQ(mn::SynchronizationContext::current(), loop.context());
+    co_await mn::delay(moment);
+    ++cleaned;
+  };
+  const auto run = [&](auto f) { return loop.run([&] { return mn::with_cleanup(f, cleanup); }); };
+  EXPECT_EQ(run([] { return mn::run([] { return 4; }); }), 4);
+  EXPECT_THROW(run([] { return mn::run([] { throw Failure("late"); }); }), Failure);
+  EXPECT_THROW(run([] { throw Failure("early"); }), Failure);
+  EXPECT_EQ(cleaned, 3);
+}
+
+TEST(WithCleanup, LosesNeitherOfTwoFailures) {
+  const UnobservedCount unobserved;
+  const auto cleanup = [] { return mn::from_exception(failure("cleanup")); };
+  const auto fail = [] { throw Failure("work"); };
+  EXPECT_EQ(message_of<Failure>([&] { mn::with_cleanup([] {}, cleanup).get(); }), "cleanup");
+  EXPECT_EQ(message_of<Failure>([&] { mn::with_cleanup(fail, cleanup).get(); }), "work");
+  EXPECT_EQ(unobserved.get(), 1);
 }
 
 }  // namespace

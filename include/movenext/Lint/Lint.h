@@ -27,6 +27,8 @@ enum class Warning : std::uint8_t {
   HeldLock,
   VoidThrows,
   LoopCapture,
+  DanglingLocal,
+  ConsumedTask,
 };
 
 llvm::StringRef nameOf(Warning Which);
@@ -45,7 +47,7 @@ public:
     return of(Which).Error.value_or(AllErrors);
   }
 
-  static constexpr size_t Count = size_t(Warning::LoopCapture) + 1;
+  static constexpr size_t Count = size_t(Warning::ConsumedTask) + 1;
 
 private:
   struct Setting {

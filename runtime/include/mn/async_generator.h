@@ -3,6 +3,7 @@
 #ifndef MN_ASYNC_GENERATOR_H
 #define MN_ASYNC_GENERATOR_H
 
+#include <mn/detail/nested_generator.h>
 #include <mn/task.h>
 
 #include <atomic>
@@ -23,7 +24,7 @@ class [[nodiscard]] AsyncGenerator {
   using Item = std::conditional_t<std::is_reference_v<T>, std::add_pointer_t<T>, std::optional<T>>;
 
   /// Each stretch from a `next()` to a `yield` produces one task, as a whole async function would.
-  class promise_type : public detail::Promise<Item> {
+  class promise_type : public detail::Promise<Item>, private detail::NestedGenerator {
     using Handle = std::coroutine_handle<promise_type>;
 
     struct Pause : std::suspend_always {
@@ -58,7 +59,8 @@ class [[nodiscard]] AsyncGenerator {
     static void abandon(Handle handle) noexcept {
       promise_type& promise = handle.promise();
       promise.ended_ = true;
-      detail::TaskState* state = promise.release_state();
+      detail::TaskState* state = promise.stop_producing()->dependent;
+      promise.abandoned_ = detail::Ref(state);
       promise.let_go();
       state->break_promise("an async generator's context is gone");
     }
@@ -72,14 +74,22 @@ class [[nodiscard]] AsyncGenerator {
       if (ended_) return detail::Access::ready<Item>();
       shared_.store(true, std::memory_order_relaxed);
       Task<Item> task = this->make_task();
-      Handle::from_promise(*this).resume();
+      const Nesting nesting;
+      if (!nesting.is_deep() || !put_off()) Handle::from_promise(*this).resume();
       return task;
     }
 
+    /// Leaves the step to the outermost `next`. False if there is no memory for that.
+    bool put_off() noexcept {
+      if (detail::catching([this] { this->suspend_at({})->dependent->leave(); })) return false;
+      resume_later(Handle::from_promise(*this), *this->own_state());
+      return true;
+    }
+
     void pause() noexcept {
-      if (detail::TaskState* state = this->release_state()) {
+      if (detail::Activation* step = this->stop_producing()) {
         let_go();
-        state->finish(detail::Dispatch::may_inline);
+        step->end();
       } else {
         shared_.store(false, std::memory_order_release);  // Still inside `next`.
       }
@@ -89,12 +99,13 @@ class [[nodiscard]] AsyncGenerator {
     void let_go() noexcept {
       if (!shared_.load(std::memory_order_acquire) ||
           !shared_.exchange(false, std::memory_order_acq_rel))
-        Handle::from_promise(*this).destroy();
+        destroy(Handle::from_promise(*this));
     }
 
-    std::atomic<bool> shared_{
-        false};  // Both the generator and a `next()` in progress need the frame.
+    // Both the generator and a `next()` in progress need the frame.
+    std::atomic<bool> shared_{false};
     bool ended_ = false;
+    detail::Ref<detail::TaskState> abandoned_;  // The frame's last awaiter still points into it.
   };
 
   /// An empty sequence.

@@ -15,9 +15,22 @@ struct AsyncFrame {
   int line = 0;
 };
 
+namespace detail {
+
+/// Calls `add(frames, frame)` for each frame of the backtrace.
+void list_frames(void* frames, void (*add)(void*, const AsyncFrame&));
+
+}  // namespace detail
+
 /// The async function that this thread resumed last, then the one that awaits it, and so on.
 /// A function that has yet to suspend is not listed: it is still on the ordinary stack.
-std::vector<AsyncFrame> async_backtrace();
+inline std::vector<AsyncFrame> async_backtrace() {
+  std::vector<AsyncFrame> frames;
+  detail::list_frames(&frames, [](void* list, const AsyncFrame& frame) {
+    static_cast<std::vector<AsyncFrame>*>(list)->push_back(frame);
+  });
+  return frames;
+}
 
 /// Writes "function at file:line".
 std::ostream& operator<<(std::ostream& out, const AsyncFrame& frame);

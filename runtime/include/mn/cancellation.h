@@ -3,10 +3,10 @@
 #ifndef MN_CANCELLATION_H
 #define MN_CANCELLATION_H
 
+#include <mn/clock.h>
+#include <mn/detail/list.h>
 #include <mn/errors.h>
 
-#include <chrono>
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <type_traits>
@@ -15,11 +15,41 @@
 
 namespace mn {
 
-/// Any `std::chrono` duration converts to this, without overflow.
-using Duration = std::chrono::duration<double>;
+class CancellationToken;
 
 namespace detail {
+
 class CancellationState;
+
+/// A callback that lives in its owner, so that attaching it cannot fail.
+class CancellationHook : public Link {
+ public:
+  using Callback = void (*)(CancellationHook&);
+
+  explicit CancellationHook(Callback callback) noexcept : callback_(callback) {}
+  CancellationHook(const CancellationHook&) = delete;
+  CancellationHook& operator=(const CancellationHook&) = delete;
+
+  /// False, with nothing done, if the token has been canceled already.
+  bool attach(const CancellationToken& token) noexcept;
+  /// Afterwards the callback will not start, and is not running on any other thread. The owner
+  /// calls this before it destroys anything that the callback uses.
+  void detach() noexcept;
+
+ protected:
+  ~CancellationHook() = default;
+
+ private:
+  friend CancellationState;
+  Callback callback_;
+  std::shared_ptr<CancellationState> state_;
+};
+
+class CancellationCallback;
+
+/// Whether the token was canceled by its own source's `cancel_after`.
+bool has_timed_out(const CancellationToken& token) noexcept;
+
 }  // namespace detail
 
 /// Keeps a callback registered. Once it has been destroyed or reset, the callback will not start,
@@ -27,16 +57,20 @@ class CancellationState;
 class [[nodiscard]] CancellationRegistration {
  public:
   CancellationRegistration() = default;
-  CancellationRegistration(CancellationRegistration&&) noexcept = default;
-  CancellationRegistration& operator=(CancellationRegistration&& other) noexcept;
+  CancellationRegistration(CancellationRegistration&& other) noexcept
+      : callback_(std::exchange(other.callback_, nullptr)) {}
+  CancellationRegistration& operator=(CancellationRegistration other) noexcept {
+    std::swap(callback_, other.callback_);
+    other.reset();
+    return *this;
+  }
   ~CancellationRegistration() { reset(); }
 
   void reset() noexcept;
 
  private:
-  friend class CancellationToken;
-  std::shared_ptr<detail::CancellationState> state_;
-  std::uint64_t id_ = 0;
+  friend CancellationToken;
+  detail::CancellationCallback* callback_ = nullptr;
 };
 
 /// The side that is asked to stop. A default token is never canceled.
@@ -61,6 +95,9 @@ class CancellationToken {
 
  private:
   friend class CancellationSource;
+  friend detail::CancellationHook;
+  friend bool detail::has_timed_out(const CancellationToken&) noexcept;
+
   CancellationRegistration add_callback(std::function<void()> callback) const;
 
   std::shared_ptr<detail::CancellationState> state_;
@@ -72,10 +109,16 @@ class CancellationSource {
   CancellationSource();
 
   /// A source that is also canceled when any of `parents` is.
-  explicit CancellationSource(const std::vector<CancellationToken>& parents);
+  explicit CancellationSource(const std::vector<CancellationToken>& parents)
+      : CancellationSource() {
+    for (const CancellationToken& parent : parents) link_to(parent);
+  }
   template <class... Tokens>
   explicit CancellationSource(const CancellationToken& parent, const Tokens&... others)
-      : CancellationSource(std::vector<CancellationToken>{parent, others...}) {}
+      : CancellationSource() {
+    link_to(parent);
+    (link_to(others), ...);
+  }
 
   // There is no move, so that no source is ever empty.
   CancellationSource(const CancellationSource&) = default;
@@ -88,10 +131,13 @@ class CancellationSource {
   /// Calls every callback, the newest first, then rethrows the first exception that one threw.
   void cancel() const;
 
-  /// Cancels on the pool when `duration` has passed. A later call replaces an earlier one.
+  /// Cancels when `duration` has passed: on the pool, or on the loop whose virtual time it is. A
+  /// later call replaces an earlier one.
   void cancel_after(Duration duration) const;
 
  private:
+  void link_to(const CancellationToken& parent) const;
+
   CancellationToken token_;
 };
 

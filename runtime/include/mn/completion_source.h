@@ -8,7 +8,6 @@
 
 #include <atomic>
 #include <exception>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -27,11 +26,11 @@ class TaskCompletionSource {
  public:
   /// The task. There is only one, so this may be called only once.
   Task<T> task() const {
-    if (shared().task_taken.exchange(true))
+    if (shared().task_taken.exchange(true, std::memory_order_relaxed))
       detail::throw_misuse(
           "TaskCompletionSource::task() was called twice; for several consumers, call share() on "
           "the first task");
-    return detail::Access::task(shared_->state.get());
+    return detail::Access::task<T>(&shared_->state);
   }
 
   // The `try_` forms return false if the task has been finished already, and the others throw
@@ -52,8 +51,7 @@ class TaskCompletionSource {
     return finish([&](auto& state) { state.set_error(std::exchange(error, nullptr)); });
   }
   bool try_set_canceled() const {
-    auto error = std::make_exception_ptr(OperationCanceled());
-    return try_set_exception(std::move(error));
+    return try_set_exception(detail::make_error<OperationCanceled>());
   }
 
   void set_result(Value value) const { require(try_set_result(std::forward<Value>(value))); }
@@ -67,25 +65,39 @@ class TaskCompletionSource {
   void set_canceled() const { require(try_set_canceled()); }
 
  private:
-  struct Shared {
-    ~Shared() {
-      if (!claimed) state->break_promise("a TaskCompletionSource was destroyed without a result");
+  /// Counts the copies of the source, which hold one reference to the state between them.
+  struct Sources {
+    void add_ref() noexcept { copies.fetch_add(1, std::memory_order_relaxed); }
+    void release() noexcept {
+      if (copies.load(std::memory_order_acquire) != 1 &&
+          copies.fetch_sub(1, std::memory_order_acq_rel) != 1)
+        return;
+      if (!task_taken.load(std::memory_order_relaxed)) state.release();
+      if (!claimed.load(std::memory_order_relaxed))
+        state.break_promise("a TaskCompletionSource was destroyed without a result");
+      state.release();
     }
 
-    detail::Ref<detail::TaskResult<T>> state{new detail::TaskResult<T>};
+    detail::TaskResult<T>& state;
+    std::atomic<unsigned> copies{1};
     std::atomic<bool> claimed{false};
     std::atomic<bool> task_taken{false};
   };
 
-  Shared& shared() const {
+  struct State final : detail::TaskResult<T> {
+    State() noexcept : detail::TaskResult<T>(3) {}
+    Sources sources{*this};
+  };
+
+  Sources& shared() const {
     if (!shared_) detail::throw_misuse("this TaskCompletionSource was moved from");
     return *shared_;
   }
 
   template <class Store>
   bool finish(Store store) const {
-    if (shared().claimed.exchange(true)) return false;
-    detail::TaskResult<T>& state = *shared_->state.get();
+    if (shared().claimed.exchange(true, std::memory_order_acq_rel)) return false;
+    detail::TaskResult<T>& state = shared_->state;
     store(state);
     state.finish(detail::Dispatch::post);  // From here on, `*this` may be gone.
     return true;
@@ -98,7 +110,7 @@ class TaskCompletionSource {
           "forms");
   }
 
-  std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
+  detail::Ref<Sources> shared_ = detail::Ref<Sources>::adopt(&(new State)->sources);
 };
 
 }  // namespace mn

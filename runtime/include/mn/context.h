@@ -3,6 +3,7 @@
 #ifndef MN_CONTEXT_H
 #define MN_CONTEXT_H
 
+#include <mn/detail/thread.h>
 #include <mn/detail/work.h>
 
 #include <functional>
@@ -11,11 +12,13 @@
 
 namespace mn {
 
-class SynchronizationContext;
-
 namespace detail {
 
-/// Queues `work` on `context`, or on the pool if that is null.
+class Continuation;
+class VirtualLoop;
+
+/// Queues `work` on `context`, or on the pool if that is null. If the context throws, the work is
+/// dropped.
 void schedule(SynchronizationContext* context, Work& work) noexcept;
 
 /// The same for a function.
@@ -45,19 +48,22 @@ class SynchronizationContext {
 
  private:
   friend void detail::schedule(SynchronizationContext*, detail::Work&) noexcept;
+  friend detail::Continuation;
+  friend detail::VirtualLoop;
 
   /// Overridden by the runtime's own contexts, which drop what they will never run.
   virtual void post_work(detail::Work& work) {
     post([&work] { work.run(); });
   }
+  /// Whether a function with no context of its own continues here, if this is where it is woken.
+  virtual bool adopts_waiters() const noexcept { return false; }
+  virtual bool has_virtual_time() const noexcept { return false; }
 };
 
 namespace detail {
 
-using ContextPtr = std::shared_ptr<SynchronizationContext>;
-
 /// This thread's context, without the cost of sharing it.
-ContextPtr& thread_context() noexcept;
+inline ContextPtr& thread_context() noexcept { return this_thread().context; }
 
 /// Makes a context current until the end of the scope.
 class ContextScope {

@@ -11,27 +11,33 @@
 namespace mn {
 
 /// The work stopped because it was asked to.
-class OperationCanceled : public std::runtime_error {
+class [[gnu::visibility("default")]] OperationCanceled : public std::runtime_error {
  public:
   OperationCanceled() : std::runtime_error("the operation was canceled") {}
 };
 
 /// The time given to `with_timeout` ran out.
-class TimeoutError : public std::runtime_error {
+class [[gnu::visibility("default")]] TimeoutError : public std::runtime_error {
  public:
   TimeoutError() : std::runtime_error("the operation timed out") {}
 };
 
 /// A blocking wait could never end, because the task needs the thread that would block.
-class DeadlockError : public std::logic_error {
+class [[gnu::visibility("default")]] DeadlockError : public std::logic_error {
  public:
   using std::logic_error::logic_error;
 };
 
 /// Whatever was to finish the task was destroyed first.
-class BrokenPromise : public std::logic_error {
+class [[gnu::visibility("default")]] BrokenPromise : public std::logic_error {
  public:
   using std::logic_error::logic_error;
+};
+
+/// A write to a `Channel` that has been closed.
+class [[gnu::visibility("default")]] ChannelClosed : public std::runtime_error {
+ public:
+  ChannelClosed() : std::runtime_error("the channel is closed") {}
 };
 
 using UnobservedExceptionHandler = std::function<void(std::exception_ptr)>;
@@ -49,7 +55,13 @@ bool is_cancellation(const std::exception_ptr& error) noexcept;
 
 /// Throws `std::logic_error`.
 [[noreturn]] void throw_misuse(const char* message);
+/// Throws `std::invalid_argument`.
+[[noreturn]] void throw_invalid(const char* message);
 [[noreturn]] void throw_timeout();
+
+/// Keeps the earlier of two failures, either of which may be null, except that a real failure
+/// displaces a cancellation: it is the likelier cause. The other is left in `next`.
+void keep_first_failure(std::exception_ptr& first, std::exception_ptr& next) noexcept;
 
 /// Calls `f`, and returns what it threw.
 template <class F>
@@ -64,6 +76,15 @@ std::exception_ptr catching(F&& f) noexcept {
   std::forward<F>(f)();
 #endif
   return nullptr;
+}
+
+/// An `Error`, or the `std::bad_alloc` that kept it from being made.
+template <class Error, class... Args>
+std::exception_ptr make_error(Args... args) noexcept {
+  std::exception_ptr error;
+  if (auto failure = catching([&] { error = std::make_exception_ptr(Error(args...)); }))
+    return failure;
+  return error;
 }
 
 }  // namespace detail

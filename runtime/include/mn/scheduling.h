@@ -4,6 +4,8 @@
 #define MN_SCHEDULING_H
 
 #include <mn/cancellation.h>
+#include <mn/clock.h>
+#include <mn/detail/mistake.h>
 #include <mn/task.h>
 
 #include <utility>
@@ -14,8 +16,12 @@ namespace mn {
 /// kept until that task has finished.
 template <class F>
 auto run(F f) {
-  return detail::call_on(nullptr, std::move(f));
+  return detail::start_job_on<detail::Call<F>>(nullptr, std::move(f));
 }
+template <class T>
+MN_MISTAKE(
+    "mn::run takes a function, and this task has started already; pass a lambda that calls it")
+Task<T> run(Task<T>);
 
 /// Finishes when `duration` has passed, or with `OperationCanceled` as soon as `token` is canceled.
 Task<> delay(Duration duration, const CancellationToken& token = {});
@@ -24,8 +30,9 @@ Task<> delay(Duration duration, const CancellationToken& token = {});
 /// the pool's.
 inline detail::Yield yield_now() noexcept { return {}; }
 
-/// Drops pending timers and queued work, whose tasks never finish, and joins the pool. It happens
-/// by itself when the program ends. The runtime starts again if it is used afterwards.
+/// Finishes the writes to files, drops pending timers and other queued work, whose tasks never
+/// finish, and joins the pool. It happens by itself when the program ends. The runtime starts again
+/// if it is used afterwards.
 void shutdown();
 
 }  // namespace mn

@@ -10,6 +10,7 @@
 
 #include <coroutine>
 #include <exception>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -37,11 +38,13 @@ class [[nodiscard]] Task {
     value_.reset();
     if (other.value_) value_.emplace(std::move(*other.value_));
     other.value_.reset();
-    state_ = std::move(other.state_);
+    if (auto* old = std::exchange(state_, std::move(other.state_)).detach()) old->release_task();
     return *this;
   }
 
-  ~Task() = default;
+  MN_FAST_PATH ~Task() {
+    if (auto* state = state_.detach()) state->release_task();
+  }
 
 #ifdef MN_EDITOR
   // To an editor, `return value;` in an async function is a plain return.
@@ -82,9 +85,10 @@ class [[nodiscard]] Task {
   SharedTask<T> share() {
     require_valid();
     if (value_) {
-      state_ = detail::Ref(new detail::TaskResult<T>);
-      state_->value.emplace(std::move(*value_));
+      auto made = std::make_unique<detail::TaskResult<T>>();
+      made->value.emplace(std::move(*value_));
       value_.reset();
+      state_ = decltype(state_)::adopt(made.release());
       state_->finish(detail::Dispatch::post);
     }
     return SharedTask<T>(std::move(state_));
@@ -101,27 +105,43 @@ class [[nodiscard]] Task {
     return {std::move(*this), on_this_context};
   }
 
-  // The awaiter protocol, for the coroutines of any library.
+  // For the coroutines of any library, which may be destroyed while they wait.
+  detail::Configured<Task&> MN_CO_AWAIT() & noexcept { return {*this, true}; }
+  detail::Configured<Task> MN_CO_AWAIT() && { return configure_await(true); }
+
+  // A task is an awaiter too, so that an `operator co_await` may return one.
   bool await_ready() const { return is_completed(); }
-  bool await_suspend(std::coroutine_handle<> handle) {
-    return detail::resume_after(*state_.get(), {handle}, true);
+  bool await_suspend(std::coroutine_handle<> handle) { return suspend(handle, nullptr); }
+  template <class Promise>
+  auto await_suspend(std::coroutine_handle<Promise> handle)
+      -> decltype(handle.promise().own_state(), true) {
+    return suspend(handle, handle.promise().own_state());
   }
   T await_resume() {
     if (value_) return detail::take(value_);
-    require_valid();
-    return std::exchange(state_, {})->take();
+    return take_from_state();
   }
 
  private:
   friend detail::Access;
 
-  explicit Task(detail::TaskResult<T>* state) noexcept : state_(state) {}
+  explicit Task(detail::TaskResult<T>* state) noexcept : state_(decltype(state_)::adopt(state)) {}
   explicit Task(Task*& address) noexcept { address = this; }
   template <class... Args>
   explicit Task(std::in_place_t, Args&&... args)
       : value_(std::in_place, std::in_place, std::forward<Args>(args)...) {}
 
   bool holds_result() const noexcept { return value_.has_value(); }
+
+  bool suspend(std::coroutine_handle<> handle, detail::TaskState* own) {
+    return state_->direct_wait().begin(handle, state_.get(), true, own);
+  }
+
+  T take_from_state() {
+    require_valid();
+    state_->direct_wait().end(true);
+    return std::exchange(state_, {})->take();
+  }
 
   void require_valid() const {
     if (!valid())
@@ -190,9 +210,13 @@ class SharedTask {
     return detail::call_after(state_.get(), [self = *this] { return self.copy_result(); });
   }
 
+  auto MN_CO_AWAIT() const& { return configure_await(true); }
+  auto MN_CO_AWAIT() && { return std::move(*this).configure_await(true); }
+
+  // Many coroutines may use one copy as their awaiter, so these cannot tell if one is destroyed.
   bool await_ready() const { return is_completed(); }
   bool await_suspend(std::coroutine_handle<> handle) const {
-    return detail::resume_after(*state_.get(), {handle}, true);
+    return detail::ForeignWait::begin_unwatched(handle, state_.get());
   }
   decltype(auto) await_resume() const { return ready_ ? ready_->peek() : state_->peek(); }
 
@@ -238,12 +262,12 @@ class TaskPromise<void> : public EagerPromise<void> {
  public:
   using EagerPromise<void>::end_unsuspended;
 
-  Task<> get_return_object() noexcept { return make_task(); }
+  MN_FAST_PATH Task<> get_return_object() noexcept { return make_task(); }
   void return_void() noexcept { slot().emplace(std::in_place); }
 };
 
 /// Throws the current exception again on `context`, or ends the program if that is null.
-void rethrow_on(const ContextPtr& context);
+void rethrow_on(const ContextPtr& context) noexcept;
 
 /// What an `MN_ASYNC void` function is lowered to return.
 struct AsyncVoid {

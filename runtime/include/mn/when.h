@@ -3,12 +3,13 @@
 #ifndef MN_WHEN_H
 #define MN_WHEN_H
 
-#include <mn/detail/gates.h>
+#include <mn/detail/any_gate.h>
 #include <mn/task.h>
 
 #include <array>
 #include <cstddef>
 #include <exception>
+#include <functional>
 #include <iterator>
 #include <tuple>
 #include <type_traits>
@@ -27,24 +28,15 @@ struct WhenAnyResult {
 
 namespace detail {
 
-template <class Type>
-inline constexpr bool is_any_task =
-    is_a<std::decay_t<Type>, Task> || is_a<std::decay_t<Type>, SharedTask>;
-
-/// Consumes a `Task`, named or not, and copies a `SharedTask`.
-template <class T>
-Task<T> claim(Task<T>& task) {
-  return std::move(task);
-}
-template <class T>
-SharedTask<T> claim(const SharedTask<T>& task) {
-  return task;
-}
+template <class Range, class = void>
+inline constexpr bool has_size = false;
+template <class Range>
+inline constexpr bool has_size<Range, decltype(void(std::size(std::declval<Range&>())))> = true;
 
 template <class Range>
 auto claim_all(Range& range) {
   std::vector<std::decay_t<decltype(*std::begin(range))>> tasks;
-  // NOLINTNEXTLINE(performance-inefficient-vector-operation): a generator has no size.
+  if constexpr (has_size<Range>) tasks.reserve(std::size(range));
   for (auto&& task : range) tasks.push_back(detail::claim(task));
   return tasks;
 }
@@ -63,42 +55,125 @@ template <class Tasks>
 void throw_first_failure(Tasks& tasks) {
   std::exception_ptr first;
   for_each_task(tasks, [&](auto& task) {
-    const auto& state = Access::state(task);
-    if (!state || !state->failed()) return;
+    if (!Access::failed(task)) return;
     std::exception_ptr error = catching([&] { static_cast<void>(task.get()); });
     keep_first_failure(first, error);
   });
   if (first) std::rethrow_exception(std::exchange(first, nullptr));
 }
 
-/// A task of `collect(tasks)`, called once every task has succeeded.
+template <class AnyTask>
+TaskState* state_at(std::vector<AnyTask>& tasks, std::size_t index) noexcept {
+  return Access::state(tasks[index]).get();
+}
+template <class Tasks>
+TaskState* state_at(Tasks& tasks, std::size_t index) noexcept {
+  TaskState* state = nullptr;
+  for_each_task(tasks, [&](auto& task) {
+    if (index-- == 0) state = Access::state(task).get();
+  });
+  return state;
+}
+
+/// Gives `collect(tasks)` once every task has succeeded.
+///
+/// It must wait for them all, so it waits for one at a time. It starts with the last, after which
+/// the others have usually finished.
+template <class Tasks, class Collect>
+class AllJob : public Job {
+ public:
+  using Result = std::invoke_result_t<Collect&, Tasks&>;
+
+  /// None of the tasks after the first `count` is unfinished.
+  AllJob(Tasks&& tasks, std::size_t count, Collect collect)
+      : tasks_(std::move(tasks)), left_(count), collect_(collect) {}
+
+  TaskState* proceed(Slot<Result>& result) {
+    if (!std::exchange(started_, true))
+      for_each_pending([](TaskState& part) { part.set_part_of(*this_thread().running_task); });
+    while (left_ > 0) {
+      TaskState* state = state_at(tasks_, --left_);
+      if (state && !state->finished()) return state;
+    }
+    throw_first_failure(tasks_);
+    fill(result, [this] { return collect_(tasks_); });
+    return nullptr;
+  }
+
+  void list_awaited(TaskState& current, TaskVisitor& visitor) const {
+    visitor.visit(current);
+    for_each_pending([&](TaskState& part) { visitor.visit(part); });
+  }
+
+ private:
+  template <class F>
+  void for_each_pending(F f) const {
+    for (std::size_t index = 0; index < left_; ++index)
+      if (TaskState* state = state_at(tasks_, index); state && !state->finished()) f(*state);
+  }
+
+  mutable Tasks tasks_;
+  std::size_t left_;
+  bool started_ = false;
+  Collect collect_;
+};
+
 template <class Tasks, class Collect>
 auto collect_all(Tasks tasks, Collect collect) {
-  std::vector<TaskState*> pending;
+  std::size_t count = 0;
+  std::size_t up_to_last = 0;
+  TaskState* last = nullptr;
   for_each_task(tasks, [&](auto& task) {
-    if (TaskState* state = Access::pending(task)) pending.push_back(state);
+    ++count;
+    if (TaskState* state = Access::pending(task)) {
+      last = state;
+      up_to_last = count;
+    }
   });
-  const Ref<TaskState> gate = detail::all_of(pending);
-  return call_after(gate.get(), [gate, collect, tasks = std::move(tasks)]() mutable {
+  if (last)
+    return start_job_after<AllJob<Tasks, Collect>>(last, std::move(tasks), up_to_last, collect);
+  return call_now([&] {
     throw_first_failure(tasks);
     return collect(tasks);
   });
 }
 
+/// Gives the tasks back as soon as one has finished.
+template <class Tasks>
+class FirstJob : public Job {
+ public:
+  using Result = WhenAnyResult<Tasks>;
+
+  FirstJob(Tasks&& tasks, std::size_t count) : tasks_(std::move(tasks)), count_(count) {}
+
+  TaskState* proceed(Slot<Result>& result) {
+    if (!gate_) {
+      gate_ = Ref<AnyGate>::adopt(new_to_await<AnyGate>(nullptr, count_));
+      for_each_task(tasks_, [this](auto& task) { gate_->add(*Access::state(task)); });
+      gate_->open();
+      return gate_.get();
+    }
+    result.emplace(std::in_place, Result{gate_->winner(), std::move(tasks_)});
+    return nullptr;
+  }
+
+ private:
+  Tasks tasks_;
+  std::size_t count_;
+  Ref<AnyGate> gate_;
+};
+
 template <class Tasks>
 Task<WhenAnyResult<Tasks>> collect_any(Tasks tasks) {
   std::size_t count = 0;
-  std::vector<TaskState*> pending;  // Those before the first that has finished.
+  std::size_t pending = 0;  // Those before the first that has finished.
   for_each_task(tasks, [&](auto& task) {
-    TaskState* state = Access::pending(task);
-    if (count++ == pending.size() && state) pending.push_back(state);
+    if (!task.is_completed() && count == pending) ++pending;
+    ++count;
   });
-  if (pending.size() < count)
-    return from_result(WhenAnyResult<Tasks>{pending.size(), std::move(tasks)});
-  const Ref<TaskState> gate = detail::any_of(pending);
-  return call_after(gate.get(), [gate, tasks = std::move(tasks)]() mutable {
-    return WhenAnyResult<Tasks>{winner_of(*gate.get()), std::move(tasks)};
-  });
+  if (count == 0) throw_invalid("mn::when_any needs at least one task");
+  if (pending < count) return from_result(WhenAnyResult<Tasks>{pending, std::move(tasks)});
+  return start_job_after<FirstJob<Tasks>>(nullptr, std::move(tasks), count);
 }
 
 template <class AnyTask, class T = typename AnyTask::value_type>

@@ -1,4 +1,4 @@
-// How the runtime's own async functions await.
+// How tasks are awaited, and how the runtime's own async functions await anything.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #ifndef MN_DETAIL_AWAITERS_H
 #define MN_DETAIL_AWAITERS_H
@@ -10,35 +10,58 @@
 #include <type_traits>
 #include <utility>
 
+// A compiler with no coroutines knows the operator by the name that lowered code gives it.
+#if defined(__movenext__) || !defined(MN_OPERATOR_CO_AWAIT)
+#define MN_CO_AWAIT operator co_await
+#else
+#define MN_CO_AWAIT MN_OPERATOR_CO_AWAIT
+#endif
+
 namespace mn::detail {
 
-template <class Promise>
-Suspension suspension_of(std::coroutine_handle<Promise> handle, TaskState* task) noexcept {
-  return {handle, task, [](std::coroutine_handle<> suspended) {
-            Promise::abandon(std::coroutine_handle<Promise>::from_address(suspended.address()));
-          }};
-}
-
-/// What `configure_await` gives. `Held` is a task or a reference to one.
+/// How another library awaits a task, and what `configure_await` gives. `Held` is a task or a
+/// reference to one.
 template <class Held>
 struct [[nodiscard]] Configured {
   bool await_ready() const { return task.is_completed(); }
   bool await_suspend(std::coroutine_handle<> handle) {
-    return resume_after(*Access::state(task).get(), {handle}, on_this_context);
+    return wait.begin(handle, Access::state(task).get(), on_this_context);
   }
-  decltype(auto) await_resume() { return task.await_resume(); }
+  decltype(auto) await_resume() {
+    wait.end(true);
+    return task.await_resume();
+  }
 
   Held task;
   bool on_this_context;
+  ForeignWait wait = {};
 };
 
 /// What `yield_now` gives.
 struct [[nodiscard]] Yield : std::suspend_always {
-  void await_suspend(std::coroutine_handle<> handle) const { resume_later({handle}); }
+  struct Awaiter : std::suspend_always {
+    void await_suspend(std::coroutine_handle<> handle) { wait.begin(handle, nullptr, true); }
+    void await_resume() noexcept { wait.end(true); }
+    ForeignWait wait;
+  };
+
+  Awaiter MN_CO_AWAIT() const noexcept { return {}; }
+  void await_suspend(std::coroutine_handle<> handle) const {
+    ForeignWait::begin_unwatched(handle, nullptr);
+  }
 };
 
-// In the awaiters below, `waiting` is the task of the function that awaits. It stays null when
-// there is no need to suspend, since the function may then never need a state.
+template <class Promise>
+bool suspend(Activation& function, std::coroutine_handle<Promise> handle, TaskState* awaited,
+             bool on_this_context) noexcept {
+  const auto abandon = [](std::coroutine_handle<> suspended) {
+    Promise::abandon(std::coroutine_handle<Promise>::from_address(suspended.address()));
+  };
+  return function.suspend(handle, abandon, awaited, on_this_context);
+}
+
+// In the awaiters below, `waiting` is the function that awaits. It stays null when there is no need
+// to suspend, since the function may then never need a state.
 
 /// Awaits a `Task<T>` or a `const SharedTask<T>`. For a finished task, it writes only two words.
 template <class AnyTask>
@@ -50,8 +73,8 @@ class TaskAwaiter {
 
   MN_FAST_PATH explicit TaskAwaiter(AnyTask& finished) noexcept : finished_(&finished) {}
 
-  MN_FAST_PATH TaskAwaiter(AnyTask& pending, bool on_this_context, TaskState* waiting) noexcept
-      : waiting_(waiting), on_this_context_(on_this_context) {
+  MN_FAST_PATH TaskAwaiter(AnyTask& pending, bool on_this_context, Activation* waiting) noexcept
+      : waiting_(waiting), on_this_context_(on_this_context), resumed_(false) {
     // The task's variable may be moved or assigned to meanwhile. A shared one is copied from.
     awaited_ = Ref<State>(std::move(Access::state(pending))).detach();
   }
@@ -60,19 +83,19 @@ class TaskAwaiter {
   TaskAwaiter& operator=(const TaskAwaiter&) = delete;
 
   MN_FAST_PATH ~TaskAwaiter() {
-    if (waiting_) awaited_->release();
+    if (waiting_) end(resumed_ ? nullptr : waiting_, awaited_);
   }
 
   MN_FAST_PATH bool await_ready() const noexcept { return !waiting_; }
 
   template <class Promise>
-  [[gnu::noinline]] bool await_suspend(std::coroutine_handle<Promise> handle) {
-    return resume_after(*awaited_, suspension_of(handle, waiting_), on_this_context_);
+  [[gnu::noinline]] bool await_suspend(std::coroutine_handle<Promise> handle) noexcept {
+    return detail::suspend(*waiting_, handle, awaited_, on_this_context_);
   }
 
   MN_FAST_PATH decltype(auto) await_resume() {
     if (!waiting_) return finished_->await_resume();
-    waiting_->enter();
+    resumed_ = true;
     if constexpr (std::is_const_v<AnyTask>) {
       return awaited_->peek();
     } else {
@@ -81,61 +104,103 @@ class TaskAwaiter {
   }
 
  private:
-  TaskState* waiting_ = nullptr;
+  [[gnu::noinline]] static void end(Activation* interrupted, TaskState* awaited) noexcept {
+    if (interrupted) interrupted->interrupt(awaited);
+    awaited->release();
+  }
+
+  Activation* waiting_ = nullptr;
   union {
     AnyTask* finished_;
     State* awaited_;  // A counted reference, if the function waits.
   };
-  bool on_this_context_;  // Set only then.
+  bool on_this_context_;  // These two are set only then.
+  bool resumed_;
 };
 
 struct YieldAwaiter {
   bool await_ready() const noexcept { return false; }
   template <class Promise>
-  void await_suspend(std::coroutine_handle<Promise> handle) const {
-    resume_later(suspension_of(handle, waiting));
+  void await_suspend(std::coroutine_handle<Promise> handle) const noexcept {
+    detail::suspend(*waiting, handle, nullptr, true);
   }
-  void await_resume() const noexcept { waiting->enter(); }
+  void await_resume() const noexcept {}
 
-  TaskState* waiting;
+  Activation* waiting;
 };
 
-/// Awaits an awaiter of the user's, which alone decides where the function resumes.
+/// Awaits an awaiter of the user's, which alone decides where the function resumes. `Awaiter` is
+/// a reference, or what an `operator co_await` returns.
 template <class Awaiter>
 class ForeignAwaiter {
  public:
-  ForeignAwaiter(Awaiter& awaiter, const AsyncFrame& site) noexcept
-      : awaiter_(awaiter), site_(site) {}
+  template <class Make>
+  ForeignAwaiter(Make make, const AsyncFrame& site) : awaiter_(make()), site_(site) {}
+  ForeignAwaiter(const ForeignAwaiter&) = delete;
+  ForeignAwaiter& operator=(const ForeignAwaiter&) = delete;
+  ~ForeignAwaiter() { come_back(); }  // `await_suspend` may have thrown.
 
   bool await_ready() { return static_cast<bool>(awaiter_.await_ready()); }
 
   template <class Promise>
   auto await_suspend(std::coroutine_handle<Promise> handle) {
-    waiting_ = handle.promise().suspend_at(site_.function, site_.file, site_.line);
+    waiting_ = handle.promise().suspend_at(site_)->dependent;
     waiting_->leave();
     return awaiter_.await_suspend(handle);
   }
 
   decltype(auto) await_resume() {
-    if (waiting_) waiting_->enter();
+    come_back();
     return awaiter_.await_resume();
   }
 
- private:
-  Awaiter& awaiter_;
+ protected:
+  Awaiter awaiter_;
   AsyncFrame site_;
+
+ private:
+  void come_back() noexcept {
+    if (waiting_) std::exchange(waiting_, nullptr)->enter();
+  }
+
   TaskState* waiting_ = nullptr;
 };
 
-template <class Type, template <class> class Template>
-inline constexpr bool is_a = false;
-template <class Argument, template <class> class Template>
-inline constexpr bool is_a<Template<Argument>, Template> = true;
+/// The same for an operand that is its own awaiter. An `operator co_await` that is visible only
+/// where the await stands still finds it, through the conversion.
+template <class Operand, class Promise>
+class DirectAwaiter : public ForeignAwaiter<Operand&> {
+ public:
+  DirectAwaiter(Operand& operand, const AsyncFrame& site, Promise& promise)
+      : ForeignAwaiter<Operand&>([&]() -> Operand& { return operand; }, site), promise_(promise) {}
+
+  operator Operand&&() const {
+    promise_.suspend_at(this->site_)->dependent->leave();
+    return static_cast<Operand&&>(this->awaiter_);
+  }
+
+ private:
+  Promise& promise_;
+};
 
 template <class Type, class = void>
 inline constexpr bool is_awaiter = false;
 template <class Type>
 inline constexpr bool is_awaiter<Type, decltype(void(std::declval<Type&>().await_ready()))> = true;
+
+/// The two forms of `operator co_await`.
+struct MemberOperator {
+  template <class T>
+  auto operator()(T&& operand) const -> decltype(std::forward<T>(operand).MN_CO_AWAIT()) {
+    return std::forward<T>(operand).MN_CO_AWAIT();
+  }
+};
+struct FreeOperator {
+  template <class T>
+  auto operator()(T&& operand) const -> decltype(MN_CO_AWAIT(std::forward<T>(operand))) {
+    return MN_CO_AWAIT(std::forward<T>(operand));
+  }
+};
 
 }  // namespace mn::detail
 

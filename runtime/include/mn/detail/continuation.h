@@ -1,4 +1,4 @@
-// What runs after a task: the rest of an async function, or a plain callback.
+// What runs after a task: the rest of an async function, or a step of a combinator.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #ifndef MN_DETAIL_CONTINUATION_H
 #define MN_DETAIL_CONTINUATION_H
@@ -19,64 +19,86 @@ class Continuation : public Waiter, public Work {
 
  protected:
   using Waiter::Waiter;
+  ~Continuation() = default;
 
-  /// Starts to wait, and gives up the object. False if `awaited` has finished already.
-  bool wait_for(TaskState& awaited) noexcept;
-  /// Queues the object at once, and gives it up.
-  void post() noexcept;
+  void capture_context(bool on_this_context) noexcept;
   void set_context(ContextPtr context) noexcept { context_ = std::move(context); }
+  ContextPtr take_context() noexcept { return std::move(context_); }
+  const SynchronizationContext* context() const noexcept { return context_.get(); }
+
+  /// Starts to wait, and gives up the object. False if `awaited` has finished already. With none,
+  /// it goes to the back of the queue at once.
+  bool wait_for(TaskState* awaited) noexcept;
 
  private:
   virtual void resume() = 0;
-  void suspend_dependent(TaskState* awaited) noexcept;
 
+  bool may_be_adopted_ = false;
   ContextPtr context_;
 };
 
-/// An async function that is about to suspend.
-struct Suspension {
-  std::coroutine_handle<> handle;
-  /// Its task, and how to end it without resuming it. Null for another library's coroutine.
-  TaskState* task = nullptr;
-  void (*abandon)(std::coroutine_handle<>) = nullptr;
-};
-
-/// Resumes the function after `awaited`. False, with nothing done, if that has finished already.
-bool resume_after(TaskState& awaited, const Suspension& suspension, bool on_this_context);
-
-/// Resumes the function from the back of the current context's queue, or the pool's.
-void resume_later(const Suspension& suspension);
-
-/// A callback that finishes a task, either with its own result or with that of a task which it
-/// returns. Each way to start one gives up the object, which is destroyed just before its task
-/// finishes.
-class Step : public Continuation {
+/// The part of an async function's state that resumes it, so that an await allocates nothing.
+class Activation final : public Continuation {
  public:
-  /// Calls back inside whatever finishes `trigger`, or now if that is null or finished.
-  void start_after(TaskState* trigger) noexcept;
-  /// Calls back where an await of `trigger` would continue.
-  void continue_after(TaskState* trigger) noexcept;
-  /// Calls back on `context`, or on the pool if that is null.
-  void start_on(ContextPtr context) noexcept;
+  /// Ends a function without resuming it.
+  using Abandon = void (*)(std::coroutine_handle<>);
 
- protected:
-  explicit Step(TaskState* result) noexcept : Continuation(result) {}
+  explicit Activation(TaskState& task) noexcept : Continuation(&task) {}
+  ~Activation() = default;
+
+  /// Turns the call that is running into the producer of the task.
+  void begin() noexcept;
+  /// Finishes the task, after the function has gone.
+  void end() noexcept;
+
+  /// Like `wait_for`, for the function itself.
+  bool suspend(std::coroutine_handle<> handle, Abandon abandon, TaskState* awaited,
+               bool on_this_context) noexcept;
+  /// Called if an await ends, or may have, before the function has resumed from it.
+  void interrupt(TaskState* awaited) noexcept;
 
  private:
-  /// Calls the callback. Returns null if that gave the result, or else the task that will.
-  virtual TaskState* call() = 0;
-  /// Takes the result from the task that `call` returned.
-  virtual void forward() = 0;
+  enum class Stage : unsigned char { running, waiting, withdrawn, abandoned, ending };
+
+  void resume() override;
+  void drop() noexcept override;
+
+  Stage stage_ = Stage::running;
+  std::coroutine_handle<> handle_;
+  Abandon abandon_ = nullptr;
+  Ref<TaskState> unawaited_;
+};
+
+/// Drives a task that no coroutine produces, from one wait to the next.
+class Step : public Continuation {
+ public:
+  /// Takes the first step now.
+  void start() noexcept { resume(); }
+  /// Takes it on `context`, or on the pool if that is null. If this throws, nothing has started.
+  void start_on(ContextPtr context);
+
+ protected:
+  explicit Step(TaskState& result) noexcept : Continuation(&result) { result.capture_flow(); }
+  ~Step() = default;
+
+ private:
+  /// Returns the task to wait for before the next call, or null once there is a result.
+  virtual TaskState* proceed() = 0;
+  /// Whether the next step runs where an await would, rather than inside whatever wakes it.
+  virtual bool calls_user_next() const noexcept = 0;
+  /// Ends all that the steps needed, just before the task finishes.
+  virtual void tidy() noexcept = 0;
 
   TaskState* notify(Dispatch dispatch) noexcept final;
-  void resume() final;
+  void resume() noexcept final;
   void drop() noexcept final;
-  /// Does the next thing, and returns the task if it is now to be finished.
+  /// Takes steps, and returns the task if it is now to be finished.
   TaskState* advance() noexcept;
-
-  bool like_await_ = false;
-  bool called_ = false;
 };
+
+/// If this thread has a virtual clock, keeps it from jumping until `task`, which has yet to start,
+/// has finished.
+void hold_clock(TaskState& task);
 
 }  // namespace mn::detail
 

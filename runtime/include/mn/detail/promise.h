@@ -9,14 +9,21 @@
 #define MN_DETAIL_PROMISE_H
 
 #include <mn/detail/awaiters.h>
+#include <mn/detail/mistake.h>
 #include <mn/detail/step.h>
 
 #include <coroutine>
 #include <exception>
+#include <stdexcept>
 #include <type_traits>
 #include <utility>
 
 namespace mn::detail {
+
+template <class T>
+struct FunctionState final : TaskResult<T> {
+  Activation activation{*this};
+};
 
 /// Produces a `Task<T>`.
 template <class T>
@@ -25,8 +32,12 @@ class Promise {
   Promise() = default;
   Promise(const Promise&) = delete;
   Promise& operator=(const Promise&) = delete;
-  ~Promise() {
-    if (has_state()) break_promise();
+  MN_FAST_PATH ~Promise() {
+    if (__builtin_expect(!!task_, 1)) {
+      end_call(this_thread());
+    } else if (state_) {
+      break_promise(state_);
+    }
   }
 
   /// Lowered code calls this, since `__builtin_FUNCTION` would name its lambda.
@@ -44,69 +55,94 @@ class Promise {
     } else if constexpr (is_a<Plain, Configured>) {
       return await_task(operand.task, operand.on_this_context, site);
     } else if constexpr (std::is_same_v<Plain, Yield>) {
-      return YieldAwaiter{suspend_at(function, file, line)};
-    } else if constexpr (is_awaiter<Operand>) {
-      return ForeignAwaiter<std::remove_reference_t<Operand>>(operand, site);
+      return YieldAwaiter{suspend_at(site)};
     } else {
-      // Only the compiler can find this operand's awaiter, so assume that it will suspend.
-      suspend_at(function, file, line)->leave();
-      return std::forward<Operand>(operand);
+      return await_other(std::forward<Operand>(operand), site);
     }
   }
 
-  MN_FAST_PATH void unhandled_exception() { adopt(fail(task_, state_)); }
+  MN_FAST_PATH void unhandled_exception() { adopt(fail(task_, state_, std::current_exception())); }
 
-  /// Prepares for a suspension, and returns the function's task.
-  MN_FAST_PATH TaskState* suspend_at(const char* function, const char* file, int line) {
-    adopt(prepare(task_, state_, function_ ? function_ : function, file, line));
-    return state_;
+  /// Prepares for a suspension, which is for `awaited` if that is a task.
+  MN_FAST_PATH Activation* suspend_at(const AsyncFrame& site, TaskState* awaited = nullptr) {
+    adopt(prepare(task_, state_, awaited, function_ ? function_ : site.function, site.file,
+                  site.line));
+    return &state_->activation;
   }
+
+  /// Null if the function has yet to suspend.
+  TaskState* own_state() const noexcept { return state_; }
 
  protected:
   /// The caller must return this task as it is, without moving it, until the function suspends.
-  Task<T> make_task() noexcept { return Access::task_at(task_); }
+  MN_FAST_PATH Task<T> make_task() noexcept {
+    begin_call(this_thread());
+    return Access::task_at(task_);
+  }
 
   MN_FAST_PATH Slot<T>& slot() noexcept {
     return __builtin_expect(!!task_, 1) ? Access::value(*task_) : state_->value;
   }
   bool has_state() const noexcept { return __builtin_expect(!task_, 0) && state_; }
 
-  /// Hands over the duty to finish the task. Null if the result is in the task itself.
-  MN_FAST_PATH TaskState* release_state() noexcept {
-    if (state_) state_->leave();
-    return std::exchange(state_, nullptr);
+  /// Fails the task if the function has fallen off its end.
+  MN_FAST_PATH void require_value() noexcept {
+    if (__builtin_expect(!slot(), 0)) adopt(fail_without_value(task_, state_));
   }
 
-  [[gnu::noinline]] void break_promise() noexcept {
-    release_state()->break_promise("an async function was destroyed while it was suspended");
+  /// Ends the function's hold on the thread, and hands over the duty to finish the task. Null if
+  /// the result is in the task itself.
+  MN_FAST_PATH Activation* stop_producing() noexcept {
+    if (__builtin_expect(!!std::exchange(task_, nullptr), 1)) {
+      end_call(this_thread());
+      return nullptr;
+    }
+    state_->leave();
+    return &std::exchange(state_, nullptr)->activation;
   }
 
  private:
-  // These two stay out of line, so that the fast path is small, and are not given the promise.
+  using State = FunctionState<T>;
 
-  [[gnu::noinline]] static TaskResult<T>* prepare(Task<T>* task, TaskResult<T>* state,
-                                                  const char* function, const char* file,
-                                                  int line) {
-    if (!state) state = make_state(*task);
+  // These stay out of line, so that the fast path is small, and are not given the promise.
+
+  [[gnu::noinline]] static State* prepare(Task<T>* task, State* state, TaskState* awaited,
+                                          const char* function, const char* file, int line) {
+    if (!state) state = make_state(*task, awaited);
     state->set_site({function, file, line});
+    state->enter();
     return state;
   }
 
-  [[gnu::noinline]] static TaskResult<T>* fail(Task<T>* task, TaskResult<T>* state) {
+  [[gnu::noinline]] static State* fail(Task<T>* task, State* state, std::exception_ptr error) {
     // A local's destructor may throw after the `return`.
     (state ? state->value : Access::value(*task)).reset();
-    if (!state) state = make_state(*task);
-    state->set_error(std::current_exception());
+    if (!state) state = make_state(*task, nullptr);
+    state->set_error(std::move(error));
     return state;
   }
 
-  static TaskResult<T>* make_state(Task<T>& task) {
-    auto* state = new TaskResult<T>;
-    Access::state(task) = Ref(state);
+  [[gnu::noinline]] static State* fail_without_value(Task<T>* task, State* state) noexcept {
+    if (state && state->failed()) return state;
+    return fail(task, state,
+                make_error<std::logic_error>("an async function ended without returning a value"));
+  }
+
+  [[gnu::noinline]] static void break_promise(State* state) noexcept {
+    state->activation.interrupt(nullptr);  // It may be queued, after a `yield_now`.
+    state->leave();
+    state->value.reset();
+    state->break_promise("an async function was destroyed while it was suspended");
+  }
+
+  static State* make_state(Task<T>& task, TaskState* awaited) {
+    auto* state = new_to_await<State>(awaited);
+    Access::state(task) = Ref<TaskResult<T>>::adopt(state);
+    state->activation.begin();
     return state;
   }
 
-  MN_FAST_PATH void adopt(TaskResult<T>* state) noexcept {
+  MN_FAST_PATH void adopt(State* state) noexcept {
     task_ = nullptr;
     state_ = state;
   }
@@ -119,13 +155,31 @@ class Promise {
     using Awaited = std::conditional_t<is_a<AnyTask, Task>, AnyTask, const AnyTask>;
     if (__builtin_expect(Access::holds_result(task), 1) || task.is_completed())
       return TaskAwaiter<Awaited>(task);
-    return TaskAwaiter<Awaited>(task, on_this_context,
-                                suspend_at(site.function, site.file, site.line));
+    return TaskAwaiter<Awaited>(task, on_this_context, suspend_at(site, Access::state(task).get()));
+  }
+
+  /// Finds the awaiter as the language does, so as to see the function leave and come back.
+  template <class Operand>
+  decltype(auto) await_other(Operand&& operand, const AsyncFrame& site) {
+    constexpr bool has_member = std::is_invocable_v<MemberOperator, Operand>;
+    constexpr bool has_free = std::is_invocable_v<FreeOperator, Operand>;
+    if constexpr (has_member != has_free) {
+      using Operator = std::conditional_t<has_member, MemberOperator, FreeOperator>;
+      using Awaiter = std::invoke_result_t<Operator, Operand>;
+      return ForeignAwaiter<Awaiter>(
+          [&]() -> Awaiter { return Operator()(std::forward<Operand>(operand)); }, site);
+    } else if constexpr (!has_member && is_awaiter<Operand>) {
+      return DirectAwaiter<Operand, Promise>(operand, site, *this);
+    } else {
+      // Only the compiler can find this operand's awaiter, so assume that it will suspend.
+      suspend_at(site)->dependent->leave();
+      return std::forward<Operand>(operand);
+    }
   }
 
   // At most one of these is set. The fast path tests only the first.
   Task<T>* task_ = nullptr;
-  TaskResult<T>* state_ = nullptr;
+  State* state_ = nullptr;
   const char* function_ = nullptr;
 };
 
@@ -138,9 +192,9 @@ class EagerPromise : public Promise<T> {
     // The parameters end before anybody hears that the task has: they may borrow from the caller.
     template <class Derived>
     [[gnu::noinline]] void await_suspend(std::coroutine_handle<Derived> handle) const noexcept {
-      TaskState* state = handle.promise().release_state();
+      Activation* function = handle.promise().stop_producing();
       handle.destroy();
-      state->finish(Dispatch::may_inline);
+      function->end();
     }
 
     void await_resume() const noexcept {}
@@ -150,12 +204,16 @@ class EagerPromise : public Promise<T> {
 
  public:
   std::suspend_never initial_suspend() const noexcept { return {}; }
-  Finish final_suspend() const noexcept { return {this->has_state()}; }
+  MN_FAST_PATH Finish final_suspend() noexcept {
+    if constexpr (!std::is_void_v<T>) this->require_value();
+    return {this->has_state()};
+  }
   static void abandon(std::coroutine_handle<> handle) noexcept { handle.destroy(); }
 
   /// Ends a function that has no frame of its own to free. See <mn/lowered/moving.h>.
   MN_FAST_PATH void end_unsuspended() noexcept {
-    if (this->has_state()) this->release_state()->finish(Dispatch::may_inline);
+    if constexpr (!std::is_void_v<T>) this->require_value();
+    if (Activation* function = this->stop_producing()) function->end();
   }
 };
 
@@ -164,7 +222,7 @@ class TaskPromise : public EagerPromise<T> {
  public:
   using EagerPromise<T>::end_unsuspended;
 
-  Task<T> get_return_object() noexcept { return this->make_task(); }
+  MN_FAST_PATH Task<T> get_return_object() noexcept { return this->make_task(); }
 
   template <class Value = T, std::enable_if_t<std::is_convertible_v<Value&&, T>, int> = 0>
   MN_FAST_PATH void return_value(Value&& value) {
@@ -174,6 +232,11 @@ class TaskPromise : public EagerPromise<T> {
   MN_FAST_PATH void return_value(T&& value) {
     this->slot().emplace(std::in_place, std::forward<T>(value));
   }
+
+  template <class Value,
+            std::enable_if_t<is_any_task<Value> && !std::is_convertible_v<Value&&, T>, int> = 0>
+  MN_MISTAKE("this returns a task where its result is wanted; await it")
+  void return_value(Value&& task);
 };
 
 template <>

@@ -1,41 +1,35 @@
 // What a task that could not finish at once shares with whatever will finish it.
 //
 // States form a graph. Each knows what it awaits, which is how a deadlock is found, and who waits
-// for it, which is how they are resumed and how a backtrace is made. SPDX-License-Identifier:
-// Apache-2.0 WITH LLVM-exception
+// for it, which is how they are resumed and how a backtrace is made.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #ifndef MN_DETAIL_STATE_H
 #define MN_DETAIL_STATE_H
 
 #include <mn/backtrace.h>
 #include <mn/context.h>
+#include <mn/detail/memory.h>
+#include <mn/detail/ref.h>
 #include <mn/errors.h>
 
 #include <atomic>
+#include <coroutine>
 #include <cstddef>
 #include <exception>
 #include <optional>
 #include <utility>
-#include <vector>
-
-// For what an async function calls on its frame. A frame whose address stays unseen costs nothing.
-#ifdef __OPTIMIZE__
-#define MN_FAST_PATH [[gnu::always_inline]]
-#else
-#define MN_FAST_PATH
-#endif
 
 namespace mn::detail {
-
-class TaskState;
 
 /// Whether a continuation may run inside the call that finishes a task.
 enum class Dispatch : bool { post, may_inline };
 
-/// A waiter's place in a task's list. It has no virtual function, so that a debugger knows its
+/// A waiter's place in a task's ring. It has no virtual function, so that a debugger knows its
 /// layout even if the runtime was built without debug information.
 struct WaitLink {
   TaskState* dependent = nullptr;  // The task on whose behalf it waits, if there is one.
-  WaitLink* next = nullptr;
+  WaitLink* older = nullptr;
+  WaitLink* newer = nullptr;
 };
 
 /// Hears, once, that a task has finished.
@@ -53,40 +47,58 @@ class Waiter : public WaitLink {
   ~Waiter() = default;
 };
 
-/// A counted reference to a state.
-template <class State>
-class Ref {
+/// Is shown the tasks that another awaits.
+class TaskVisitor {
  public:
-  Ref() = default;
-  explicit Ref(State* state) noexcept : state_(state) {
-    if (state_) state_->add_ref();
-  }
-  Ref(const Ref& other) noexcept : Ref(other.state_) {}
-  Ref(Ref&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
-  Ref& operator=(Ref other) noexcept {
-    std::swap(state_, other.state_);
-    return *this;
-  }
-  ~Ref() {
-    if (state_) state_->release();
-  }
+  virtual void visit(TaskState& task) = 0;
 
-  State* get() const noexcept { return state_; }
-  /// Hands the reference over to the caller.
-  State* detach() noexcept { return std::exchange(state_, nullptr); }
-  State* operator->() const noexcept { return state_; }
-  explicit operator bool() const noexcept { return state_ != nullptr; }
-
- private:
-  State* state_ = nullptr;
+ protected:
+  ~TaskVisitor() = default;
 };
 
-/// Made with one reference, the producer's, which `finish` gives up.
-class TaskState {
+class Resumption;
+
+/// An await by another library's coroutine, or by a machine. Once this has been destroyed, the
+/// handle will not be resumed, and is not being resumed on another thread.
+class ForeignWait {
+ public:
+  ForeignWait() = default;
+  ForeignWait(ForeignWait&& other) noexcept
+      : resumption_(std::exchange(other.resumption_, nullptr)) {}
+  ForeignWait& operator=(ForeignWait&&) = delete;
+  ~ForeignWait() { end(false); }
+
+  /// Resumes `handle` after `awaited`, or from the back of the queue if that is null. False, with
+  /// nothing done, if it has finished already. `own` is the function's task, if it has one.
+  bool begin(std::coroutine_handle<> handle, TaskState* awaited, bool on_this_context,
+             TaskState* own = nullptr);
+
+  /// The same for an awaiter that cannot tell when its coroutine is destroyed.
+  static bool begin_unwatched(std::coroutine_handle<> handle, TaskState* awaited) {
+    ForeignWait wait;
+    const bool suspended = wait.begin(handle, awaited, true);
+    wait.end(true);
+    return suspended;
+  }
+
+  /// With `resumed`, it only lets go, and the handle may still be resumed.
+  void end(bool resumed) noexcept {
+    if (resumption_) withdraw(*std::exchange(resumption_, nullptr), resumed);
+  }
+
+ private:
+  static void withdraw(Resumption& resumption, bool resumed) noexcept;
+
+  Resumption* resumption_ = nullptr;
+};
+
+/// Made with two references: the consumer's, and the producer's, which `finish` gives up.
+class TaskState : public Recycled {
  public:
   TaskState() = default;
   TaskState(const TaskState&) = delete;
   TaskState& operator=(const TaskState&) = delete;
+  virtual ~TaskState() = default;
 
   void add_ref() noexcept { references_.fetch_add(1, std::memory_order_relaxed); }
   void release() noexcept;
@@ -96,68 +108,119 @@ class TaskState {
   void set_error(std::exception_ptr error) noexcept { error_ = std::move(error); }
   /// Publishes the result and tells the waiters.
   void finish(Dispatch dispatch) noexcept;
-  /// Finishes with `BrokenPromise`, which is not worth a report if nobody looks.
-  void break_promise(const char* message) noexcept;
+  /// Sets `BrokenPromise`, which is not worth a report if nobody looks.
+  void set_broken(const char* message) noexcept;
+  void break_promise(const char* message) noexcept {
+    set_broken(message);
+    finish(Dispatch::post);
+  }
+  /// Whether nobody is left to take the result.
+  bool abandoned() const noexcept { return references_.load(std::memory_order_acquire) == 1; }
 
   /// Records that the producer goes on once `awaited` has finished, and only on `context`. Either
   /// may be null. The producer keeps both alive until `end_wait`.
-  void begin_wait(TaskState* awaited, const SynchronizationContext* context) noexcept;
+  void begin_wait(TaskState* awaited, const SynchronizationContext* context) noexcept {
+    awaited_.store(awaited, std::memory_order_release);
+    resumes_on_.store(context, std::memory_order_release);
+  }
   void end_wait() noexcept;
   void set_site(const AsyncFrame& site) noexcept { site_ = site; }
-  /// These bracket the time that the producer runs on this thread.
+  /// The producer will see the `AsyncLocal`s as they are on this thread now.
+  void capture_flow() noexcept { flow_ = this_thread().flow; }
+  void forget_flow() noexcept { flow_ = {}; }
+  /// These bracket the time that the producer runs on this thread. Each may be repeated.
   void enter() noexcept;
   void leave() noexcept;
 
   // For consumers.
 
-  bool finished() const noexcept { return finished_.load(std::memory_order_acquire); }
+  bool finished() const noexcept {
+    return phase_.load(std::memory_order_acquire) == Phase::finished;
+  }
   /// False, with nothing added, if the task has finished.
   bool add_waiter(Waiter& waiter) noexcept;
+  /// Adds a waiter that hears only after all the others have. Only before the state is shared.
+  void add_last_waiter(Waiter& waiter) noexcept;
   /// False if it is too late: the waiter has been notified, or is about to be.
   bool remove_waiter(Waiter& waiter) noexcept;
+  /// Tells a backtrace that `whole` cannot finish before this task, though it is not a waiter.
+  void set_part_of(TaskState& whole) noexcept { part_of_.store(&whole, std::memory_order_release); }
   /// Blocks this thread until the task has finished, or throws `DeadlockError`.
   void block();
+
+  /// For a `Task` that is itself the awaiter, and has no room for this.
+  ForeignWait& direct_wait() noexcept { return direct_wait_; }
+  /// `release`, for a `Task`.
+  void release_task() noexcept;
 
   bool failed() const noexcept { return static_cast<bool>(error_); }
   /// The failure or null, for the only consumer.
   std::exception_ptr take_error() noexcept { return std::exchange(error_, nullptr); }
-  /// Throws the failure, for one consumer of many.
-  [[noreturn]] void rethrow_shared();
+  /// The failure, for one consumer of many.
+  std::exception_ptr share_error() noexcept {
+    observed_.store(true, std::memory_order_relaxed);
+    return error_;
+  }
+  std::exception_ptr read_error(bool is_shared) noexcept {
+    return is_shared ? share_error() : take_error();
+  }
 
  protected:
-  virtual ~TaskState() = default;
+  explicit TaskState(unsigned references) noexcept : references_(references) {}
 
-  /// Lists the tasks that this one awaits, and returns how many of them must be stuck for it to be
-  /// stuck too. Called with the state's lock held.
-  virtual std::size_t list_awaited(std::vector<TaskState*>& awaited) const {
-    if (awaited_) awaited.push_back(awaited_);
-    return 1;
-  }
+  /// Holds the state's lock, under which it cannot finish. If it has finished, this is false.
+  class Unfinished {
+   public:
+    explicit Unfinished(TaskState& state) noexcept : state_(state), held_(state.lock()) {}
+    Unfinished(const Unfinished&) = delete;
+    Unfinished& operator=(const Unfinished&) = delete;
+    ~Unfinished() {
+      if (held_) state_.phase_.store(Phase::pending, std::memory_order_release);
+    }
+    explicit operator bool() const noexcept { return held_; }
+
+   private:
+    TaskState& state_;
+    bool held_;
+  };
+
+  TaskState* awaited() const noexcept { return awaited_.load(std::memory_order_acquire); }
 
  private:
   friend class Inspector;
-  friend class ThreadPool;
+  enum class Phase : unsigned char { pending, locked, finished };
 
+  /// Shows the tasks that this one awaits, and returns how many of them must be stuck for it to be
+  /// stuck too. Called with the state's lock held.
+  virtual std::size_t list_awaited(TaskVisitor& visitor) const;
+  /// The work that produces the result, if that may be in the pool's queues.
+  virtual Work* producer() noexcept { return nullptr; }
+
+  bool lock() noexcept;
   /// Marks the task finished, gives up the producer's reference, and returns the waiters in the
-  /// order in which they came, followed by `rest`.
+  /// order in which they are to hear, followed by `rest`.
   WaitLink* publish(WaitLink* rest) noexcept;
 
-  std::atomic<unsigned> references_{1};
-  std::atomic<bool> finished_{false};
+  std::atomic<unsigned> references_{2};
+  std::atomic<Phase> phase_{Phase::pending};
   std::atomic<bool> observed_{false};
+  bool oldest_hears_last_ = false;
+  bool entered_ = false;
 
-  // Guarded by the state's lock.
-  bool blocks_a_thread_ = false;
-  WaitLink* waiters_ = nullptr;
-  TaskState* awaited_ = nullptr;
-  const SynchronizationContext* resumes_on_ = nullptr;
+  WaitLink* waiters_ = nullptr;  // The oldest. Guarded by the state's lock.
+  std::atomic<TaskState*> part_of_{nullptr};
+  ForeignWait direct_wait_;
 
   // Written by the producer alone, and read by others only while it waits or once it has finished.
   std::exception_ptr error_;
+  std::atomic<TaskState*> awaited_{nullptr};
+  std::atomic<const SynchronizationContext*> resumes_on_{nullptr};
   AsyncFrame site_;
-  TaskState* interrupted_ = nullptr;  // What this thread was running before `enter`.
 
-  Work* queued_producer_ = nullptr;  // Guarded by the pool's lock.
+  // Between `enter` and `leave`, these hold what the thread had before.
+  Ref<Flow> flow_;
+  TaskState* interrupted_ = nullptr;
+  int interrupted_calls_ = 0;
 };
 
 /// A result of any type, `void` and references included, as an object.
@@ -215,6 +278,8 @@ void fill(Slot<T>& slot, F&& f) {
 template <class T>
 class TaskResult : public TaskState {
  public:
+  using TaskState::TaskState;
+
   /// The result, for the only consumer.
   T take() {
     if (failed()) std::rethrow_exception(take_error());
@@ -223,7 +288,7 @@ class TaskResult : public TaskState {
 
   /// The result, for one consumer of many.
   decltype(auto) peek() {
-    if (failed()) rethrow_shared();
+    if (failed()) std::rethrow_exception(share_error());
     return value->peek();
   }
 

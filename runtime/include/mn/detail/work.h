@@ -3,57 +3,31 @@
 #ifndef MN_DETAIL_WORK_H
 #define MN_DETAIL_WORK_H
 
+#include <mn/detail/list.h>
+
 namespace mn::detail {
 
-class TaskState;
-
-/// Something to do once. Exactly one of `run` and `drop` is called, and disposes of the object.
-class Work {
+/// Something to do once. At most one of `run` and `drop` is called, and disposes of the object.
+class Work : public Link {
  public:
-  Work() = default;
   Work(const Work&) = delete;
   Work& operator=(const Work&) = delete;
-  virtual ~Work() = default;
 
   virtual void run() = 0;
 
   /// Called instead of `run` when the context that was to run it is gone.
-  virtual void drop() noexcept { delete this; }
+  virtual void drop() noexcept = 0;
+
+  /// Whether a shutdown must run it, rather than leave it undone.
+  virtual bool outlasts_shutdown() const noexcept { return false; }
+
+ protected:
+  Work() = default;
+  ~Work() = default;
 
  private:
-  friend class WorkQueue;
-  friend class ThreadPool;
-  Work* previous_ = nullptr;
-  Work* next_ = nullptr;
-  TaskState* produces_ = nullptr;  // Set while the pool holds the work that starts a task.
-};
-
-/// A first-in, first-out queue that never allocates. It does no locking.
-class WorkQueue {
- public:
-  bool empty() const noexcept { return !first_; }
-
-  void push(Work& work) noexcept {
-    work.previous_ = last_;
-    work.next_ = nullptr;
-    (last_ ? last_->next_ : first_) = &work;
-    last_ = &work;
-  }
-
-  Work* pop() noexcept {
-    Work* work = first_;
-    if (work) remove(*work);
-    return work;
-  }
-
-  void remove(Work& work) noexcept {
-    (work.previous_ ? work.previous_->next_ : first_) = work.next_;
-    (work.next_ ? work.next_->previous_ : last_) = work.previous_;
-  }
-
- private:
-  Work* first_ = nullptr;
-  Work* last_ = nullptr;
+  friend class WorkQueues;
+  bool in_pool_ = false;  // Guarded by the lock of the pool's queue that holds it.
 };
 
 /// Drops `work`, and then whatever that causes to be dropped, in constant stack.
