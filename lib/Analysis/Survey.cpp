@@ -130,7 +130,8 @@ public:
     const ValueDecl *Named = Reference->getDecl();
     if (Named->isParameterPack())
       notePack(Named, Stream.at(Reference->getLocation()));
-    if (!isa<VarDecl, BindingDecl>(Named) || Reference->hasQualifier())
+    if (!isa<VarDecl, BindingDecl, EnumConstantDecl>(Named) ||
+        Reference->hasQualifier())
       return true;
     Mention &Made = mention(Named, Reference->getLocation());
     if (auto Known = Accesses.find(Reference);

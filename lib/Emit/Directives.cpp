@@ -22,6 +22,10 @@ static Directive::Kind classify(ArrayRef<StringRef> Words) {
   };
   if (Next({"define", "undef", "include"}))
     return Directive::ChangesMacros;
+  if (Next({"if", "ifdef", "ifndef"}))
+    return Directive::If;
+  if (Next({"endif"}))
+    return Directive::EndIf;
   if (!Next({"pragma"}))
     return Directive::Other;
   Next({"GCC", "clang"});

@@ -17,6 +17,8 @@ struct ParsedUnit;
 struct Directive {
   enum Kind : std::uint8_t {
     Other,
+    If,
+    EndIf,
     ChangesMacros,
     // The pragmas that change no macro.
     LoopHint,    ///< A loop must follow it.

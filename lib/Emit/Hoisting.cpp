@@ -259,6 +259,7 @@ private:
         read(Each.Condition, For);
         For.Around.Arms[Each.Arm.Begin] = &Each;
       }
+    For.Around.Token = Token;
     if (Tags)
       For.Around.Tag = Prints.of(Text);
   }
@@ -311,8 +312,10 @@ private:
     needLookupsAt(Local.Scope.Begin, In);
     Defining.pop_back();
     surround(Local.Scope.Begin, Local.Text, In);
-    Result.Classes[&Local] = {Identifiers.fresh(classNameOf(Local) + "_probe"),
-                              std::move(In.Around)};
+    const std::string &Name = classNameOf(Local);
+    std::string Holder = holder(Name, In.Around);
+    Result.Classes[&Local] = {Identifiers.fresh(Name + "_probe"),
+                              std::move(Holder), std::move(In.Around)};
     Result.Declarations.emplace_back(Hoisted::ClassProbeOf{&Local});
   }
 
@@ -364,20 +367,23 @@ private:
       surround(S.Token, {Piece::Type, S}, In);
       Type.Around = std::move(In.Around);
       Type.Spelled = Type.Around.Element;
-      addProbe(S, Type);
+      Type.Probe = Identifiers.fresh(stemOf(S) + "_probe");
+      Type.Holder = holder(stemOf(S), Type.Around);
+      Result.Declarations.emplace_back(Hoisted::ProbeOf{&S});
     }
     if (!Type.Spelled)
       needAlias(S);
   }
 
-  void addProbe(const Slot &S, SlotType &Type) {
-    Type.Probe = Identifiers.fresh(stemOf(S) + "_probe");
-    // In an element's lambda, GCC 7 can name a probe only through a class.
-    if (!Planned.Expansions.empty())
-      Type.Holder = Identifiers.fresh(
-          stemOf(S) + "_types" +
-          (Tags ? "_" + utohexstr(*Type.Around.Tag, /*LowerCase=*/true) : ""));
-    Result.Declarations.emplace_back(Hoisted::ProbeOf{&S});
+  /// In a template's generic lambda, GCC can name a probe only through a class.
+  /// Each element of an expansion is one, and the user's may be.
+  std::string holder(const std::string &Stem, const Surroundings &Around) {
+    if (Planned.Expansions.empty() &&
+        (!Planned.Templated || Planned.Closures.empty()))
+      return "";
+    return Identifiers.fresh(
+        Stem + "_types" +
+        (Around.Tag ? "_" + utohexstr(*Around.Tag, /*LowerCase=*/true) : ""));
   }
 
   const Coroutine &Planned;

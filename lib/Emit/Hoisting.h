@@ -40,6 +40,8 @@ enum class Setting : std::uint8_t {
 /// What a generated lambda repeats of the body, so that some code means in it
 /// what it meant there.
 struct Surroundings {
+  /// Where the code stood.
+  unsigned Token = 0;
   /// By their positions.
   std::map<unsigned, const LocalDeclaration *> Declarations;
   std::map<unsigned, const Discardable *> Arms;
@@ -76,7 +78,7 @@ struct Factory {
 /// A lambda that defines a class which cannot move as it is, because its name
 /// would then hide or clash.
 struct ClassProbe {
-  std::string Name;
+  std::string Name, Holder;
   Surroundings Around;
 };
 

@@ -61,6 +61,8 @@ public:
     };
     Out.setOrigin(Line);
     Out.open("");
+    if (Fragment Pragmas = Types.functionPragmas(); !Pragmas.empty())
+      Out.addDirectives(Pragmas);
     if (Planned.AllowsPragmas)
       Add("MN_MACHINE_BEGIN");
     for (const Code &Each : Planned.Preamble)

@@ -17,7 +17,8 @@ namespace movenext {
 Prologue::Prologue(const Coroutine &Planned, Hoisted Ahead, Renderer &Render,
                    std::string Unit)
     : Planned(Planned), Ahead(std::move(Ahead)), Render(Render),
-      Unit(std::move(Unit)) {
+      Unit(std::move(Unit)),
+      BlockPragmas(Render.source().blockPragmas(Planned.Body)) {
   Render.enter(Planned, *this);
 }
 
@@ -41,6 +42,12 @@ Prologue::declarations(ArrayRef<Hoisted::Declaration> Part) {
   for (const Hoisted::Declaration &Each : Part)
     Result.push_back(std::visit([&](auto Of) { return declare(Of); }, Each));
   return Result;
+}
+
+Fragment Prologue::functionPragmas() const {
+  return !BlockPragmas.empty() && BlockPragmas.front().Block == Planned.Body
+             ? BlockPragmas.front().Pragmas
+             : Fragment();
 }
 
 std::vector<Fragment> Prologue::declarationsForPromise() {
@@ -84,6 +91,9 @@ Fragment Prologue::surrounded(const Surroundings &Around, Fragment Text,
            "\n" + (Again ? block(Text) : Text);
   }
   EnterArmsAfter(0);
+  for (const auto &[Block, Pragmas] : reverse(BlockPragmas))
+    if (Block.contains(Around.Token))
+      Text = Fragment::directives(Pragmas) + Text;
   return Text;
 }
 
@@ -128,19 +138,27 @@ Fragment Prologue::declare(Hoisted::ProbeOf Probe) {
            Pack->Index + ") " + block(Text) + ");";
   Text = Fragment::line(Render.source().line(S.Token)) + "auto " + Type.Probe +
          " = " + Head + block(surrounded(Type.Around, Text, NoType)) + ";";
-  if (Type.Holder.empty())
-    return Text;
+  return Text + holder(Type.Holder, Type.Probe, Element);
+}
 
-  Fragment Closure = "decltype(" + Type.Probe + ")";
+Fragment Prologue::holder(const std::string &Name, const std::string &Probe,
+                          const Expansion *Element) {
+  if (Name.empty())
+    return {};
+  Fragment Closure = "decltype(" + Probe + ")";
   Fragment Held =
       Element ? "mnx::elements<" + Closure + ", " + ahead(Element->Size) + ">"
               : "mnx::type<" + Closure + ">";
   // In the user's generic lambda, GCC 12 cannot derive such a class.
-  return Text + "\n" +
-         Fragment::line(Render.source().line(Planned.Body.Begin)) +
-         (Planned.InGenericLambda
-              ? "using " + Type.Holder + " = " + Held + ";"
-              : "struct " + Type.Holder + " : " + Held + " {};");
+  return "\n" + Fragment::line(Render.source().line(Planned.Body.Begin)) +
+         (Planned.InGenericLambda ? "using " + Name + " = " + Held + ";"
+                                  : "struct " + Name + " : " + Held + " {};");
+}
+
+static std::string closureType(const std::string &Probe,
+                               const std::string &Holder) {
+  return Holder.empty() ? "decltype(" + Probe + ")"
+                        : "typename " + Holder + "::is";
 }
 
 Fragment Prologue::declare(Hoisted::StaticStorageOf Static) {
@@ -154,19 +172,21 @@ Fragment Prologue::declare(Hoisted::Moved Local) {
 // auto S_probe = [&] { struct S {...}; return mnx::type<S>(); };
 // using S = mnx::probed<decltype(S_probe)>;    // wherever it is needed
 Fragment Prologue::declare(Hoisted::ClassProbeOf Probe) {
-  const auto &[Name, Around] = Ahead.Classes.at(Probe.Of);
+  const auto &[Name, Holder, Around] = Ahead.Classes.at(Probe.Of);
   Fragment Text = render(Setting::Declaration, Probe.Of->Text) +
                   "\nreturn mnx::type<" + classNameOf(*Probe.Of) + ">();";
   return "auto " + Name + " = " + probeHead(Around) +
-         block(surrounded(Around, Text, NoType)) + ";";
+         block(surrounded(Around, Text, NoType)) + ";" +
+         holder(Holder, Name, nullptr);
 }
 
 Fragment Prologue::replacementFor(const LocalDeclaration &Local) const {
+  const ClassProbe &Probe = Ahead.Classes.at(&Local);
   std::vector<std::string> Lines;
   for (const std::string &Each : Local.Names)
     if (!is_contained(Local.Enumerators, Each))
-      Lines.push_back(formatv("using {0} = mnx::probed<decltype({1})>;", Each,
-                              Ahead.Classes.at(&Local).Name));
+      Lines.push_back(formatv("using {0} = mnx::probed<{1}>;", Each,
+                              closureType(Probe.Name, Probe.Holder)));
   for (const std::string &Each : Local.Enumerators)
     Lines.push_back(formatv("static constexpr auto {0} = {1}::{0};", Each,
                             classNameOf(Local)));
@@ -252,9 +272,7 @@ Fragment Prologue::spelledType(const Slot &S) {
   if (Type.Around.Element)
     return "mnx::element<" + Type.Holder + ", decltype(" +
            Type.Around.Element->Index + ")>";
-  std::string Closure = Type.Holder.empty()
-                            ? "decltype(" + Type.Probe + ")"
-                            : "typename " + Type.Holder + "::is";
+  std::string Closure = closureType(Type.Probe, Type.Holder);
   if (Type.Packs.empty())
     return "mnx::probed<" + Closure + ">";
   return "mnx::probed_over<" + Closure + ", " + ahead(Type.Packs.back()->Size) +

@@ -22,6 +22,8 @@ public:
   Prologue(const Prologue &) = delete;
   Prologue &operator=(const Prologue &) = delete;
 
+  /// Those that begin the body, and so hold for what is hoisted out of it.
+  Fragment functionPragmas() const;
   /// The declarations that the promise's type needs, and the others.
   std::vector<Fragment> declarationsForPromise();
   std::vector<Fragment> declarationsForMachine();
@@ -55,6 +57,8 @@ private:
   Fragment declare(Hoisted::ClassProbeOf Probe);
   Fragment declare(Hoisted::FactoryOf Made);
 
+  Fragment holder(const std::string &Name, const std::string &Probe,
+                  const Expansion *Element);
   Fragment render(Setting As, const Code &Text);
   Fragment spelledType(const Slot &S);
   /// The same as type(), as a name that `&&` can follow.
@@ -72,6 +76,7 @@ private:
   const Hoisted Ahead;
   Renderer &Render;
   std::string Unit;
+  std::vector<BlockPragma> BlockPragmas;
 
   Setting In = Setting::Body;
   /// The factory that is being written.

@@ -155,6 +155,26 @@ Trivia SourceText::trivia(unsigned Token) const {
   return Result;
 }
 
+std::vector<BlockPragma> SourceText::blockPragmas(TokenRange Part) const {
+  std::vector<BlockPragma> Result;
+  for (unsigned Open = Part.Begin; Open < Part.End; ++Open) {
+    if (!Stream.is(Open, tok::l_brace) || span(Open).Tokens.End != Open + 1)
+      continue;
+    auto All =
+        scanTrivia(Unit, File, span(Open).End, span(Open + 1).Begin).Directives;
+    auto Count = [&](Directive::Kind Is) {
+      return llvm::count_if(All,
+                            [&](const Directive &D) { return D.Is == Is; });
+    };
+    if (Count(Directive::BlockPragma) && !Count(Directive::ChangesMacros) &&
+        !Count(Directive::LoopHint) &&
+        Count(Directive::If) == Count(Directive::EndIf))
+      Result.push_back(
+          {Stream.brackets(Open), copy(All.front().Begin, All.back().End)});
+  }
+  return Result;
+}
+
 Fragment SourceText::spelling(unsigned Token, TokenRange Origin) const {
   if (Stream.is(Token, tok::kw_operator) &&
       Stream.is(Token + 1, tok::kw_co_await))

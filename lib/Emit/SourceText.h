@@ -39,6 +39,14 @@ struct Trivia {
   bool MayNeedBlock = false;
 };
 
+/// Pragmas, such as `STDC FP_CONTRACT`, that hold for the block that they
+/// begin.
+struct BlockPragma {
+  TokenRange Block;
+  /// With the conditions around them.
+  Fragment Pragmas;
+};
+
 /// White space and comments, less `By` at the start of each line. Lines that a
 /// backslash continues are joined, so that no comment can take in what follows.
 std::string unindent(llvm::StringRef Trivia, llvm::StringRef By);
@@ -65,6 +73,8 @@ public:
   Fragment text(TokenRange Part, Fidelity Keep, llvm::StringRef Base) const;
   Fragment gap(unsigned Token, Fidelity Keep, llvm::StringRef Base) const;
   Trivia trivia(unsigned Token) const;
+  /// Those in `Part` that can be written a second time, in order.
+  std::vector<BlockPragma> blockPragmas(TokenRange Part) const;
   /// What the user wrote, on one line, for a comment.
   std::string summary(TokenRange Part) const;
 

@@ -57,6 +57,17 @@ bool Declarations::isMovable(const LocalDeclaration &Local,
 void Declarations::declare(LocalDeclaration Local, TokenRange Written) {
   Local.Movable = isMovable(Local, Written);
   Local.Position = Written.End - 1;
+  // If a probe takes the enumeration, a constant stands for each enumerator.
+  // `decltype(red)::red` is the enumerator itself again.
+  if (!Local.Movable && Local.Is == LocalKind::Unique &&
+      !Local.Enumerators.empty())
+    for (const auto &[Named, Places] : Found.Mentions)
+      if (isa<EnumConstantDecl>(Named) &&
+          Written.contains(Stream.at(Named->getLocation())))
+        for (const Mention &Each : Places)
+          if (TokenRange Name = TokenRange::at(Each.Token);
+              !Written.contains(Name))
+            rewrite(Name, form::Decltype(Name) + "::" + Name);
   Build.add(step::Declare{&Result.Locals.emplace_back(std::move(Local))});
 }
 
@@ -338,6 +349,11 @@ void Declarations::lower(const DeclStmt &Declaration, Scope &In) {
     }
     addNames(Local, *D);
   }
+  // A second copy of an unnamed enumeration would be another type.
+  if (const auto *Enum = dyn_cast<EnumDecl>(*Declaration.decl_begin());
+      Enum && Local.Is == LocalKind::Repeatable && !Local.Enumerators.empty() &&
+      !isMovable(Local, Range))
+    return lowerTag(*Enum, All, In);
   declare(std::move(Local), Range);
 }
 

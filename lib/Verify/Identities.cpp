@@ -106,10 +106,7 @@ void Identities::describe(const NamedDecl &D, raw_ostream &OS) {
   if (const auto *Tag = dyn_cast<TagDecl>(&D);
       Tag && Tag->getDefinition() &&
       (!Name || Tag->getDeclContext()->isFunctionOrMethod())) {
-    const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
-    OS << Text.place(Class && Class->isLambda()
-                         ? Class->getLocation()
-                         : Tag->getDefinition()->getBraceRange().getBegin())
+    OS << Text.place(Tag->getDefinition()->getInnerLocStart())
               .value_or(Name.getAsString());
   } else if (isa<CXXConstructorDecl, CXXDestructorDecl>(D)) {
     OS << D.getDeclKindName();

@@ -79,22 +79,6 @@ const NamedDecl *targetOf(const Expr &E) {
   return Scope->isFunctionOrMethod() ? nullptr : Named;
 }
 
-/// `static constexpr auto red = Colour::red;` stands for an enumerator whose
-/// enumeration has moved. Gives the initialiser, if `E` reads such a variable.
-const Expr *enumeratorFor(const Expr &E) {
-  const auto *Reference = dyn_cast<DeclRefExpr>(&E);
-  const auto *Variable =
-      Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
-  if (!Variable || !Variable->isStaticLocal() || !Variable->isConstexpr())
-    return nullptr;
-  const auto *Init =
-      dyn_cast<DeclRefExpr>(Variable->getInit()->IgnoreImplicit());
-  return Init && isa<EnumConstantDecl>(Init->getDecl()) &&
-                 Init->getDecl()->getDeclName() == Variable->getDeclName()
-             ? Init
-             : nullptr;
-}
-
 /// What becomes of a value.
 struct Fate {
   Conversions Applied = {};
@@ -227,10 +211,9 @@ private:
     return Result;
   }
 
-  void record(Anchor At, const Expr &Written, SmallVector<Operand, 0> Operands,
+  void record(Anchor At, const Expr &E, SmallVector<Operand, 0> Operands,
               const Fate &Then) {
-    const Expr *Enumerator = enumeratorFor(Written);
-    const Expr &E = Enumerator ? *Enumerator : Written;
+
     Meaning &Found = Into[At].emplace_back();
     // What brackets initialise is const if its variable is.
 
@@ -300,8 +283,7 @@ private:
                Ids.of(Callee), &E}};
     }
     const auto *Cast = dyn_cast<CastExpr>(&E);
-    if (!Cast || (Cast->getCastKind() == CK_LValueToRValue &&
-                  enumeratorFor(*Cast->getSubExpr()->IgnoreParens())))
+    if (!Cast)
       return std::nullopt;
     CastKind Kind = Cast->getCastKind();
     if (llvm::is_contained({CK_NoOp, CK_ToVoid, CK_ConstructorConversion,
