@@ -9,6 +9,7 @@
 #include "Splice.h"
 #include "movenext/Frontend/CompilerProfile.h"
 #include "movenext/Frontend/Identifiers.h"
+#include "movenext/Frontend/Shield.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -17,10 +18,7 @@ namespace movenext {
 namespace {
 
 bool readsUnicodeNames(const CompilerProfile &Compiler) {
-  std::string Version = Compiler.Macros.lookup("__GNUC__");
-  unsigned Major = 0;
-  return Compiler.isClang() ||
-         StringRef(Version).trim().getAsInteger(10, Major) || Major >= 10;
+  return Compiler.isClang() || Compiler.number("__GNUC__") >= 10;
 }
 
 /// An unchanged sibling can stay where it is, if naming it by its whole path
@@ -56,11 +54,14 @@ public:
 
     std::string Forced;
     for (const IncludeDirective &Include : Source.forcedByUser()) {
-      Copies.ReplacesForced |= Copied[Include.Target];
-      Forced +=
-          includeOf(Copied[Include.Target] ? name(Include.Target)
-                                           : Files[Include.Target].RealPath) +
-          "\n";
+      Copies.ReplacesForced |=
+          Copied[Include.Target] || !Include.Shielded.empty();
+      Forced += shield(Include.Shielded,
+                       includeOf(Copied[Include.Target]
+                                     ? name(Include.Target)
+                                     : Files[Include.Target].RealPath),
+                       "\n") +
+                "\n";
     }
     if (Copies.ReplacesForced)
       Copies.Files.front().Text.insert(0, Forced);
@@ -79,6 +80,7 @@ private:
     const Inclusion &File = Files[Index];
     Splice Body(File, Source.editsOf(Index));
     Body.pinProbes();
+    addShields(Body, File, LineDirectives);
     for (const IncludeDirective &Include : File.Includes) {
       if (Copied[Include.Target])
         Body.replaceInLine(Include.Text, includeOf(name(Include.Target)));

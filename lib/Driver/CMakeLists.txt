@@ -4,6 +4,7 @@ movenext_add_library(movenextDriver NO_PCH
   CompileCommand.cpp
   CompilerQuery.cpp
   Database.cpp
+  Directives.cpp
   Files.cpp
   Installation.cpp
   Launcher.cpp
@@ -12,6 +13,7 @@ movenext_add_library(movenextDriver NO_PCH
   Options.cpp
   OriginalPaths.cpp
   Plans.cpp
+  Precompiled.cpp
   Process.cpp
   Reparse.cpp
   Rewriter.cpp
@@ -21,7 +23,7 @@ movenext_add_library(movenextDriver NO_PCH
   Splice.cpp
   Tree.cpp
   Views.cpp
-  DEPENDS movenextEmit movenextFrontend movenextLint movenextLowering movenextOptimize movenextReport movenextVerify
+  DEPENDS movenextEmit movenextFrontend movenextLint movenextLowering movenextOptimize movenextRelay movenextReport movenextVerify
   )
 set_source_files_properties(Options.cpp PROPERTIES
   COMPILE_DEFINITIONS "MOVENEXT_VERSION=\"${PROJECT_VERSION}\"")

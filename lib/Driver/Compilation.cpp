@@ -24,30 +24,49 @@ std::string Compilation::objectPath() const {
   return (sys::path::stem(Source->Value) + ".o").str();
 }
 
-std::optional<std::string> Compilation::depfilePath() const {
-  for (StringRef Name : {"-Wp,-MD,", "-Wp,-MMD,"})
-    if (const Argument *Flag = Command.find(Name))
-      return Flag->Value;
-  if (!Command.find("-MD") && !Command.find("-MMD"))
+/// Has the compiler write its depfile to `To`, and gives the path that the user
+/// wanted, if any.
+std::optional<std::string> Compilation::redirectDepfile(const std::string &To) {
+  auto Flags = reverse(Command.Args);
+  auto Request = find_if(Flags, [](const Argument &Arg) {
+    return Arg.Name == "-MD" || Arg.Name == "-MMD";
+  });
+  if (Request == Flags.end())
     return std::nullopt;
-  if (const Argument *Flag = Command.find("-MF"))
-    return Flag->Value;
-  SmallString<128> Path(objectPath());
-  sys::path::replace_extension(Path, "d");
+  // Only one that goes straight to the preprocessor has a value. It names
+  // another target than the driver's does.
+  std::string Name = Request->Name;
+  Words Redirected = {Name, "-MF", To};
+  SmallString<128> Path(Request->Value);
+  if (!Path.empty() && !StringRef(To).contains(','))
+    Redirected = {"-Wp," + Name + "," + To};
+  if (const Argument *File = Command.find("-MF");
+      File && (Path.empty() || File > &*Request)) {
+    Path = File->Value;
+  } else if (Path.empty()) {
+    Path = objectPath();
+    sys::path::replace_extension(Path, "d");
+  }
+  for (StringRef Flag : {"-MD", "-MMD", "-MF"})
+    Command.remove(Flag);
+  Command.append(Redirected);
   return Path.str().str();
 }
 
 /// Beside the object, the copies have the same path in every build. That keeps
 /// objects reproducible, and lets ccache find them.
-Expected<ScratchDir> Compilation::createDir() const {
+Expected<ScratchDir> Compilation::createDir(StringRef Source,
+                                            bool IsPrecompiled) const {
   std::string Object = objectPath();
   bool IsStream = Object == "-" || (sys::fs::exists(Object) &&
                                     !sys::fs::is_regular_file(Object));
-  if ((Command.find("-c") || Command.find("-S")) && !Command.find("-E") &&
-      !IsStream)
-    return ScratchDir::createAt(
-        sys::path::remove_leading_dotslash(Object).str() + ".movenext");
-  return ScratchDir::create();
+  if (IsStream || Command.find("-E") ||
+      !(IsPrecompiled || Command.find("-c") || Command.find("-S")))
+    return ScratchDir::create();
+  if (Command.links() && !Command.precompilesHeader())
+    Object += ("-" + sys::path::stem(Source)).str();
+  return ScratchDir::createAt(sys::path::remove_leading_dotslash(Object).str() +
+                              ".movenext");
 }
 
 /// `#line` does not reach the name of the compilation unit.
@@ -67,10 +86,11 @@ void Compilation::hideDirFromDebugger(StringRef Dir, StringRef Source) {
     Command.append({("-fdebug-prefix-map=" + Dir + "/=" + Home).str()});
 }
 
-Error Compilation::replaceSource(StringRef Source, const BuildCopies &Copies) {
+Error Compilation::replaceSource(StringRef Source, const BuildCopies &Copies,
+                                 bool IsPrecompiled) {
   if (Copies.Files.empty())
     return Error::success();
-  Expected<ScratchDir> Dir = createDir();
+  Expected<ScratchDir> Dir = createDir(Source, IsPrecompiled);
   if (!Dir)
     return Dir.takeError();
   for (const BuildCopy &Copy : Copies.Files) {
@@ -80,9 +100,12 @@ Error Compilation::replaceSource(StringRef Source, const BuildCopies &Copies) {
       return E;
   }
 
+  std::string Main = Dir->file(Copies.Files.front().Name);
   for (Argument &Arg : Command.Args)
     if (Arg.Kind == Argument::CxxSource && Arg.Value == Source)
-      Arg.Spelling = {Dir->file(Copies.Files.front().Name)};
+      Arg.Spelling = {Main};
+  if (IsPrecompiled && StringRef(Dir->path()).ends_with(".movenext"))
+    Precompiled.emplace_back(Main, absolutePath(Source));
   if (Copies.ReplacesForced) {
     Command.remove("-include");
     Command.remove("-include-pch");
@@ -92,15 +115,59 @@ Error Compilation::replaceSource(StringRef Source, const BuildCopies &Copies) {
   return Error::success();
 }
 
+CompileCommand Compilation::takeSource(StringRef Source) {
+  // GCC names side files, such as those for coverage, like this too.
+  const Argument *Output = Command.find("-o");
+  std::string Object = (Output ? Output->Value : "a") + "-" +
+                       sys::path::stem(Source).str() + ".o";
+  if (sys::fs::exists(Object) ||
+      !sys::fs::can_write(sys::path::parent_path(absolutePath(Object))) ||
+      (Output && StringRef(Output->Value).starts_with("/dev/"))) {
+    SmallString<128> Unique;
+    std::ignore =
+        sys::fs::getPotentiallyUniqueTempFileName("movenext", "o", Unique);
+    Object = Unique.str();
+  }
+  Objects.emplace_back(Object);
+
+  CompileCommand Alone = Command;
+  Alone.Args.clear();
+  std::string Language = "none", Own;
+  for (Argument &Arg : Command.Args) {
+    if (Arg.Name == "-x") {
+      Language = Arg.Value;
+    } else if (Arg.Kind == Argument::CxxSource && Arg.Value == Source) {
+      Own = Language;
+      Arg = {Argument::OtherInput, "", Object, {Object}};
+      if (Language != "none")
+        Arg.Spelling = {"-x", "none", Object, "-x", Language};
+    } else if (!Arg.Name.empty() && Arg.Name != "-o" &&
+               Arg.Kind != Argument::Linker) {
+      Alone.Args.push_back(Arg);
+    }
+  }
+  Alone.append({"-c", "-o", Object, "-x", Own, Source.str()});
+  return Alone;
+}
+
+void Compilation::silence(ArrayRef<std::string> Warnings) {
+  Silenced.insert(Warnings.begin(), Warnings.end());
+}
+
 void Compilation::addSupportHeaders() {
   if (!Command.has(Argument::CxxSource))
     return;
   Command.prepend(supportSearchFlags());
+  if (!Silenced.empty()) {
+    std::string Definition = "-DMN_IGNORE_REPORTED=";
+    for (const std::string &Warning : Silenced)
+      Definition += "MN_IGNORE(\"" + Warning + "\")";
+    Command.append({Definition});
+  }
   // GCC uses a precompiled header only if it comes first. If we compiled it, it
   // began with the features.
   bool UsesPrecompiled =
-      !Command.find("-include-pch") &&
-      !(Command.find("-x") && Command.find("-x")->Value == "c++-header") &&
+      !Command.find("-include-pch") && !Command.precompilesHeader() &&
       any_of(Command.Args, [](const Argument &Arg) {
         return Arg.Name == "-include" && sys::fs::exists(Arg.Value + ".gch");
       });
@@ -115,17 +182,12 @@ void Compilation::addSupportHeaders() {
 /// an interrupted build never leaves such a name where Make will read it.
 Expected<int> Compilation::runOnCopies() {
   std::string RawDepfile = Dirs.front().file("dependencies");
-  std::optional<std::string> Depfile = depfilePath();
-  if (Depfile) {
-    bool UserOnly = Command.find("-MMD") || Command.find("-Wp,-MMD,");
-    for (StringRef Name : {"-MD", "-MMD", "-MF", "-Wp,-MD,", "-Wp,-MMD,"})
-      Command.remove(Name);
-    Command.append({UserOnly ? "-MMD" : "-MD", "-MF", RawDepfile});
-  }
+  std::optional<std::string> Depfile = redirectDepfile(RawDepfile);
   std::string RawText = Dirs.front().file("preprocessed");
   std::optional<std::string> Preprocessed;
   if (Command.find("-E")) {
-    if (Depfile && !Command.find("-MT") && !Command.find("-MQ"))
+    if (Depfile && Command.find("-MF") && !Command.find("-MT") &&
+        !Command.find("-MQ"))
       Command.append({"-MQ", objectPath()});
     Preprocessed = Command.find("-o") ? objectPath() : "-";
     Command.remove("-o");
@@ -142,7 +204,28 @@ Expected<int> Compilation::runOnCopies() {
   if (auto Text = expectedToOptional(readFile(RawText)); Text && Preprocessed)
     if (Error E = writeFile(*Preprocessed, Originals.inPreprocessed(*Text)))
       return E;
+  // GCC adds to this file, which the variable may follow with a target.
+  for (const char *Variable : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"})
+    if (StringRef Path = StringRef(std::getenv(Variable)).split(' ').first;
+        !Depfile && sys::fs::is_regular_file(Path))
+      if (auto Text = expectedToOptional(readFile(Path)))
+        if (Error E = writeFile(Path, Originals.inDepfile(*Text, false)))
+          return E;
+  if (Error E = leaveForwarders())
+    return E;
   return Status;
+}
+
+/// See Precompiled.h.
+Error Compilation::leaveForwarders() {
+  Dirs.clear();
+  for (const auto &[Copy, Original] : Precompiled) {
+    if (Error E = createDirectories(sys::path::parent_path(Copy)))
+      return E;
+    if (Error E = writeFile(Copy, "#include \"" + Original + "\"\n"))
+      return E;
+  }
+  return Error::success();
 }
 
 Expected<int> Compilation::run() && {

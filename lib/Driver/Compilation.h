@@ -10,6 +10,9 @@
 #include "Files.h"
 #include "OriginalPaths.h"
 #include "movenext/Driver/CompileCommand.h"
+#include "llvm/Support/FileUtilities.h"
+#include <deque>
+#include <set>
 
 namespace movenext {
 
@@ -21,7 +24,14 @@ class Compilation {
 public:
   explicit Compilation(CompileCommand Command) : Command(std::move(Command)) {}
 
-  llvm::Error replaceSource(llvm::StringRef Source, const BuildCopies &Copies);
+  /// `IsPrecompiled` says that the output will name the copy as its source.
+  llvm::Error replaceSource(llvm::StringRef Source, const BuildCopies &Copies,
+                            bool IsPrecompiled);
+  /// Takes a source out of a command that links, and gives the command that
+  /// compiles it alone. This one then links, and removes, its object.
+  CompileCommand takeSource(llvm::StringRef Source);
+  /// Keeps the compiler from giving these warnings inside machines.
+  void silence(llvm::ArrayRef<std::string> Warnings);
   /// Adds flags or inputs at the end.
   void append(llvm::ArrayRef<std::string> Args) { Command.append(Args); }
 
@@ -30,15 +40,21 @@ public:
 
 private:
   std::string objectPath() const;
-  std::optional<std::string> depfilePath() const;
-  llvm::Expected<ScratchDir> createDir() const;
+  std::optional<std::string> redirectDepfile(const std::string &To);
+  llvm::Expected<ScratchDir> createDir(llvm::StringRef Source,
+                                       bool IsPrecompiled) const;
   void hideDirFromDebugger(llvm::StringRef Dir, llvm::StringRef Source);
   void addSupportHeaders();
   llvm::Expected<int> runOnCopies();
+  llvm::Error leaveForwarders();
 
   CompileCommand Command;
   std::vector<ScratchDir> Dirs;
   OriginalPaths Originals;
+  /// The copies that a precompiled file names, each with its original.
+  std::vector<std::pair<std::string, std::string>> Precompiled;
+  std::deque<llvm::FileRemover> Objects;
+  std::set<std::string> Silenced;
 };
 
 } // namespace movenext

@@ -9,6 +9,7 @@
 
 #include "movenext/Driver/CompileCommand.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -37,13 +38,31 @@ struct KnownFlags {
 const KnownFlags Table[] = {
     {Argument::Action,
      Form::Alone,
-     {"-c", "-S", "-E", "-P", "-C", "-CC", "-H", "-v", "-###", "-dM", "-dD",
-      "-fsyntax-only", "-fdirectives-only", "-frewrite-includes", "--coverage",
-      "-ftest-coverage", "-fstack-usage", "-gsplit-dwarf"}},
+     {"-c",
+      "-S",
+      "-E",
+      "-P",
+      "-C",
+      "-CC",
+      "-H",
+      "-v",
+      "-###",
+      "-dM",
+      "-dD",
+      "-fsyntax-only",
+      "-fdirectives-only",
+      "-frewrite-includes",
+      "--coverage",
+      "-ftest-coverage",
+      "-fstack-usage",
+      "-gsplit-dwarf",
+      "--precompile",
+      "-fmodule-only"}},
     {Argument::Action,
      Form::Joined,
      {"-save-temps", "-fdump-", "-ftime-", "-fdeps-",
-      "-fmodule-mapper=", "-fopt-info", "-fcallgraph-info"}},
+      "-fmodule-mapper=", "-fopt-info", "-fcallgraph-info", "-fmodule-output",
+      "-fmodule-file=", "-fprebuilt-module-path=", "-fmodule-header"}},
     {Argument::Action,
      Form::Separate,
      {"-dumpbase", "-dumpbase-ext", "-dumpdir", "-aux-info", "-include-pch",
@@ -52,12 +71,12 @@ const KnownFlags Table[] = {
     {Argument::Dependencies,
      Form::Alone,
      {"-M", "-MM", "-MD", "-MMD", "-MP", "-MG"}},
-    {Argument::Dependencies, Form::Joined, {"-Wp,-MD,", "-Wp,-MMD,"}},
     {Argument::Dependencies, Form::Either, {"-MF", "-MT", "-MQ", "-MJ"}},
     {Argument::Preprocessor,
      Form::Either,
-     {"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include",
-      "-imacros", "-iprefix", "-iwithprefixbefore", "-iwithprefix"}},
+     {"-I", "-D", "-U", "-isystem", "-cxx-isystem", "-iquote", "-idirafter",
+      "-include", "-imacros", "-iprefix", "-iwithprefixbefore",
+      "-iwithprefix"}},
     {Argument::Linker,
      Form::Alone,
      {"-shared", "-static", "-rdynamic", "-r", "-s", "-pie", "-no-pie",
@@ -65,18 +84,59 @@ const KnownFlags Table[] = {
     {Argument::Linker, Form::Joined, {"-Wl,", "-static-", "-fuse-ld="}},
     {Argument::Linker, Form::Separate, {"-Xlinker", "-z", "-u", "-e"}},
     {Argument::Linker, Form::Either, {"-l", "-L", "-T"}},
-    {Argument::Other, Form::Joined, {"-Wp,", "-Wa,"}},
+    {Argument::Other, Form::Joined, {"-Wa,"}},
     {Argument::Warning, Form::Joined, {"-W", "-pedantic"}},
     {Argument::Other,
      Form::Separate,
-     {"-Xclang", "-Xassembler", "-Xpreprocessor", "-mllvm", "--param",
-      "-target", "-arch", "--sysroot", "-isysroot", "-imultilib", "-B",
-      "-specs", "-wrapper", "--config", "-resource-dir", "--std"}},
+     {"-Xclang", "-Xassembler", "-mllvm", "--param", "-target", "-arch",
+      "--sysroot", "-isysroot", "-imultilib", "-B", "-specs", "-wrapper",
+      "--config", "-resource-dir", "--std"}},
 };
+
+/// The long names of flags in the table. One that takes a value has it in the
+/// next word, or after `=`.
+constexpr std::pair<StringLiteral, StringLiteral> LongNames[] = {
+    {"--assemble", "-S"},
+    {"--compile", "-c"},
+    {"--define-macro", "-D"},
+    {"--dependencies", "-M"},
+    {"--for-linker", "-Xlinker"},
+    {"--imacros", "-imacros"},
+    {"--include", "-include"},
+    {"--include-directory", "-I"},
+    {"--include-directory-after", "-idirafter"},
+    {"--include-prefix", "-iprefix"},
+    {"--include-with-prefix", "-iwithprefix"},
+    {"--include-with-prefix-after", "-iwithprefix"},
+    {"--include-with-prefix-before", "-iwithprefixbefore"},
+    {"--language", "-x"},
+    {"--library-directory", "-L"},
+    {"--output", "-o"},
+    {"--preprocess", "-E"},
+    {"--syntax-only", "-fsyntax-only"},
+    {"--undefine-macro", "-U"},
+    {"--user-dependencies", "-MM"},
+    {"--write-dependencies", "-MD"},
+    {"--write-user-dependencies", "-MMD"}};
 
 /// Reads the flag at the front of `Line`.
 Argument takeFlag(ArrayRef<std::string> &Line) {
   StringRef Word = Line.front();
+  for (auto [Long, Short] : LongNames) {
+    auto [Name, Value] = Word.split('=');
+    if (Name != Long)
+      continue;
+    bool IsJoined = Name != Word;
+    Words Plain = {Short.str()};
+    if (IsJoined || Line.size() > 1)
+      Plain.push_back(IsJoined ? Value.str() : Line[1]);
+    ArrayRef<std::string> Rest = Plain;
+    Argument Flag = takeFlag(Rest);
+    Flag.Spelling = Line.take_front(IsJoined ? 1 : Flag.Spelling.size());
+    Line = Line.drop_front(Flag.Spelling.size());
+    return Flag;
+  }
+
   Line = Line.drop_front();
   for (const KnownFlags &Flags : Table)
     for (StringRef Name : Flags.Names) {
@@ -97,21 +157,46 @@ Argument takeFlag(ArrayRef<std::string> &Line) {
   return {Argument::Other, Word.str(), "", {Word.str()}};
 }
 
-/// The flags with which CMake has Clang make and use a precompiled header.
-std::optional<Argument> takeClangPCHFlag(ArrayRef<std::string> &Line) {
-  if (Line.size() >= 2 && Line[0] == "-Xclang" && Line[1] == "-emit-pch") {
-    Argument Flag{Argument::Action, Line[1], "", Line.take_front(2)};
-    Line = Line.drop_front(2);
-    return Flag;
-  }
-  if (Line.size() < 4 || Line[0] != "-Xclang" || Line[2] != "-Xclang" ||
-      (Line[1] != "-include" && Line[1] != "-include-pch"))
+/// A flag of the table that is given to Clang's frontend, as CMake does for a
+/// precompiled header: `-Xclang -include -Xclang x.h`.
+std::optional<Argument> takeFrontendFlag(ArrayRef<std::string> &Line) {
+  Words Plain;
+  for (size_t I = 0; I < 4 && I + 1 < Line.size() && Line[I] == "-Xclang";
+       I += 2)
+    Plain.push_back(Line[I + 1]);
+  if (Plain.empty())
     return std::nullopt;
-  Argument Flag{Line[1] == "-include" ? Argument::Preprocessor
-                                      : Argument::Action,
-                Line[1], Line[3], Line.take_front(4)};
-  Line = Line.drop_front(4);
+  ArrayRef<std::string> Rest = Plain;
+  Argument Flag = takeFlag(Rest);
+  if (Flag.Name == "-emit-pch")
+    Flag.Kind = Argument::Action;
+  else if (Flag.Kind != Argument::Preprocessor && Flag.Name != "-include-pch")
+    return std::nullopt;
+  Flag.Spelling = Line.take_front(2 * Flag.Spelling.size());
+  Line = Line.drop_front(Flag.Spelling.size());
   return Flag;
+}
+
+/// Reads the words that `-Wp,` and `-Xpreprocessor` pass on. `Quoted` says
+/// which came by the second.
+void addPassedFlags(ArrayRef<std::string> Line, ArrayRef<bool> Quoted,
+                    std::vector<Argument> &Args) {
+  while (!Line.empty()) {
+    bool IsQuoted = Quoted[Quoted.size() - Line.size()];
+    Argument Flag = takeFlag(Line);
+    // Here they take the name of the file.
+    if ((Flag.Name == "-MD" || Flag.Name == "-MMD") && !Line.empty()) {
+      Flag.Value = Flag.Spelling.emplace_back(Line.front());
+      Line = Line.drop_front();
+    }
+    Words Passed = std::exchange(Flag.Spelling, {});
+    if (IsQuoted)
+      for (const std::string &Word : Passed)
+        append_range(Flag.Spelling, Words{"-Xpreprocessor", Word});
+    else
+      Flag.Spelling = {"-Wp," + join(Passed, ",")};
+    Args.push_back(std::move(Flag));
+  }
 }
 
 /// `Flag` is what follows `-W`.
@@ -123,10 +208,11 @@ bool isOwnWarning(StringRef Flag) {
 
 bool isCxx(StringRef File, StringRef Language, StringRef Compiler) {
   if (!Language.empty() && Language != "none")
-    return Language == "c++" || Language == "c++-header";
+    return Language.starts_with("c++") && !Language.ends_with("cpp-output");
   StringRef Extension = sys::path::extension(File);
   return is_contained({".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".CPP",
-                       ".hpp", ".hh", ".hxx", ".h++", ".H", ".tcc"},
+                       ".hpp", ".hh", ".hxx", ".h++", ".H", ".tcc", ".cppm",
+                       ".ccm", ".cxxm", ".c++m", ".ixx"},
                       Extension) ||
          (Extension == ".h" && sys::path::filename(Compiler).contains("++"));
 }
@@ -135,15 +221,19 @@ std::vector<Argument> parseArguments(ArrayRef<std::string> Line,
                                      StringRef Compiler) {
   std::vector<Argument> Args;
   std::string Language;
+  Words Passed;
+  SmallVector<bool> Quoted;
   while (!Line.empty()) {
     const std::string &Word = Line.front();
-    if (StringRef(Word).starts_with("-Wp,-D") ||
-        StringRef(Word).starts_with("-Wp,-U")) {
-      SmallVector<StringRef> Parts;
-      StringRef(Word).substr(4).split(Parts, ',');
-      append_range(Args,
-                   parseArguments(Words(Parts.begin(), Parts.end()), Compiler));
+    if (StringRef(Word).starts_with("-Wp,")) {
+      for (StringRef Part : drop_begin(split(Word, ',')))
+        Passed.push_back(Part.str());
+      Quoted.resize(Passed.size(), false);
       Line = Line.drop_front();
+    } else if (Word == "-Xpreprocessor" && Line.size() > 1) {
+      Passed.push_back(Line[1]);
+      Quoted.push_back(true);
+      Line = Line.drop_front(2);
     } else if (Word.size() < 2 || Word[0] != '-') {
       Args.push_back({isCxx(Word, Language, Compiler) ? Argument::CxxSource
                                                       : Argument::OtherInput,
@@ -151,7 +241,7 @@ std::vector<Argument> parseArguments(ArrayRef<std::string> Line,
                       Word,
                       {Word}});
       Line = Line.drop_front();
-    } else if (std::optional<Argument> Flag = takeClangPCHFlag(Line)) {
+    } else if (std::optional<Argument> Flag = takeFrontendFlag(Line)) {
       Args.push_back(std::move(*Flag));
     } else {
       Args.push_back(takeFlag(Line));
@@ -159,6 +249,8 @@ std::vector<Argument> parseArguments(ArrayRef<std::string> Line,
         Language = Args.back().Value;
     }
   }
+  // The preprocessor gets them after the others.
+  addPassedFlags(Passed, Quoted, Args);
   return Args;
 }
 
@@ -196,11 +288,22 @@ bool CompileCommand::has(Argument::Role Kind) const {
 }
 
 bool CompileCommand::links() const {
-  for (StringRef Name : {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"})
+  for (StringRef Name :
+       {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--precompile"})
     if (find(Name))
       return false;
   return has(Argument::CxxSource) || has(Argument::OtherInput) || find("-l") ||
          find("-Wl,");
+}
+
+bool CompileCommand::precompilesHeader() const {
+  if (const Argument *Language = find("-x");
+      Language && Language->Value != "none")
+    return StringRef(Language->Value).ends_with("header");
+  return any_of(Args, [](const Argument &Arg) {
+    return Arg.Kind == Argument::CxxSource &&
+           sys::path::extension(Arg.Value).starts_with_insensitive(".h");
+  });
 }
 
 bool CompileCommand::hasDebugInfo() const {

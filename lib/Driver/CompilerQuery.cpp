@@ -41,25 +41,64 @@ void readSearchList(StringRef Log, CompilerProfile &Profile) {
       Profile.IncludeDirs.push_back(Line.str());
 }
 
-/// A library may ask dozens of these in every file, so the answers are kept.
-std::optional<std::string> evaluate(Words Line, const std::string &Identity,
-                                    StringRef Test) {
+/// A library may ask dozens of questions in every file, so the answers are
+/// kept.
+std::optional<std::string>
+remember(ArrayRef<std::string> Question,
+         function_ref<std::optional<std::string>()> Ask) {
   std::optional<std::string> Cache = cacheDir("answers");
-  std::string Entry =
-      Cache.value_or("") + "/" + fingerprint({Identity, Test.str()});
+  std::string Entry = Cache.value_or("") + "/" + fingerprint(Question);
   if (Cache)
     if (std::optional<std::string> Known = expectedToOptional(readFile(Entry)))
       return Known;
+  std::optional<std::string> Answer = Ask();
+  if (Cache && Answer)
+    consumeError(writeFile(Entry, *Answer));
+  return Answer;
+}
 
-  append_range(Line, Words{"-P", "-"});
-  std::optional<Transcript> Answer =
-      expectedToOptional(capture(Line, (Test + "\n").str()));
-  if (!Answer || Answer->Status != 0)
-    return std::nullopt;
-  StringRef Value = StringRef(Answer->Output).trim();
-  if (Cache)
-    consumeError(writeFile(Entry, Value));
-  return Value.str();
+std::optional<std::string> evaluate(Words Line, const std::string &Identity,
+                                    StringRef Test) {
+  return remember({Identity, Test.str()}, [&]() -> std::optional<std::string> {
+    append_range(Line, Words{"-P", "-"});
+    std::optional<Transcript> Answer =
+        expectedToOptional(capture(Line, (Test + "\n").str()));
+    if (!Answer || Answer->Status != 0)
+      return std::nullopt;
+    return StringRef(Answer->Output).trim().str();
+  });
+}
+
+/// The command that compiles its standard input, and prints every diagnostic as
+/// plain text.
+Words diagnosingLine(const CompileCommand &Command, bool IsClang) {
+  Words Line = {Command.Compiler};
+  append_range(Line, Command.select({Argument::Other, Argument::Warning}));
+  erase_if(Line, [](StringRef Flag) {
+    return Flag == "-Wfatal-errors" || Flag.starts_with("-fdiagnostics-") ||
+           Flag.starts_with("-fno-diagnostics-") ||
+           Flag.starts_with("-fmax-errors") ||
+           Flag.starts_with("-fmessage-length");
+  });
+  // Some of GCC's warnings come from its later passes, and one needs to open
+  // the file again.
+  append_range(Line, IsClang ? Words{"-fsyntax-only", "-Qunused-arguments"}
+                             : Words{"-S", "-o", "/dev/null"});
+  append_range(Line,
+               Words{"-fdiagnostics-color=never", "-x", "c++", "/dev/stdin"});
+  return Line;
+}
+
+std::string diagnose(const Words &Line, const std::string &Identity,
+                     StringRef Source) {
+  return remember(
+             {Identity, fingerprint(ArrayRef(Line).drop_front()), Source.str()},
+             [&]() -> std::optional<std::string> {
+               if (auto Answer = expectedToOptional(capture(Line, Source)))
+                 return Answer->Errors;
+               return std::nullopt;
+             })
+      .value_or("");
 }
 
 } // namespace
@@ -82,10 +121,15 @@ Expected<CompilerProfile> queryCompiler(const CompileCommand &Command) {
   CompilerProfile Profile;
   readMacros(Answer->Output, Profile);
   readSearchList(Answer->Errors, Profile);
-  Profile.Evaluate = [Line, Identity =
-                                fingerprint({Answer->Output})](StringRef Test) {
+  std::string Identity = fingerprint({Answer->Output});
+  Profile.Evaluate = [Line, Identity](StringRef Test) {
     return evaluate(Line, Identity, Test);
   };
+  Profile.Diagnose =
+      [Line = diagnosingLine(Command, Profile.isClang()),
+       Identity = fingerprint({Identity, Answer->Errors})](StringRef Source) {
+        return diagnose(Line, Identity, Source);
+      };
   if (Answer->Status == 0 && !Profile.Target.empty() &&
       Profile.defines("__cplusplus"))
     return Profile;

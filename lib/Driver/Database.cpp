@@ -9,6 +9,7 @@
 #include "movenext/Driver/Rewriter.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
@@ -30,25 +31,25 @@ load(const std::string &Path) {
       Path, Cause, tooling::JSONCommandLineSyntax::Gnu);
   if (!Database)
     return cannot("read", Path, Cause);
-  return tooling::expandResponseFiles(
-      std::move(Database), vfs::createPhysicalFileSystem().release());
+  return tooling::inferMissingCompileCommands(tooling::expandResponseFiles(
+      std::move(Database), vfs::createPhysicalFileSystem().release()));
 }
 
-/// The commands of `File`, or else of the file whose path is most like it.
+/// The commands of `File`, or else of the file that Clang finds most like it.
+/// Clang would rewrite that command, and drop what only GCC knows.
 static std::vector<tooling::CompileCommand>
 commandsFor(const tooling::CompilationDatabase &Database, StringRef File) {
-  std::vector<tooling::CompileCommand> Own = Database.getCompileCommands(File);
-  Words Known = Database.getAllFiles();
-  if (!Own.empty() || Known.empty())
-    return Own;
-  auto Likeness = [&](StringRef Path) {
-    auto End =
-        std::mismatch(Path.begin(), Path.end(), File.begin(), File.end());
-    return std::pair(End.first - Path.begin(), Path);
-  };
-  return Database.getCompileCommands(*std::max_element(
-      Known.begin(), Known.end(),
-      [&](StringRef A, StringRef B) { return Likeness(A) < Likeness(B); }));
+  std::vector<tooling::CompileCommand> Found =
+      Database.getCompileCommands(File);
+  if (Found.empty())
+    return Found;
+  StringRef Model = Found.front().Heuristic;
+  return Model.consume_front("inferred from ")
+             ? Database.getCompileCommands(
+                   sys::path::is_absolute(Model)
+                       ? Model.str()
+                       : absolutePath(Found.front().Directory + "/" + Model))
+             : Found;
 }
 
 Expected<std::vector<Input>> inputsFromDatabase(StringRef BuildDir,

@@ -8,7 +8,9 @@
 #include "BuildCopies.h"
 #include "Compilation.h"
 #include "CompilerQuery.h"
+#include "Errors.h"
 #include "LoweredSource.h"
+#include "Precompiled.h"
 #include "Runtime.h"
 #include "Scan.h"
 
@@ -37,6 +39,50 @@ std::vector<CompileCommand> splitByInput(const CompileCommand &Command) {
   return Parts;
 }
 
+bool makesHeaderUnit(const CompileCommand &Command) {
+  const Argument *Language = Command.find("-x");
+  return Command.find("-fmodule-header") ||
+         (Language && is_contained({"c++-user-header", "c++-system-header",
+                                    "c++-header-unit-header"},
+                                   Language->Value)) ||
+         (Command.precompilesHeader() &&
+          (Command.find("-fmodules-ts") || Command.find("--precompile")));
+}
+
+/// Has `Job` compile a source from its lowered copies.
+Error useCopies(StringRef Path, const LoweredSource &Source,
+                const CompileCommand &Command, const CompilerProfile &Compiler,
+                const LoweringOptions &Options, Compilation &Job) {
+  BuildCopies Copies = buildCopies(Source, Compiler, Options.LineDirectives);
+  if (Copies.Files.empty())
+    return Error::success();
+  if (makesHeaderUnit(Command) && !Source.Changes.empty())
+    return cannot("make a header unit of", Path,
+                  "among C++20 modules, only named ones can hold coroutines; "
+                  "#include the header, or move them into a module");
+
+  auto Replace = [&](Compilation &In) {
+    In.silence(Source.Relayed);
+    // An importer must not need the copies.
+    if (Source.IsInterface && Compiler.isClang())
+      In.append({"-Xclang", "-fmodules-embed-all-files"});
+    return In.replaceSource(
+        Path, Copies,
+        Source.IsInterface ||
+            (Compiler.isClang() && Command.precompilesHeader()));
+  };
+  // The other inputs still need the `-include` flags that this one must lose.
+  if (!Copies.ReplacesForced || count_if(Command.Args, isInput) == 1)
+    return Replace(Job);
+  Compilation Alone(Job.takeSource(Path));
+  if (Error E = Replace(Alone))
+    return E;
+  Expected<int> Status = std::move(Alone).run();
+  if (!Status)
+    return Status.takeError();
+  return *Status ? make_error<AlreadyReported>() : Error::success();
+}
+
 /// Returns whether any of the sources uses the runtime.
 Expected<bool> lowerSources(const CompileCommand &Command,
                             const LoweringOptions &Options, Compilation &Job) {
@@ -47,6 +93,7 @@ Expected<bool> lowerSources(const CompileCommand &Command,
     return false;
   }
   std::optional<CompilerProfile> Compiler;
+  CompileCommand AsText = withPrecompiledAsText(Command);
   bool UsesRuntime = false;
   for (const Argument &Arg : Command.Args) {
     // The compiler reports a missing file. A stream can be read only once.
@@ -54,13 +101,13 @@ Expected<bool> lowerSources(const CompileCommand &Command,
       continue;
     if (!Compiler)
       if (Error E = queryCompiler(Command).moveInto(Compiler)) {
-        if (mayBeAsync(Arg.Value, Command, CompilerProfile()))
+        if (mayBeAsync(Arg.Value, AsText, CompilerProfile()))
           return E;
         // This may be a probe for a flag. The compiler's own answer is wanted.
         consumeError(std::move(E));
         continue;
       }
-    if (!mayBeAsync(Arg.Value, Command, *Compiler))
+    if (!mayBeAsync(Arg.Value, AsText, *Compiler))
       continue;
     Expected<LoweredSource> Source = lowerSource(Arg.Value, Command, *Compiler,
                                                  Options, /*OnlyIfAsync=*/true);
@@ -68,8 +115,8 @@ Expected<bool> lowerSources(const CompileCommand &Command,
       return Source.takeError();
     for (const Inclusion &File : Source->Graph.Inclusions)
       UsesRuntime |= needsRuntime(File.RealPath);
-    if (Error E = Job.replaceSource(
-            Arg.Value, buildCopies(*Source, *Compiler, Options.LineDirectives)))
+    if (Error E =
+            useCopies(Arg.Value, *Source, Command, *Compiler, Options, Job))
       return E;
   }
   return UsesRuntime;

@@ -7,8 +7,14 @@
 #include "LoweredSource.h"
 #include "Errors.h"
 #include "Lower.h"
+#include "Precompiled.h"
+#include "Splice.h"
 #include "movenext/Driver/Installation.h"
+#include "movenext/Frontend/CompilerProfile.h"
 #include "movenext/Frontend/Parse.h"
+#include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Frontend/Shield.h"
+#include "movenext/Relay/Relay.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -23,11 +29,16 @@ ArrayRef<Edit> LoweredSource::editsOf(unsigned Inclusion) const {
 BitVector LoweredSource::displaced(
     BitVector Seed,
     function_ref<bool(const IncludeDirective &)> MovesAlong) const {
+  auto HasShield = [](const IncludeDirective &Include) {
+    return !Include.Shielded.empty();
+  };
   BitVector Displaced = std::move(Seed);
   Displaced.resize(Graph.Inclusions.size());
   for (unsigned I = 0; I < Displaced.size(); ++I)
-    if (!editsOf(I).empty())
+    if (!editsOf(I).empty() || any_of(Graph.Inclusions[I].Includes, HasShield))
       Displaced.set(I);
+  if (any_of(Graph.Forced, HasShield))
+    Displaced.set(0);
 
   for (unsigned Before = 0; Before != Displaced.count();) {
     Before = Displaced.count();
@@ -48,7 +59,8 @@ BitVector LoweredSource::displaced(
 BitVector LoweredSource::usersFiles() const {
   BitVector Users(Graph.Inclusions.size());
   for (auto [I, File] : enumerate(Graph.Inclusions))
-    Users[I] = !File.InSystemDir && !isRuntimeFile(File.RealPath);
+    Users[I] =
+        !File.InSystemDir && !File.IsImported && !isRuntimeFile(File.RealPath);
   return Users;
 }
 
@@ -60,6 +72,42 @@ std::vector<IncludeDirective> LoweredSource::forcedByUser() const {
   return Forced;
 }
 
+void addShields(Splice &Text, const Inclusion &File, bool LineDirectives) {
+  StringRef LineEnd = Text.lineEnd();
+  for (const IncludeDirective &Include : File.Includes) {
+    if (Include.Shielded.empty())
+      continue;
+    std::string Lines =
+        shield(Include.Shielded, "#include <" + Include.Name + ">", LineEnd);
+    // The rest of the directive's line follows, so it has the same number.
+    if (LineDirectives)
+      Lines +=
+          (LineEnd +
+           Splice::lineDirective(Include.PresumedLine, Include.PresumedFile) +
+           LineEnd)
+              .str();
+    Text.replace(Include.Text, std::move(Lines));
+  }
+}
+
+static ParseRequest requestFor(StringRef File, const CompileCommand &Command,
+                               const CompilerProfile &Compiler) {
+  ParseRequest Request{File.str(), {"-include", featuresHeader()}, Compiler};
+  append_range(Request.Flags, supportSearchFlags());
+  for (const Argument &Arg : withPrecompiledAsText(Command).Args) {
+    if (Arg.Kind == Argument::Preprocessor || Arg.Name == "-Xclang")
+      append_range(Request.Flags, Words{Arg.Name, Arg.Value});
+    else if (Arg.Kind == Argument::Other)
+      Request.Flags.push_back(Arg.Name);
+  }
+  Request.SupportDir = runtimePath("");
+  if (hasModules(Compiler))
+    Request.FindModule = [&](StringRef Name) {
+      return findModule(Name, Command, Compiler.isClang());
+    };
+  return Request;
+}
+
 Expected<LoweredSource> lowerSource(StringRef File,
                                     const CompileCommand &Command,
                                     const CompilerProfile &Compiler,
@@ -68,21 +116,24 @@ Expected<LoweredSource> lowerSource(StringRef File,
   if (std::error_code Failure =
           sys::fs::access(File, sys::fs::AccessMode::Exist))
     return cannot("read", File, Failure.message());
-  ParseRequest Request{
-      File.str(), {"-include", featuresHeader()}, Compiler, OnlyIfAsync};
-  append_range(Request.Flags, supportSearchFlags());
-  for (const Argument &Arg : Command.Args) {
-    if (Arg.Kind == Argument::Preprocessor)
-      append_range(Request.Flags, Words{Arg.Name, Arg.Value});
-    else if (Arg.Kind == Argument::Other)
-      Request.Flags.push_back(Arg.Name);
-  }
+  ParseRequest Request = requestFor(File, Command, Compiler);
+  Request.OnlyIfAsync = OnlyIfAsync;
+  if (Options.Kind == OutputKind::Machines)
+    Request.NotedWarnings = relayedGroups();
 
   LoweredSource Source;
   if (!parse(Request, Source.Graph, [&](const ParsedUnit &Unit) {
+        Source.IsInterface = Unit.Module.IsInterface;
+        if (!Request.NotedWarnings.empty())
+          Source.Relayed =
+              relayWarnings(Unit, Compiler, Options.LineDirectives);
         lower(Unit, Request, Options, Source);
       }))
     return make_error<AlreadyReported>();
+  // A module was lowered when it was compiled.
+  for (const Inclusion &Each : Source.Graph.Inclusions)
+    if (Each.IsImported)
+      Source.Changes.erase(Each.File);
   return Source;
 }
 

@@ -16,6 +16,7 @@
 
 namespace movenext {
 
+class Splice;
 struct CompilerProfile;
 
 /// All that is needed to write a lowered file in any form, without the AST.
@@ -25,11 +26,17 @@ struct LoweredSource {
   /// Empty unless a view or a limit on frames wants them.
   std::vector<FunctionReport> Functions;
 
+  /// Whether the main file is one that can be imported as a module.
+  bool IsInterface = false;
+  /// The compiler's warnings, such as `-Wshadow`, that we have reported for it.
+  Words Relayed;
+
   llvm::ArrayRef<Edit> editsOf(unsigned Inclusion) const;
 
   /// The inclusions that cannot be read from the user's files any more: those
-  /// in `Seed`, those with edits, whatever includes one of them, and whatever
-  /// one of them includes by a directive for which `MovesAlong` holds.
+  /// in `Seed`, those with edits or a shield, whatever includes one of them,
+  /// and whatever one of them includes by a directive for which `MovesAlong`
+  /// holds.
   llvm::BitVector displaced(llvm::BitVector Seed,
                             llvm::function_ref<bool(const IncludeDirective &)>
                                 MovesAlong = dependsOnPlace) const;
@@ -44,6 +51,10 @@ struct LoweredSource {
   /// The files of `-include`, without our own.
   std::vector<IncludeDirective> forcedByUser() const;
 };
+
+/// Puts the lines that keep the user's macros out of our headers around each
+/// directive of `File` that needs them.
+void addShields(Splice &Text, const Inclusion &File, bool LineDirectives);
 
 /// Parses and lowers `File` under the flags of `Command`. With `OnlyIfAsync`,
 /// a file that has no coroutine is not checked for errors.

@@ -104,7 +104,9 @@ Expected<Transcript> capture(ArrayRef<std::string> Line, StringRef Input) {
 
   std::vector<StringRef> Environment = {"LC_ALL=C"};
   for (char **Entry = environ; *Entry; ++Entry)
-    if (!StringRef(*Entry).starts_with("LC_ALL="))
+    if (!is_contained(
+            {"LC_ALL", "CPATH", "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"},
+            StringRef(*Entry).split('=').first))
       Environment.emplace_back(*Entry);
 
   Transcript Result;

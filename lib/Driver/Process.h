@@ -21,7 +21,8 @@ struct Transcript {
   std::string Errors;
 };
 
-/// Runs a program on `Input`, with its messages in English.
+/// Runs a program on `Input`, with its messages in English, and without the
+/// variables that act as `-I` or `-MD` would.
 llvm::Expected<Transcript> capture(llvm::ArrayRef<std::string> Line,
                                    llvm::StringRef Input);
 

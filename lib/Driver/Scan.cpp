@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Scan.h"
+#include "Directives.h"
 #include "movenext/Frontend/CompilerProfile.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,6 +13,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -49,8 +51,13 @@ class Scanner {
 public:
   Scanner(const CompileCommand &Command, const CompilerProfile &Compiler) {
     for (const Argument &Arg : Command.Args)
-      if (is_contained({"-I", "-iquote", "-isystem", "-idirafter"}, Arg.Name))
+      if (is_contained(
+              {"-I", "-iquote", "-isystem", "-cxx-isystem", "-idirafter"},
+              Arg.Name))
         Dirs.push_back(Arg.Value);
+    if (const char *Path = std::getenv("CPATH"))
+      for (StringRef Dir : split(Path, sys::EnvPathSeparator))
+        Dirs.push_back(Dir.empty() ? "." : Dir.str());
     for (const std::string &Dir : Compiler.IncludeDirs)
       if (!StringRef(Dir).contains("/c++/"))
         Dirs.push_back(Dir);
@@ -77,34 +84,25 @@ public:
     if (!SeenNames.insert(Name).second)
       return false;
     // The standard library is not searched: it has only that one coroutine.
-    return Name.starts_with("mn/") || Name == "generator" ||
+    // Our own headers may need a shield from the file's macros.
+    return Name.starts_with("mn/") || Name == "coroutine" ||
+           Name == "generator" ||
            any_of(Dirs, [&](StringRef Dir) { return file(Dir + "/" + Name); });
   }
 
 private:
-  bool includes(StringRef Text, StringRef Dir) {
-    constexpr StringLiteral Keyword = "include";
-    for (size_t At = Text.find(Keyword); At != StringRef::npos;
-         At = Text.find(Keyword, At + 1)) {
-      StringRef Before = Text.take_front(At).rtrim(" \t");
-      if (!Before.ends_with("#") && !Before.ends_with("%:") &&
-          !Before.ends_with("*/"))
-        continue;
-      StringRef Rest = Text.substr(At + Keyword.size());
-      Rest.consume_front("_next");
-      Rest = Rest.ltrim(" \t");
-      if (Rest.consume_front("\"")  ? header(Rest.split('"').first, Dir)
-          : Rest.consume_front("<") ? header(Rest.split('>').first, {})
-                                    : beginsLine(Before.drop_back()))
+  bool includes(const std::string &Text, StringRef Dir) {
+    // Clang's scanner does not know `%:` for `#`.
+    for (StringRef Rest : drop_begin(split(Text, "%:")))
+      if (Rest.ltrim().starts_with("include"))
         return true;
-    }
-    return false;
-  }
-
-  /// Tells `#include MACRO` from a comment that speaks of an #include.
-  static bool beginsLine(StringRef Before) {
-    Before = Before.rtrim(" \t");
-    return Before.empty() || Before.back() == '\n' || Before.back() == '\r';
+    std::optional<Directives> Found = readDirectives(Text);
+    return !Found || any_of(Found->Includes, [&](StringRef Name) {
+      if (Name.consume_front("\""))
+        return header(Name.split('"').first, Dir);
+      // Otherwise a macro may give any name.
+      return !Name.consume_front("<") || header(Name.split('>').first, {});
+    });
   }
 
   Words Dirs;

@@ -43,6 +43,7 @@ private:
     const Inclusion &File = Files[Index];
     Splice Text(File, Source.editsOf(Index));
     Text.pinProbes();
+    addShields(Text, File, LineDirectives);
     if (Index != 0)
       for (Span Pragma : File.HeaderPragmas)
         Text.replaceInLine(Pragma, "");

@@ -69,8 +69,8 @@ void Splice::replaceInLine(Span Directive, std::string Text) {
 }
 
 void Splice::pinProbes() {
-  for (Span Probe : File.Probes)
-    replace(Probe, "<stddef.h>");
+  for (const Probe &Each : File.Probes)
+    replace(Each.Text, Each.Pinned);
 }
 
 TracedText Splice::traced() const {

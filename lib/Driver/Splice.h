@@ -26,8 +26,7 @@ public:
                std::vector<Origin> Origins = {});
   /// Likewise, and keeps the lines that follow where they were.
   void replaceInLine(Span Directive, std::string Text);
-  /// Makes `__has_include("users.h")` hold wherever the text is put, by asking
-  /// for a header that every compiler has.
+  /// Makes `__has_include` and `#embed` find the same wherever the text is put.
   void pinProbes();
 
   /// The changed text, without a byte-order mark.

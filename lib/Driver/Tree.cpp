@@ -94,6 +94,7 @@ std::optional<Tree::FileMap> Tree::layOut(const LoweredSource &Source) const {
     }
 
     Splice Body(Includer, Source.editsOf(Index));
+    addShields(Body, Includer, LineDirectives);
     std::string Text = Body.mark().str();
     if (Includer.InSystemDir)
       Text += ("#pragma GCC system_header" + Body.lineEnd()).str();

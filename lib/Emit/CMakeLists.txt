@@ -9,7 +9,9 @@ movenext_add_library(movenextEmit
   Hoisting.cpp
   Lines.cpp
   Machine.cpp
+  OperatorSymbols.cpp
   Plainness.cpp
+  PragmaRegions.cpp
   Prologue.cpp
   Renderer.cpp
   Rewrites.cpp

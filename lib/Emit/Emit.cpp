@@ -7,6 +7,7 @@
 #include "movenext/Emit/Emit.h"
 #include "FileEdits.h"
 #include "Machine.h"
+#include "OperatorSymbols.h"
 #include "Support.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
@@ -59,6 +60,8 @@ Edits emitMachines(const ParsedUnit &Unit, const Program &Coroutines,
   std::vector<TokenRange> Ranges;
   std::vector<unsigned> Users =
       respellOperators(Unit, Stream, Respellings, Ranges);
+  if (!Users.empty())
+    addOperatorSymbols(Respellings, Unit, Stream);
 
   Rewrites Rewritten;
   for (const auto &Planned : Coroutines.Coroutines) {

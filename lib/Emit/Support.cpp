@@ -6,10 +6,13 @@
 
 #include "Support.h"
 #include "FileEdits.h"
+#include "PragmaRegions.h"
 #include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Frontend/Shield.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -19,6 +22,10 @@ namespace movenext {
 /// The first tokens of the unit's top-level declarations.
 static std::vector<unsigned> topLevelStarts(const ParsedUnit &Unit,
                                             const Tokens &Stream) {
+  const SourceManager &SM = Unit.Context.getSourceManager();
+  auto FileOf = [&](unsigned Token) {
+    return SM.getFileID(SM.getExpansionLoc(Stream.location(Token)));
+  };
   llvm::DenseSet<SourceLocation> ClosingBraces;
   for (const Decl *Each : Unit.Context.getTranslationUnitDecl()->decls())
     if (isa<FunctionDecl, FunctionTemplateDecl, NamespaceDecl, LinkageSpecDecl>(
@@ -30,9 +37,12 @@ static std::vector<unsigned> topLevelStarts(const ParsedUnit &Unit,
     const Token &Each = Stream[Number];
     Depth += int(Each.isOneOf(tok::l_brace, tok::l_paren)) -
              int(Each.isOneOf(tok::r_brace, tok::r_paren));
+    // A function of the toolchain has no body in the AST, but may end a header.
     if (Depth == 0 &&
-        (Each.is(tok::semi) ||
-         (Each.is(tok::r_brace) && ClosingBraces.contains(Each.getLocation()))))
+        (Each.is(tok::semi) || (Each.is(tok::r_brace) &&
+                                (ClosingBraces.contains(Each.getLocation()) ||
+                                 (FileOf(Number) != FileOf(Number + 1) &&
+                                  !Stream.is(Number + 1, tok::semi))))))
       Starts.push_back(Number + 1);
   }
   return Starts;
@@ -58,36 +68,115 @@ static unsigned insertionPoint(StringRef Buffer, unsigned Earliest,
   return Point;
 }
 
+namespace {
+
+/// Finds places between top-level declarations where our headers may be read.
+class Placer {
+public:
+  Placer(const ParsedUnit &Unit, const Tokens &Stream)
+      : Unit(Unit), Stream(Stream), SM(Unit.Context.getSourceManager()),
+        Starts(topLevelStarts(Unit, Stream)), Regions(findPragmaRegions(Unit)) {
+    // A pragma that lasts from before the first system header is meant for all
+    // headers, and the macros that configure those may yet follow it.
+    if (!Regions.empty() && Regions.back().getEnd().isInvalid() &&
+        llvm::none_of(
+            llvm::seq(tokenAfter(Regions.back().getBegin())),
+            [&](unsigned Token) { return SM.isInSystemHeader(call(Token)); }))
+      Regions.pop_back();
+  }
+
+  /// The latest such place before a token.
+  SourceLocation before(unsigned Token) const {
+    SourceLocation Loc = call(startOf(Token));
+    // GCC wants headers before imports, and they must be no part of a module.
+    for (SourceLocation Limit :
+         {Unit.Module.FirstImport, Unit.Module.Declaration})
+      if (Limit.isValid() && isBefore(Limit, Loc))
+        Loc = Limit;
+    for (SourceRange Region : llvm::reverse(Regions))
+      if (isBefore(Region.getBegin(), Loc) &&
+          (Region.getEnd().isInvalid() || isBefore(Loc, Region.getEnd()))) {
+        unsigned First = tokenAfter(Region.getBegin());
+        Loc = startOf(First) == First ? SM.getExpansionLoc(Region.getBegin())
+                                      : call(startOf(First));
+      }
+    return Loc;
+  }
+
+  /// The offset after the last token before `Loc`, if that is in its file.
+  unsigned endOfTokenBefore(SourceLocation Loc) const {
+    unsigned Next = tokenAfter(Loc);
+    if (Next == 0)
+      return 0;
+    auto [File, Offset] = SM.getDecomposedLoc(
+        SM.getExpansionRange(Stream.location(Next - 1)).getEnd());
+    return File == SM.getFileID(Loc) ? Offset + 1 : 0;
+  }
+
+private:
+  SourceLocation call(unsigned Token) const {
+    return SM.getExpansionLoc(Stream.location(Token));
+  }
+
+  bool isBefore(SourceLocation A, SourceLocation B) const {
+    return SM.isBeforeInTranslationUnit(SM.getExpansionLoc(A),
+                                        SM.getExpansionLoc(B));
+  }
+
+  /// The first token at `Loc` or after it.
+  unsigned tokenAfter(SourceLocation Loc) const {
+    return llvm::partition_point(Unit.Tokens,
+                                 [&](const Token &Each) {
+                                   return isBefore(Each.getLocation(), Loc);
+                                 }) -
+           Unit.Tokens.begin();
+  }
+
+  /// Goes back to a declaration that begins outside any macro.
+  unsigned startOf(unsigned Token) const {
+    auto Start = std::prev(llvm::upper_bound(Starts, Token));
+    while (*Start > 0 && call(*Start) == call(*Start - 1))
+      --Start;
+    return *Start;
+  }
+
+  const ParsedUnit &Unit;
+  const Tokens &Stream;
+  const SourceManager &SM;
+  std::vector<unsigned> Starts;
+  std::vector<SourceRange> Regions;
+};
+
+} // namespace
+
 void insertSupport(Edits &Into, const ParsedUnit &Unit, const Tokens &Stream,
                    ArrayRef<unsigned> Users, ArrayRef<std::string> Lines,
                    const EmitOptions &Options) {
   if (Users.empty())
     return;
   const SourceManager &SM = Unit.Context.getSourceManager();
-  std::vector<unsigned> Starts = topLevelStarts(Unit, Stream);
+  Placer Places(Unit, Stream);
   llvm::DenseSet<FileID> Done;
   for (unsigned User : Users) {
-    auto Start = std::prev(llvm::upper_bound(Starts, User));
-    auto Call = [&](unsigned Token) {
-      return SM.getExpansionRange(Stream.location(Token));
-    };
-    while (*Start > 0 && Call(*Start).getBegin() == Call(*Start - 1).getBegin())
-      --Start;
-    auto [File, Offset] = SM.getDecomposedLoc(Call(*Start).getBegin());
+    SourceLocation Loc = Places.before(User);
+    auto [File, Offset] = SM.getDecomposedLoc(Loc);
     if (!Done.insert(File).second)
       continue;
 
-    unsigned Earliest = 0;
-    if (*Start > 0)
-      if (auto [In, End] = SM.getDecomposedLoc(Call(*Start - 1).getEnd());
-          In == File)
-        Earliest = End + 1;
     StringRef Buffer = SM.getBufferData(File);
-    unsigned Point = insertionPoint(Buffer, Earliest, Offset);
+    unsigned Point =
+        insertionPoint(Buffer, Places.endOfTokenBefore(Loc), Offset);
     StringRef LineEnd = lineEndAt(Buffer, Point);
     bool MidLine = Point > 3 && Buffer[Point - 1] != '\n';
-    std::string Text = (MidLine ? LineEnd : "").str() +
-                       llvm::join(Lines, LineEnd) + LineEnd.str();
+    std::string Text = (MidLine ? LineEnd : "").str();
+    // Only directives may come before a module's declaration, after `module;`.
+    bool InFragment = Loc == Unit.Module.Declaration;
+    if (InFragment && !Unit.Module.HasGlobalFragment)
+      Text += "module;" + LineEnd.str();
+    Text += shield(Unit.ShieldedMacros,
+                   llvm::join(InFragment ? Lines.take_front() : Lines, LineEnd),
+                   LineEnd) +
+            LineEnd.str();
     if (Options.LineDirectives)
       Text += "#line " + std::to_string(SM.getPresumedLineNumber(
                              SM.getComposedLoc(File, Point)));

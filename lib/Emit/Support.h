@@ -14,7 +14,8 @@
 namespace movenext {
 
 /// Inserts `Lines` before the top-level declaration that holds the first of
-/// `Users` in each file: as late as can be, after the user's own macros.
+/// `Users` in each file: as late as can be, after the user's own macros, but
+/// outside modules and pragmas. The first line is an `#include`.
 void insertSupport(Edits &Into, const ParsedUnit &Unit, const Tokens &Stream,
                    llvm::ArrayRef<unsigned> Users,
                    llvm::ArrayRef<std::string> Lines,

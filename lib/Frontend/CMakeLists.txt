@@ -4,14 +4,22 @@ movenext_add_library(movenextFrontend
   Consumer.cpp
   CrashReport.cpp
   Diagnostics.cpp
+  Evidence.cpp
   ForeignCode.cpp
   Identifiers.cpp
   Identity.cpp
   IncludeRecorder.cpp
+  Invocation.cpp
   MacroRecorder.cpp
+  MacroShield.cpp
+  Modules.cpp
   Parse.cpp
+  Precompiled.cpp
+  RawTokens.cpp
+  Readings.cpp
   Respell.cpp
   SemaHooks.cpp
+  Target.cpp
   TokenSyntax.cpp
   )
 set_source_files_properties(ClangArguments.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON

@@ -18,47 +18,30 @@ namespace {
 
 /// Flags that Clang reads as GCC does, and whose value is the next word.
 constexpr StringLiteral PreprocessorFlags[] = {
-    "-D",      "-U",       "-I",       "-isystem",     "-idirafter",
-    "-iquote", "-include", "-imacros", "-iwithprefix", "-iwithprefixbefore",
-    "-iprefix"};
+    "-D",       "-U",          "-I",       "-isystem",     "-idirafter",
+    "-iquote",  "-include",    "-imacros", "-iwithprefix", "-iwithprefixbefore",
+    "-iprefix", "-cxx-isystem"};
 
-/// Flags that change the language or the size of a type, and leave no trace in
-/// the predefined macros.
-constexpr StringLiteral LanguageFlags[] = {"-m32",
-                                           "-m64",
-                                           "-mx32",
-                                           "-pthread",
-                                           "-trigraphs",
-                                           "-fblocks",
-                                           "-fdeclspec",
-                                           "-fms-extensions",
-                                           "-fno-access-control",
-                                           "-fno-operator-names",
-                                           "-fshort-enums",
-                                           "-fno-short-enums",
-                                           "-fshort-wchar",
-                                           "-fdiagnostics-color",
-                                           "-fdiagnostics-color=always",
-                                           "-fdiagnostics-color=never",
-                                           "-fdiagnostics-parseable-fixits",
-                                           "-fcolor-diagnostics",
-                                           "-fno-color-diagnostics"};
-constexpr StringLiteral LanguagePrefixes[] = {
-    "-ftemplate-depth=", "-fconstexpr-depth=", "-fpack-struct",
-    "-fmacro-prefix-map=", "-ffile-prefix-map="};
-
-/// Arm's intrinsic headers refuse to be read without these.
-constexpr StringLiteral ArmPrefixes[] = {
-    "-mcpu=", "-mfpu=", "-mfloat-abi=", "-mthumb"};
-
-bool startsWithAny(StringRef Flag, ArrayRef<StringLiteral> Prefixes) {
-  return any_of(Prefixes, [&](StringRef P) { return Flag.starts_with(P); });
+/// One compiler serves both widths and byte orders, and has one name for all.
+std::string triple(const CompilerProfile &Compiler) {
+  Triple Target(Triple::normalize(Compiler.Target));
+  auto Prefer = [&](const Triple &Variant) {
+    if (Variant.getArch() != Triple::UnknownArch)
+      Target = Variant;
+  };
+  unsigned Pointer = Compiler.number("__SIZEOF_POINTER__");
+  if (Pointer == 8)
+    Prefer(Target.get64BitArchVariant());
+  else if (Pointer == 4 && !Compiler.defines("__x86_64__"))
+    Prefer(Target.get32BitArchVariant());
+  Prefer(StringRef(Compiler.Macros.lookup("__BYTE_ORDER__")).contains("BIG")
+             ? Target.getBigEndianArchVariant()
+             : Target.getLittleEndianArchVariant());
+  return Target.str();
 }
 
 std::string languageStandard(const CompilerProfile &Compiler) {
-  std::string Value = Compiler.Macros.lookup("__cplusplus");
-  unsigned Date = 0;
-  StringRef(Value).ltrim().consumeInteger(10, Date);
+  unsigned Date = Compiler.number("__cplusplus");
   const char *Year = Date > 202302   ? "26"
                      : Date > 202002 ? "23"
                      : Date > 201703 ? "20"
@@ -108,12 +91,13 @@ void addSystemDirs(const CompilerProfile &Compiler,
 
 StringRef clangHeaderDir() { return MOVENEXT_RESOURCE_DIR "/include"; }
 
-std::vector<std::string> clangArguments(const ParseRequest &Request) {
+std::vector<std::string> clangArguments(const ParseRequest &Request,
+                                        ArrayRef<std::string> Extra) {
   const CompilerProfile &Compiler = Request.Compiler;
   std::vector<std::string> Args = {"clang++",
                                    "-fsyntax-only",
                                    "--no-default-config",
-                                   "--target=" + Compiler.Target,
+                                   "--target=" + triple(Compiler),
                                    "-resource-dir",
                                    MOVENEXT_RESOURCE_DIR,
                                    "-nostdinc",
@@ -123,9 +107,9 @@ std::vector<std::string> clangArguments(const ParseRequest &Request) {
                                    "-Xclang",
                                    "-fcoroutines",
                                    "-D__movenext__"};
+  append_range(Args, Extra);
   addDialect(Compiler, Args);
 
-  bool IsArm = Triple(Triple::normalize(Compiler.Target)).isARM();
   ArrayRef<std::string> Flags = Request.Flags;
   for (size_t I = 0; I < Flags.size(); ++I) {
     const std::string &Flag = Flags[I];
@@ -136,16 +120,28 @@ std::vector<std::string> clangArguments(const ParseRequest &Request) {
       else
         Args.push_back(Flag);
       Args.push_back(Flags[++I]);
-    } else if (is_contained(LanguageFlags, Flag) ||
-               startsWithAny(Flag, LanguagePrefixes) ||
-               (IsArm && startsWithAny(Flag, ArmPrefixes))) {
-      Args.push_back(Flag);
     }
   }
 
   addSystemDirs(Compiler, Args);
   append_range(Args, ArrayRef<std::string>{"-x", "c++", Request.File});
   return Args;
+}
+
+std::vector<std::vector<std::string>>
+dialectFlags(const ParseRequest &Request) {
+  std::vector<std::vector<std::string>> Found;
+  for (ArrayRef<std::string> Rest = Request.Flags; !Rest.empty();) {
+    StringRef Flag = Rest.front();
+    bool HasValue = is_contained(PreprocessorFlags, Flag) ||
+                    Flag == "-Xclang" || Flag == "-mllvm";
+    ArrayRef<std::string> Words = Rest.take_front(HasValue ? 2 : 1);
+    Rest = Rest.drop_front(Words.size());
+    if (Flag.starts_with("-f") || (Flag.starts_with("-m") && !HasValue) ||
+        is_contained({"-Xclang", "-pthread", "-trigraphs"}, Flag))
+      Found.emplace_back(Words);
+  }
+  return Found;
 }
 
 } // namespace movenext

@@ -7,6 +7,7 @@
 #ifndef MOVENEXT_LIB_FRONTEND_CLANGARGUMENTS_H
 #define MOVENEXT_LIB_FRONTEND_CLANGARGUMENTS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
 #include <vector>
@@ -18,8 +19,14 @@ struct ParseRequest;
 /// The headers that come with Clang, such as <stddef.h> and the intrinsics.
 llvm::StringRef clangHeaderDir();
 
-/// Translates the user's flags and compiler into a command line for Clang.
-std::vector<std::string> clangArguments(const ParseRequest &Request);
+/// Translates the user's compiler and preprocessor flags into a command line
+/// for Clang. `Extra` go first, so that the compiler's macros overrule them.
+std::vector<std::string> clangArguments(const ParseRequest &Request,
+                                        llvm::ArrayRef<std::string> Extra);
+
+/// The user's flags that may change the language or the target, each as its
+/// words. Clang may not know them.
+std::vector<std::vector<std::string>> dialectFlags(const ParseRequest &Request);
 
 } // namespace movenext
 

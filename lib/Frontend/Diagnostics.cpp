@@ -6,6 +6,7 @@
 
 #include "Diagnostics.h"
 #include "ForeignCode.h"
+#include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
@@ -144,8 +145,10 @@ private:
 
 } // namespace
 
-HeldDiagnostics::HeldDiagnostics(Preprocessor &PP, const ForeignCode &Foreign)
-    : PP(PP), Printer(PP.getDiagnostics().takeClient()), Foreign(Foreign) {
+HeldDiagnostics::HeldDiagnostics(Preprocessor &PP, const ForeignCode &Foreign,
+                                 std::vector<NotedWarning> &Noted)
+    : PP(PP), Printer(PP.getDiagnostics().takeClient()), Foreign(Foreign),
+      Noted(Noted) {
   PP.getDiagnostics().setClient(this, /*ShouldOwnClient=*/false);
 }
 
@@ -161,6 +164,28 @@ HeldDiagnostics::~HeldDiagnostics() {
   }
 }
 
+std::vector<StoredDiagnostic> HeldDiagnostics::all() const {
+  std::vector<StoredDiagnostic> All;
+  for (const Entry &E : Held)
+    All.push_back(E.Diagnostic);
+  return All;
+}
+
+void HeldDiagnostics::noteWarning(const Diagnostic &Info, bool IsNote) {
+  if (!IsNote) {
+    NotedWarning &New = Noted.emplace_back();
+    New.Group = PP.getDiagnostics().getDiagnosticIDs()->getWarningOptionForDiag(
+        Info.getID());
+    for (unsigned I = 0; I < Info.getNumArgs() && !New.Subject; ++I)
+      if (Info.getArgKind(I) == DiagnosticsEngine::ak_nameddecl)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): how Clang stores it.
+        New.Subject = reinterpret_cast<const NamedDecl *>(Info.getRawArg(I));
+  }
+  SmallString<128> Text;
+  Info.FormatDiagnostic(Text);
+  Noted.back().Messages.push_back({Info.getLocation(), Text.str().str()});
+}
+
 void HeldDiagnostics::forgiveForeignCode() {
   if (Held.empty() || PP.getDiagnostics().hasFatalErrorOccurred())
     return;
@@ -173,7 +198,17 @@ void HeldDiagnostics::forgiveForeignCode() {
 
 void HeldDiagnostics::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                        const Diagnostic &Info) {
-  if (Level == DiagnosticsEngine::Note && DropNotes)
+  bool IsNote = Level == DiagnosticsEngine::Note;
+  if (!IsNote)
+    InWarning = Level == DiagnosticsEngine::Warning &&
+                Info.getID() < diag::DIAG_UPPER_LIMIT;
+  if (InWarning)
+    return noteWarning(Info, IsNote);
+  if (Level == DiagnosticsEngine::Fatal && Foreign.hasStopped()) {
+    DropNotes = true;
+    return;
+  }
+  if (IsNote && DropNotes)
     return;
   StoredDiagnostic Original(Level, Info);
   Rewording Words(Info, Original.getMessage(), PP);
@@ -182,12 +217,13 @@ void HeldDiagnostics::HandleDiagnostic(DiagnosticsEngine::Level Level,
   // of.
   DropNotes = Ours && Info.getNumFixItHints() > 0;
   const FunctionDecl *Confined =
-      Level == DiagnosticsEngine::Note && !Held.empty() ? Held.back().Confined
-                                                        : Foreign.confine(Info);
+      IsNote && !Held.empty() ? Held.back().Confined : Foreign.confine(Info);
   Held.push_back({{Level, Info.getID(), Ours ? *Ours : Words.respelled(),
                    Original.getLocation(), Original.getRanges(),
                    Ours ? ArrayRef<FixItHint>() : Original.getFixIts()},
                   Confined});
+  if (Level == DiagnosticsEngine::Error && !Confined)
+    Foreign.stopIfAstray(Info);
 }
 
 } // namespace movenext

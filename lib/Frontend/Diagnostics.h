@@ -17,15 +17,19 @@ class Preprocessor;
 namespace movenext {
 
 class ForeignCode;
+struct NotedWarning;
 
 /// While it lives, holds back all diagnostics, and rewords those that speak of
-/// coroutines to say what the user wrote and what to write instead.
+/// coroutines to say what the user wrote and what to write instead. Clang's own
+/// warnings go to `Noted`.
 class HeldDiagnostics : public clang::DiagnosticConsumer {
 public:
-  HeldDiagnostics(clang::Preprocessor &PP, const ForeignCode &Foreign);
+  HeldDiagnostics(clang::Preprocessor &PP, const ForeignCode &Foreign,
+                  std::vector<NotedWarning> &Noted);
   /// Prints them.
   ~HeldDiagnostics() override;
 
+  std::vector<clang::StoredDiagnostic> all() const;
   void discard() { Held.clear(); }
   /// After the parse, forgets the errors if all of them are harmless.
   void forgiveForeignCode();
@@ -34,9 +38,12 @@ public:
                         const clang::Diagnostic &Info) override;
 
 private:
+  void noteWarning(const clang::Diagnostic &Info, bool IsNote);
+
   clang::Preprocessor &PP;
   std::unique_ptr<clang::DiagnosticConsumer> Printer;
   const ForeignCode &Foreign;
+  std::vector<NotedWarning> &Noted;
   struct Entry {
     clang::StoredDiagnostic Diagnostic;
     /// The function that confines this error, or that of this note.
@@ -45,6 +52,8 @@ private:
   std::vector<Entry> Held;
   /// Whether the notes that come next belong to an error that we replaced.
   bool DropNotes = false;
+  /// Whether they belong to the last of `Noted`.
+  bool InWarning = false;
 };
 
 } // namespace movenext

@@ -33,6 +33,17 @@ const FunctionDecl *ForeignCode::confine(const Diagnostic &Error) const {
   return IsLibrarys || Text.starts_with("__builtin_") ? Outermost : nullptr;
 }
 
+void ForeignCode::stopIfAstray(const Diagnostic &Error) const {
+  SourceLocation Loc = Error.getLocation();
+  if (S.inTemplateInstantiation() && Loc.isValid() &&
+      !S.getSourceManager().isInMainFile(Loc))
+    const_cast<LangOptions &>(S.getLangOpts()).InstantiationDepth = 0;
+}
+
+bool ForeignCode::hasStopped() const {
+  return S.getLangOpts().InstantiationDepth == 0;
+}
+
 void ForeignCode::findCoroutines(ArrayRef<Token> Tokens) {
   for (const Token &Tok : Tokens)
     if (Tok.isOneOf(tok::kw_co_await, tok::kw_co_yield, tok::kw_co_return) ||

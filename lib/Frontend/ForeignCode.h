@@ -30,6 +30,12 @@ public:
   /// The function that confines an error which Sema is reporting, or null.
   const clang::FunctionDecl *confine(const clang::Diagnostic &Error) const;
 
+  /// To be called for an error that nothing confines. A library's template
+  /// that has gone wrong may go on to eat all memory, so this ends all
+  /// instantiation after an error in one.
+  void stopIfAstray(const clang::Diagnostic &Error) const;
+  bool hasStopped() const;
+
   /// Notes where the coroutines are. `Tokens` have been respelled.
   void findCoroutines(llvm::ArrayRef<clang::Token> Tokens);
   bool hasCoroutine(const clang::FunctionDecl &Function) const;

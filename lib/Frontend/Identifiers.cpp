@@ -5,13 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Frontend/Identifiers.h"
-#include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
+#include "RawTokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Format.h"
 
-using namespace clang;
+using llvm::StringRef;
 
 namespace movenext {
 
@@ -30,31 +29,16 @@ static void writeEscaped(llvm::raw_ostream &OS, StringRef Name) {
 std::string escapeIdentifiers(const std::string &Source) {
   if (llvm::isASCII(Source))
     return Source;
-  LangOptions Language;
-  std::vector<std::string> Unused;
-  LangOptions::setLangDefaults(Language, Language::CXX, llvm::Triple(), Unused,
-                               LangStandard::lang_gnucxx17);
-  Lexer Raw({}, Language, Source.data(), Source.data(),
-            Source.data() + Source.size());
-
   std::string Result;
   llvm::raw_string_ostream OS(Result);
   const char *Done = Source.data();
-  bool InInclude = false;
-  bool AfterHash = false;
-  Token Tok;
-  for (Raw.LexFromRawLexer(Tok); Tok.isNot(tok::eof);
-       Raw.LexFromRawLexer(Tok)) {
-    InInclude &= !Tok.isAtStartOfLine();
-    if (Tok.is(tok::raw_identifier) && !InInclude) {
-      StringRef Name = Tok.getRawIdentifier();
-      InInclude = AfterHash && Name.starts_with("include");
-      OS << StringRef(Done, Name.begin() - Done);
-      writeEscaped(OS, Name);
-      Done = Name.end();
-    }
-    AfterHash = Tok.is(tok::hash) && Tok.isAtStartOfLine();
-  }
+  forEachRawToken(Source, [&](const RawToken &Tok) {
+    if (!Tok.IsWord || Tok.Directive.starts_with("include"))
+      return;
+    OS << StringRef(Done, Tok.Text.begin() - Done);
+    writeEscaped(OS, Tok.Text);
+    Done = Tok.Text.end();
+  });
   return Result.append(Done, Source.data() + Source.size());
 }
 

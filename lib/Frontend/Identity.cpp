@@ -34,10 +34,56 @@ bool servesClangHeaders(StringRef Name) {
          Name.starts_with("__FPCLASS") || Name.ends_with("_NORM_MAX__");
 }
 
+/// Whether the toolchain's headers must see the user's compiler's definition
+/// too: it says which type `int32_t` is, or configures a library.
+bool describesPlatform(StringRef Name) {
+  return Name.starts_with("__INT") || Name.starts_with("__UINT") ||
+         Name.starts_with("__SIG_ATOMIC") || Name.starts_with("__WCHAR") ||
+         Name.starts_with("__WINT") ||
+         (Name.starts_with("_") && !Name.starts_with("__") &&
+          Name != "_OPENMP");
+}
+
+/// The headers of ISO C and POSIX, and the folders of their kin.
+bool isOfCLibrary(StringRef Name) {
+  static const llvm::StringSet<> Known = {
+      "aio.h",       "arpa",       "assert.h",   "bits",       "complex.h",
+      "cpio.h",      "ctype.h",    "dirent.h",   "dlfcn.h",    "endian.h",
+      "errno.h",     "fcntl.h",    "features.h", "fenv.h",     "float.h",
+      "fmtmsg.h",    "fnmatch.h",  "ftw.h",      "glob.h",     "grp.h",
+      "iconv.h",     "inttypes.h", "langinfo.h", "libgen.h",   "libintl.h",
+      "limits.h",    "locale.h",   "math.h",     "monetary.h", "mqueue.h",
+      "net",         "netdb.h",    "netinet",    "nl_types.h", "poll.h",
+      "pthread.h",   "pwd.h",      "regex.h",    "sched.h",    "search.h",
+      "semaphore.h", "setjmp.h",   "signal.h",   "spawn.h",    "stdint.h",
+      "stdio.h",     "stdlib.h",   "string.h",   "strings.h",  "sys",
+      "syslog.h",    "tar.h",      "termios.h",  "tgmath.h",   "threads.h",
+      "time.h",      "uchar.h",    "unistd.h",   "utime.h",    "utmpx.h",
+      "wchar.h",     "wctype.h",   "wordexp.h"};
+  return Known.contains(Name.ltrim('/').split('/').first);
+}
+
 } // namespace
 
-Identity::Identity(Preprocessor &PP, const CompilerProfile &Compiler)
-    : PP(PP), Compiler(Compiler) {
+void setMacro(Preprocessor &PP, IdentifierInfo *Name, MacroInfo *Definition) {
+  if (Definition)
+    PP.appendDefMacroDirective(Name, Definition);
+  else if (Name->hasMacroDefinition())
+    PP.appendMacroDirective(
+        Name, new (PP.getPreprocessorAllocator()) UndefMacroDirective(
+                  PP.getSourceManager().getLocForStartOfFile(
+                      PP.getPredefinesFileID())));
+}
+
+std::string realPath(Preprocessor &PP, FileEntryRef File) {
+  StringRef Known = File.getFileEntry().tryGetRealPathName();
+  return (Known.empty() ? PP.getFileManager().getCanonicalName(File) : Known)
+      .str();
+}
+
+Identity::Identity(Preprocessor &PP, const CompilerProfile &Compiler,
+                   const Reading &Plan)
+    : PP(PP), Compiler(Compiler), Plan(Plan) {
   std::string Predefines = PP.getPredefines();
   auto [Builtin, CommandLine] =
       StringRef(Predefines).split("# 1 \"<command line>\"");
@@ -62,7 +108,7 @@ bool Identity::isInToolchain(SourceLocation Loc) const {
 bool Identity::belongsToToolchain(FileID File, FileID Includer) const {
   const SourceManager &SM = PP.getSourceManager();
   OptionalFileEntryRef Entry = SM.getFileEntryRefForID(File);
-  if (!Entry)
+  if (!Entry || Includer.isInvalid())
     return false;
   StringRef Path = Entry->getName();
   if (Path.starts_with(clangHeaderDir()) || Path.contains("/include/c++/"))
@@ -71,7 +117,7 @@ bool Identity::belongsToToolchain(FileID File, FileID Includer) const {
   return llvm::any_of(Compiler.IncludeDirs, [&](StringRef Dir) {
     return Path.starts_with(Dir) &&
            (Dir.contains("/c++/") || ToolchainFiles.contains(Includer) ||
-            SM.getBufferData(File).take_front(1024).contains("GNU C Library"));
+            isOfCLibrary(Path.substr(Dir.size())));
   });
 }
 
@@ -85,7 +131,9 @@ void Identity::findDifferences() {
     if (Latest && Latest->getLocation().isValid() &&
         SM.isWrittenInCommandLineFile(Latest->getLocation()))
       return;
-    if (!Users || !Clangs || !Users->isIdenticalTo(*Clangs, PP, true))
+    if (Users && describesPlatform(Name))
+      setMacro(PP, Id, Users);
+    else if (!Users || !Clangs || !Users->isIdenticalTo(*Clangs, PP, true))
       Hidden.push_back({Id, Users});
   };
   auto UsersMacro = [&](StringRef Name) {
@@ -108,37 +156,59 @@ void Identity::findDifferences() {
 void Identity::exchangeMacros() {
   for (HiddenMacro &Macro : Hidden) {
     MacroInfo *Visible = PP.getMacroInfo(Macro.Name);
-    if (Macro.Definition)
-      PP.appendDefMacroDirective(Macro.Name, Macro.Definition);
-    else if (Visible)
-      PP.appendMacroDirective(
-          Macro.Name, new (PP.getPreprocessorAllocator()) UndefMacroDirective(
-                          PP.getSourceManager().getLocForStartOfFile(
-                              PP.getPredefinesFileID())));
+    setMacro(PP, Macro.Name, Macro.Definition);
     Macro.Definition = Visible;
   }
   PosingAsUsers = !PosingAsUsers;
 }
 
-void Identity::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
-                                SrcMgr::CharacteristicKind, FileID Previous,
-                                SourceLocation) {
-  // The main file is entered first, and the predefined macros on top of it.
-  if (Previous.isInvalid() || File == PP.getPredefinesFileID())
+/// Shows the macros that are wanted where the preprocessor now stands.
+void Identity::choose() {
+  auto *Reader = static_cast<Lexer *>(PP.getCurrentFileLexer());
+  if (!Reader || Reader->getFileID() == PP.getPredefinesFileID())
     return;
   if (Hidden.empty())
     findDifferences();
-  if (Reason == LexedFileChangeReason::EnterFile &&
-      belongsToToolchain(File, Previous))
-    ToolchainFiles.insert(File);
-  if (PosingAsUsers == ToolchainFiles.contains(File))
+  const FileReading &File = Entered[Reader->getFileID()];
+  unsigned Offset = Reader->getCurrentBufferOffset();
+  auto Next = llvm::partition_point(File.Exceptions, [&](Span Lead) {
+    return Lead.Offset + Lead.Length < Offset;
+  });
+  bool IsException = Next != File.Exceptions.end() && Next->Offset <= Offset;
+  if (PosingAsUsers == (File.AsClang != IsException))
     exchangeMacros();
+}
+
+void Identity::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                                SrcMgr::CharacteristicKind, FileID Previous,
+                                SourceLocation) {
+  OptionalFileEntryRef Entry = PP.getSourceManager().getFileEntryRefForID(File);
+  if (Reason == LexedFileChangeReason::EnterFile && Entry) {
+    FileReading How;
+    if (belongsToToolchain(File, Previous)) {
+      ToolchainFiles.insert(File);
+      How.AsClang = true;
+    } else if (auto Planned = Plan.find(realPath(PP, *Entry));
+               Planned != Plan.end()) {
+      How = Planned->second;
+    } else {
+      How.AsClang = !Plan.empty() && !ToolchainFiles.contains(Previous) &&
+                    !PosingAsUsers && !Hidden.empty();
+    }
+    Entered[File] = std::move(How);
+  }
+  // The main file is entered first, and the predefined macros on top of it.
+  if (Previous.isValid())
+    choose();
 }
 
 void Identity::MacroExpands(const Token &Name,
                             const MacroDefinition &Definition, SourceRange,
                             const MacroArgs *Args) {
-  if (!FeatureTests.contains(Definition.getMacroInfo()))
+  if (!PP.isParsingIfOrElifDirective())
+    advance();
+  // Inside the arguments of another macro, Clang tells us too late.
+  if (!FeatureTests.contains(Definition.getMacroInfo()) || !Args)
     return;
   std::string Test = PP.getSpelling(Name) + '(';
   for (const Token *Tok = Args->getUnexpArgument(0); Tok->isNot(tok::eof);

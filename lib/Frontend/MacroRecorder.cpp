@@ -10,6 +10,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/MacroArgs.h"
 #include "clang/Lex/Preprocessor.h"
+#include <cstring>
 
 using namespace clang;
 
@@ -34,6 +35,16 @@ public:
     else if (isCalledByUser(Loc) && isToolchains(Macro) &&
              !Name.getIdentifierInfo()->getName().starts_with("__movenext"))
       Unit.ToolchainMacroCalls[Loc] = spellCall(Name, Macro, Args);
+  }
+
+  void PragmaDirective(SourceLocation Loc, PragmaIntroducerKind) override {
+    // The text of a `_Pragma` has a lexer of its own.
+    const auto *Reader = static_cast<const Lexer *>(PP.getCurrentLexer());
+    if (!Reader || Files.isInToolchain(Loc))
+      return;
+    const char *Text = Reader->getBufferLocation();
+    Unit.Pragmas.push_back(
+        {Loc, StringRef(Text, std::strcspn(Text, "\r\n")).trim().str()});
   }
 
   void PragmaDiagnostic(SourceLocation Loc, StringRef, diag::Severity Severity,

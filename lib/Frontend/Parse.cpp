@@ -8,16 +8,21 @@
 // costs no second pass, and lets us respell with all the tokens in view.
 
 #include "movenext/Frontend/Parse.h"
-#include "ClangArguments.h"
 #include "Consumer.h"
-#include "CrashReport.h"
 #include "Diagnostics.h"
+#include "Evidence.h"
 #include "ForeignCode.h"
 #include "Identity.h"
+#include "Invocation.h"
+#include "MacroShield.h"
+#include "MemoryLimit.h"
+#include "Modules.h"
 #include "Recorders.h"
 #include "Respell.h"
 #include "SemaHooks.h"
+#include "Target.h"
 #include "movenext/Frontend/CompilerProfile.h"
+#include "movenext/Frontend/CrashReport.h"
 #include "movenext/Frontend/IncludeGraph.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTConsumer.h"
@@ -26,19 +31,55 @@
 #include "clang/Parse/Parser.h"
 #include "clang/Sema/EnterExpressionEvaluationContext.h"
 #include "clang/Tooling/Tooling.h"
+#include <malloc.h>
 
 using namespace clang;
 
 namespace movenext {
 namespace {
 
-std::vector<Token> preprocess(Preprocessor &PP) {
+/// Adds callbacks to the preprocessor, which owns them.
+template <class Callbacks, class... Arguments>
+Callbacks &attach(Preprocessor &PP, Arguments &&...Args) {
+  auto Owner =
+      std::make_unique<Callbacks>(PP, std::forward<Arguments>(Args)...);
+  Callbacks &Result = *Owner;
+  PP.addPPCallbacks(std::move(Owner));
+  return Result;
+}
+
+std::vector<Token> preprocess(Preprocessor &PP, Identity &Files,
+                              ModuleReader *Modules) {
   std::vector<Token> Tokens;
+  CrashReport Report(PP.getSourceManager(), [&] {
+    return Tokens.empty() ? SourceLocation() : Tokens.back().getLocation();
+  });
   PP.EnterMainSourceFile();
-  do
-    PP.Lex(Tokens.emplace_back());
-  while (Tokens.back().isNot(tok::eof));
+  Token Tok;
+  do {
+    PP.Lex(Tok);
+    Tokens.push_back(Tok);
+    Files.advance();
+    if (Modules)
+      Modules->advance(Tokens);
+  } while (Tok.isNot(tok::eof));
   return Tokens;
+}
+
+/// Reports an MN_ASYNC that is no macro.
+bool checkMarkers(ArrayRef<Token> Tokens, Preprocessor &PP) {
+  const IdentifierInfo *Marker = PP.getIdentifierInfo("MN_ASYNC");
+  const auto *Found = llvm::find_if(Tokens, [&](const Token &Tok) {
+    return Tok.is(tok::identifier) && Tok.getIdentifierInfo() == Marker;
+  });
+  DiagnosticsEngine &Diags = PP.getDiagnostics();
+  if (Found == Tokens.end() || Marker->hadMacroDefinition())
+    return true;
+  Diags.Report(Found->getLocation(),
+               Diags.getCustomDiagID(DiagnosticsEngine::Fatal,
+                                     "MN_ASYNC is not defined; add '#include "
+                                     "<mn/keywords.h>' or <mn/async.h>"));
+  return false;
 }
 
 bool isCoroutineKeyword(const Token &Tok) {
@@ -84,6 +125,11 @@ void parseTokens(Parser &P, LangOptions &Language, std::vector<Token> &Tokens,
   bool MayDelay = llvm::none_of(Tokens, [&](const Token &Tok) {
     return isCoroutineKeyword(Tok) && Files.isInToolchain(Tok.getLocation());
   });
+  CrashReport Report(P.getPreprocessor().getSourceManager(), [&] {
+    const auto &Instantiations = P.getActions().CodeSynthesisContexts;
+    return Instantiations.empty() ? P.getCurToken().getLocation()
+                                  : Instantiations.front().PointOfInstantiation;
+  });
   // The parser may look beyond the end.
   Tokens.insert(Tokens.end(), 8, Token(Tokens.back()));
   P.getPreprocessor().EnterTokenStream(Tokens, /*DisableMacroExpansion=*/true,
@@ -104,77 +150,143 @@ void parseTokens(Parser &P, LangOptions &Language, std::vector<Token> &Tokens,
   }
 }
 
+/// The parses of one request, each under another reading.
+struct Attempts {
+  const ParseRequest &Request;
+  IncludeGraph &Includes;
+  llvm::function_ref<void(const ParsedUnit &)> Consume;
+  Readings Plan = {};
+  /// Those of the first reading.
+  llvm::StringSet<> Keywords = {};
+  bool TryAgain = true;
+};
+
 class ParseAction : public ASTFrontendAction {
 public:
-  ParseAction(const ParseRequest &Request, IncludeGraph &Includes,
-              llvm::function_ref<void(const ParsedUnit &)> Consume)
-      : Request(Request), Includes(Includes), Consume(Consume) {}
+  explicit ParseAction(Attempts &Job) : Job(Job), Request(Job.Request) {}
 
 protected:
   bool BeginInvocation(CompilerInstance &Clang) override {
-    // Taking the AST apart costs a twentieth of the run. A build ends soon.
-    Clang.getFrontendOpts().DisableFree = Request.OnlyIfAsync;
+    followTarget(Request.Compiler, Clang.getTarget(), Clang.getLangOpts());
     return true;
   }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
                                                  StringRef) override {
-    Preprocessor &PP = Clang.getPreprocessor();
-    auto Callbacks = std::make_unique<Identity>(PP, Request.Compiler);
-    Files = Callbacks.get();
-    PP.addPPCallbacks(std::move(Callbacks));
+    Files = &attach<Identity>(Clang.getPreprocessor(), Request.Compiler,
+                              Job.Plan.current());
     return createConsumer(*Files);
   }
 
   void ExecuteAction() override {
     CompilerInstance &Clang = getCompilerInstance();
     Preprocessor &PP = Clang.getPreprocessor();
-    DiagnosticsEngine &Diags = Clang.getDiagnostics();
-
     ParsedUnit Unit(Clang.getASTContext(), PP);
+    // The callbacks that are added last are called first.
+    Shield = &attach<MacroShield>(PP, *Files, Request.SupportDir);
+    recordIncludes(PP, Request, *Files, *Shield, Job.Includes);
     recordMacros(*Files, Unit);
-    recordIncludes(PP, Request.Compiler.isClang(), Includes);
+    if (Request.FindModule)
+      Modules = &attach<ModuleReader>(PP, Request, Unit.Module);
 
     Clang.createSema(TU_Complete, nullptr);
-    installHooks(Clang.getSema());
-    ForeignCode Foreign(Clang.getSema());
-    HeldDiagnostics Held(PP, Foreign);
+    Sema &S = Clang.getSema();
+    // Sema looks at comments, and so may speak before the parser has begun.
+    S.CurContext = Unit.Context.getTranslationUnitDecl();
+    installHooks(S);
+    ForeignCode Foreign(S);
+    HeldDiagnostics Held(PP, Foreign, Unit.Warnings);
     // The parser comes first, because it handles pragmas.
-    Parser P(PP, Clang.getSema(), /*SkipFunctionBodies=*/true);
-    std::vector<Token> Tokens = preprocess(PP);
-    if (!checkEncodings(Includes, Diags))
+    Parser P(PP, S, /*SkipFunctionBodies=*/true);
+    std::vector<Token> Tokens = preprocess(PP, *Files, Modules);
+    if (Modules)
+      Modules->finish(Tokens, Job.Includes);
+    if (!isWorthParsing(Tokens, Unit, Held))
       return;
-    if (!looksAsync(Tokens, Unit, *Files)) {
-      // The user's compiler has the last word on a file that we do not change.
-      // But a header that we could not read may hold a coroutine.
-      if (Request.OnlyIfAsync && !Diags.hasFatalErrorOccurred())
-        Held.discard();
-      if (Request.OnlyIfAsync)
-        return;
-    } else if (!Clang.getLangOpts().CPlusPlus14) {
-      Diags.Report(Diags.getCustomDiagID(
-          DiagnosticsEngine::Error,
-          "lowered code needs C++14 or later; compile with -std=c++14"));
-    }
 
+    DiagnosticsEngine &Diags = Clang.getDiagnostics();
+    Unit.ShieldedMacros = Shield->all();
     Tokens = respell(std::move(Tokens), Unit);
+    if (!Job.Plan.isFirst() && !hasEveryKeyword(Unit))
+      return reject(Unit, Held, {{}, {}, /*Badness=*/~0U});
+    if (!Diags.hasErrorOccurred()) {
+      followRangeFor(Clang.getLangOpts());
+      Foreign.findCoroutines(Tokens);
+      S.CurContext = nullptr;
+      parseTokens(P, Clang.getLangOpts(), Tokens, *Files);
+      Held.forgiveForeignCode();
+    }
     if (Diags.hasErrorOccurred())
-      return;
-    Foreign.findCoroutines(Tokens);
-    parseTokens(P, Clang.getLangOpts(), Tokens, *Files);
-    Held.forgiveForeignCode();
-    if (Diags.hasErrorOccurred())
-      return;
+      return reject(Unit, Held, findBlame(Unit, Job.Includes, Held.all()));
     CrashReport Report("the lowering", Request.File);
-    Consume(Unit);
+    Job.Consume(Unit);
   }
 
 private:
+  bool isWorthParsing(ArrayRef<Token> Tokens, const ParsedUnit &Unit,
+                      HeldDiagnostics &Held) const {
+    DiagnosticsEngine &Diags = Unit.Preprocessor.getDiagnostics();
+    if (!Job.Plan.isFirst())
+      return true;
+    // A header that we could not read may hold a coroutine.
+    if (!checkMarkers(Tokens, Unit.Preprocessor) ||
+        !checkEncodings(Job.Includes, Diags) || Diags.hasFatalErrorOccurred())
+      return false;
+    bool IsAsync = looksAsync(Tokens, Unit, *Files);
+    if (!IsAsync && Request.OnlyIfAsync) {
+      // The user's compiler has the last word on a file that we do not change.
+      Held.discard();
+      return false;
+    }
+    if (IsAsync && !Unit.Context.getLangOpts().CPlusPlus14) {
+      Diags.Report(Diags.getCustomDiagID(
+          DiagnosticsEngine::Error,
+          "lowered code needs C++14 or later; compile with -std=c++14"));
+      return false;
+    }
+    return true;
+  }
+
+  bool hasEveryKeyword(const ParsedUnit &Unit) const {
+    llvm::StringSet<> Found = describeKeywords(Unit);
+    return llvm::all_of(Job.Keywords.keys(),
+                        [&](StringRef Each) { return Found.contains(Each); });
+  }
+
+  /// GCC can keep the temporaries of a loop's range at any level. Clang does so
+  /// only for C++23, which changes little else once the headers are read.
+  void followRangeFor(LangOptions &Language) const {
+    if (Request.Compiler.number("__cpp_range_based_for") >= 202211)
+      Language.CPlusPlus23 = true;
+  }
+
+  void reject(const ParsedUnit &Unit, HeldDiagnostics &Held,
+              const Blame &Failure) {
+    if (Job.Plan.isFirst()) {
+      Job.Plan.survey(Job.Includes, findFooting(Unit, Job.Includes));
+      Job.Keywords = describeKeywords(Unit);
+    }
+    Job.TryAgain = Job.Plan.advance(Failure);
+    if (Job.TryAgain)
+      Held.discard();
+    else if (Modules)
+      Modules->explain();
+  }
+
+  Attempts &Job;
   const ParseRequest &Request;
-  IncludeGraph &Includes;
-  llvm::function_ref<void(const ParsedUnit &)> Consume;
-  /// Owned by the preprocessor.
-  const Identity *Files = nullptr;
+  // The preprocessor owns these.
+  Identity *Files = nullptr;
+  MacroShield *Shield = nullptr;
+  ModuleReader *Modules = nullptr;
+};
+
+struct ActionFactory : tooling::FrontendActionFactory {
+  explicit ActionFactory(Attempts &Job) : Job(Job) {}
+  std::unique_ptr<FrontendAction> create() override {
+    return std::make_unique<ParseAction>(Job);
+  }
+  Attempts &Job;
 };
 
 } // namespace
@@ -182,12 +294,20 @@ private:
 bool parse(const ParseRequest &Request, IncludeGraph &Includes,
            llvm::function_ref<void(const ParsedUnit &)> Consume) {
   CrashReport Report("Clang", Request.File);
+  MemoryLimit Limit;
   auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
-  return tooling::ToolInvocation(
-             clangArguments(Request),
-             std::make_unique<ParseAction>(Request, Includes, Consume),
-             Files.get())
-      .run();
+  std::shared_ptr<CompilerInvocation> Options = makeInvocation(Request, *Files);
+  bool Succeeded = false;
+  Attempts Job{Request, Includes, Consume};
+  while (Options && std::exchange(Job.TryAgain, false)) {
+    Includes = {};
+    Succeeded = ActionFactory(Job).runInvocation(
+        std::make_shared<CompilerInvocation>(*Options), Files.get(),
+        std::make_shared<PCHContainerOperations>(), nullptr);
+  }
+  // The compiler runs next, and needs the memory.
+  malloc_trim(0);
+  return Succeeded;
 }
 
 } // namespace movenext

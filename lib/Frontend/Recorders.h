@@ -14,14 +14,18 @@ class Preprocessor;
 namespace movenext {
 
 class Identity;
+class MacroShield;
 struct IncludeGraph;
 struct ParsedUnit;
+struct ParseRequest;
 
 /// Makes the preprocessor fill `Graph` as it goes.
-void recordIncludes(clang::Preprocessor &PP, bool ForClang,
+void recordIncludes(clang::Preprocessor &PP, const ParseRequest &Request,
+                    const Identity &Files, const MacroShield &Shield,
                     IncludeGraph &Graph);
 
-/// Makes the preprocessor note in `Unit` the macro calls that it asks for.
+/// Makes the preprocessor note in `Unit` the macro calls and the pragmas that
+/// it asks for.
 void recordMacros(const Identity &Files, ParsedUnit &Unit);
 
 } // namespace movenext

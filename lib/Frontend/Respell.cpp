@@ -105,6 +105,7 @@ private:
       F.Returns = true;
       Out.push_back(word("co_return", Tok.getLocation()));
       Out.back().setLength(Tok.getLength());
+      Out.back().setFlagValue(Token::StartOfLine, Tok.isAtStartOfLine());
       return I + 1;
     case tok::kw_co_await:
     case tok::kw_co_yield:
@@ -151,6 +152,7 @@ private:
     bool IsYield = In.isWord(I, "yield");
     size_t Close = In.partner(I + 1);
     add({tok::l_paren}, In[I].getLocation());
+    Out.back().setFlagValue(Token::StartOfLine, In[I].isAtStartOfLine());
     Out.push_back(word(IsYield ? "co_yield" : "co_await", In[I].getLocation()));
     Out.back().setLength(In[I].getLength());
     // Parentheses around a braced list would make it a statement expression.
@@ -231,6 +233,28 @@ std::vector<size_t> takeMarkers(std::vector<Token> &Tokens,
   return Positions;
 }
 
+/// The parser gets all the data of an `#embed` as one annotation. This gives a
+/// token that stands for it in the unit, as if it came from an included file.
+Token standInFor(Token &Embed, Preprocessor &PP) {
+  std::string Values;
+  for (unsigned char Byte :
+       static_cast<EmbedAnnotationData *>(Embed.getAnnotationValue())
+           ->BinaryData)
+    Values += (Values.empty() ? "" : ",") + std::to_string(Byte);
+  SourceManager &SM = PP.getSourceManager();
+  FileID File =
+      SM.createFileID(llvm::MemoryBuffer::getMemBufferCopy(Values, "<embed>"),
+                      SrcMgr::C_User, 0, 0, Embed.getLocation());
+  Token StandIn;
+  StandIn.startToken();
+  StandIn.setKind(tok::numeric_constant);
+  StandIn.setLocation(SM.getLocForStartOfFile(File));
+  StandIn.setLength(Values.size());
+  StandIn.setLiteralData(SM.getBufferData(File).data());
+  Embed.setAnnotationRange(StandIn.getLocation());
+  return StandIn;
+}
+
 /// The parser has the same limit, but we recurse before it does.
 bool checkNesting(ArrayRef<Token> Tokens, Preprocessor &PP) {
   int Limit = static_cast<int>(PP.getLangOpts().BracketDepth);
@@ -253,8 +277,12 @@ std::vector<Token> respell(std::vector<Token> Tokens, ParsedUnit &Unit) {
   std::vector<size_t> Markers =
       takeMarkers(Tokens, PP.getIdentifierInfo(MarkerWord));
   Unit.Tokens.reserve(Tokens.size());
-  llvm::copy_if(Tokens, std::back_inserter(Unit.Tokens),
-                [](const Token &Tok) { return !Tok.isAnnotation(); });
+  for (Token &Tok : Tokens) {
+    if (Tok.is(tok::annot_embed))
+      Unit.Tokens.push_back(standInFor(Tok, PP));
+    else if (!Tok.isAnnotation())
+      Unit.Tokens.push_back(Tok);
+  }
   if (Markers.empty() || !checkNesting(Tokens, PP))
     return Tokens;
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks.h"
+#include "movenext/Analysis/Discover.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/Attr.h"
 
@@ -30,13 +31,28 @@ static bool isOurTask(QualType Type) {
   return isNamed(Type->getAsCXXRecordDecl(), "mn", {"Task"});
 }
 
+/// Whether the initial awaiter may hand the coroutine to something that runs
+/// it.
+static bool mayScheduleItself(const FunctionDecl &Coroutine) {
+  const auto *Initial = cast<CoroutineSuspendExpr>(
+      cast<Expr>(coroutineBody(Coroutine).getInitSuspendStmt())
+          ->IgnoreImplicit());
+  const auto *Call =
+      dyn_cast<CallExpr>(Initial->getSuspendExpr()->IgnoreImplicit());
+  const FunctionDecl *Suspend = Call ? Call->getDirectCallee() : nullptr;
+  const auto *Body =
+      dyn_cast_or_null<CompoundStmt>(Suspend ? Suspend->getBody() : nullptr);
+  return !Body || !Body->body_empty();
+}
+
 void droppedTask(const Site &At, const CallExpr &Call) {
   if (!Call.isPRValue() || !Call.getType()->isRecordType() ||
       !isStatement(At) || !isAwaitable(Call.getType()))
     return;
   // Another library's eager task may be meant to be dropped.
   const FunctionDecl *Callee = coroutineOf(*Call.getDirectCallee());
-  bool IsLazy = Callee && startsSuspended(*Callee) == true;
+  bool IsLazy =
+      Callee && startsSuspended(*Callee) == true && !mayScheduleItself(*Callee);
   bool IsOurs = isOurTask(Call.getType());
   if (!IsLazy && !IsOurs &&
       !isNamed(Call.getDirectCallee(), "mn", {"yield_now"}))

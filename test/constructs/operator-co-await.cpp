@@ -5,7 +5,7 @@
 struct Later {
   Next operator co_await() const;
 };
-// CHECK: Next MN_OPERATOR_CO_AWAIT() const;
+// CHECK: Next MN_OPERATOR_CO_AWAIT() const MN_SYMBOL("_ZNK5LaterawEv");
 
 Job f(Later later) { co_return co_await later; }
 // CHECK: ::new (m.awaiter_1) Next(later.MN_OPERATOR_CO_AWAIT());

@@ -489,6 +489,7 @@ CASE(mutable_constants) { trace("%d", run(f())); trace("%d", run(f())); }
 }  // namespace mutable_constants
 
 namespace jumps_past_declarations {
+#pragma GCC diagnostic ignored "-Wimplicit-fallthrough"
 Task<> f(int n) {
   switch (n) { case 0: { case 1: co_await later(1); int a; a = 2; case 2: a = 3; co_await later(a); } if (n) { case 3: co_await later(4); } else { default: co_await later(5); } }
 }

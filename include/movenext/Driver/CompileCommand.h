@@ -57,6 +57,7 @@ struct CompileCommand {
   const Argument *find(llvm::StringRef Name) const;
   bool has(Argument::Role Kind) const;
   bool links() const;
+  bool precompilesHeader() const;
   bool hasDebugInfo() const;
   bool optimizes() const;
 

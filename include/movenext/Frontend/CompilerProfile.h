@@ -28,9 +28,19 @@ struct CompilerProfile {
   /// Its value for a test such as `__has_builtin(__builtin_trap)`, or nothing
   /// if it rejects the test.
   std::function<std::optional<std::string>(llvm::StringRef)> Evaluate;
+  /// What it prints when it compiles a few lines, under the user's warning
+  /// flags too.
+  std::function<std::string(llvm::StringRef)> Diagnose;
 
   bool defines(llvm::StringRef Name) const { return Macros.contains(Name); }
   bool isClang() const { return defines("__clang__"); }
+  /// The number with which a macro begins, or 0.
+  unsigned number(llvm::StringRef Name) const {
+    unsigned Value = 0;
+    if (auto Found = Macros.find(Name); Found != Macros.end())
+      llvm::StringRef(Found->second).ltrim().consumeInteger(10, Value);
+    return Value;
+  }
 };
 
 /// The preprocessor's operators that code tests for with `#ifdef`.

@@ -8,6 +8,7 @@
 #define MOVENEXT_FRONTEND_INCLUDEGRAPH_H
 
 #include "clang/Basic/SourceLocation.h"
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,9 @@ struct IncludeDirective {
   /// Where the directive ends, as `__FILE__` and `__LINE__` would say.
   std::string PresumedFile;
   unsigned PresumedLine = 0;
+  /// If it leads from the user's code into the runtime's headers, the macros
+  /// that must be undefined meanwhile.
+  std::vector<std::string> Shielded;
 };
 
 /// An `#include` of a file beside the includer, in a branch that the parse
@@ -55,6 +59,21 @@ struct Condition {
   bool Holds = false;
 };
 
+/// A part of a directive that looks for a file beside this one, and what to
+/// write in its place so that the directive means the same anywhere.
+struct Probe {
+  Span Text;
+  std::string Pinned;
+};
+
+enum class Author : std::uint8_t {
+  User,
+  /// Whatever else is installed in the system's directories.
+  Library,
+  /// The compiler, its C and C++ libraries, and movenext.
+  Toolchain,
+};
+
 /// One reading of a file. A file with no guard may have many.
 struct Inclusion {
   clang::FileID File;
@@ -62,14 +81,17 @@ struct Inclusion {
   std::string Path;
   std::string RealPath;
   std::string Text;
+  Author By = Author::User;
   bool InSystemDir = false;
+  /// Whether only an `import` leads here, so that the compiler never reads it.
+  bool IsImported = false;
   /// Whether its warnings are off, as they also are if its includer's are.
   bool IsSystem = false;
   std::vector<IncludeDirective> Includes;
   std::vector<SkippedSibling> Skipped;
   std::vector<Condition> Conditions;
-  /// The operands of each `__has_include` that found one of the user's files.
-  std::vector<Span> Probes;
+  /// From `__has_include`, `__has_embed` and `#embed`.
+  std::vector<Probe> Probes;
   /// `#pragma once` and `#pragma GCC system_header`.
   std::vector<Span> HeaderPragmas;
 };

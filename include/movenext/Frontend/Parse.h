@@ -8,6 +8,8 @@
 #define MOVENEXT_FRONTEND_PARSE_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -25,6 +27,13 @@ struct ParseRequest {
   const CompilerProfile &Compiler;
   /// Whether to stop after preprocessing if that shows no coroutine.
   bool OnlyIfAsync = false;
+  /// Where the runtime's and the support's headers are, with a final slash.
+  std::string SupportDir = {};
+  /// The groups of Clang's warnings to note in `ParsedUnit::Warnings`.
+  std::vector<std::string> NotedWarnings = {};
+  /// Gives the source of a module's interface. Empty if the compiler has no
+  /// modules.
+  std::function<llvm::Expected<std::string>(llvm::StringRef)> FindModule = {};
 };
 
 /// Parses a file as the user's compiler would, with coroutines switched on.
@@ -32,6 +41,10 @@ struct ParseRequest {
 /// nothing to parse. Returns false if either step printed an error.
 bool parse(const ParseRequest &Request, IncludeGraph &Includes,
            llvm::function_ref<void(const ParsedUnit &)> Consume);
+
+/// The file from which Clang made a precompiled header or module. Empty if
+/// `Path` is neither.
+std::string sourceOfPrecompiled(const std::string &Path);
 
 } // namespace movenext
 

@@ -15,6 +15,7 @@
 
 namespace clang {
 class ASTContext;
+class NamedDecl;
 class Preprocessor;
 } // namespace clang
 
@@ -28,6 +29,37 @@ enum class Annotation {
   Void,
   /// As `{ [&]() -> ::mn::Task<int> BODY; }`.
   Main,
+};
+
+/// A `#pragma` or `_Pragma`.
+struct Pragma {
+  clang::SourceLocation Loc;
+  /// What follows the word `pragma`.
+  std::string Text;
+};
+
+/// A warning of Clang's that has not been shown.
+struct NotedWarning {
+  struct Message {
+    clang::SourceLocation Loc;
+    std::string Text;
+  };
+  /// Its flag, without `-W`.
+  llvm::StringRef Group;
+  /// The first declaration that it names, if any.
+  const clang::NamedDecl *Subject = nullptr;
+  /// The warning, and then its notes.
+  std::vector<Message> Messages;
+};
+
+/// What the main file says of C++20 modules. The parse reads each imported
+/// interface as text, and sees no `module`, `import` or `export`.
+struct ModuleSyntax {
+  bool HasGlobalFragment = false;
+  bool IsInterface = false;
+  /// `export module x;` or `module x;`
+  clang::SourceLocation Declaration;
+  clang::SourceLocation FirstImport;
 };
 
 /// One translation unit, parsed without errors.
@@ -69,6 +101,17 @@ struct ParsedUnit {
 
   /// Where `__COUNTER__` was expanded, in order.
   std::vector<clang::SourceLocation> CounterUses;
+
+  /// The pragmas outside the toolchain's headers, in order.
+  std::vector<Pragma> Pragmas;
+
+  /// The unit's macros that have the name of something in the support headers.
+  std::vector<std::string> ShieldedMacros;
+
+  /// Those that `ParseRequest::NotedWarnings` asked for.
+  std::vector<NotedWarning> Warnings;
+
+  ModuleSyntax Module;
 };
 
 } // namespace movenext

@@ -11,7 +11,8 @@
 #pragma GCC system_header
 
 // MN_NATIVE_COROUTINES says whether the standard library's own <coroutine> can be used.
-// MN_OPERATOR_CO_AWAIT is the name that `operator co_await` has in lowered code.
+// MN_OPERATOR_CO_AWAIT is the name that `operator co_await` has in lowered code, and MN_SYMBOL
+// gives it the symbol that it has in native code.
 #if defined(__cpp_impl_coroutine) && (__cplusplus > 201703L || !defined(__clang__))
 #define MN_NATIVE_COROUTINES 1
 #else
@@ -20,13 +21,30 @@
 
 #ifdef __cpp_impl_coroutine
 #define MN_OPERATOR_CO_AWAIT operator co_await
+#define MN_SYMBOL(name)
 #else
 #define MN_OPERATOR_CO_AWAIT operator_co_await
+#define MN_SYMBOL(name) __asm__(name)
 #define __cpp_impl_coroutine 201902L
+// The builtins on which <coroutine> is written, for libraries that use them directly. A frame
+// begins with the functions that resume and destroy it, and the promise follows.
+#if defined(__cplusplus) && !defined(__movenext__)
+#define MN_ENTRY(frame, index) \
+  (*(void (*__attribute__((__may_alias__))*)(void*))((char*)(frame) + (index) * sizeof(void*)))
+#define MN_ENTER(index) [](void* __frame) { MN_ENTRY(__frame, index)(__frame); }
+#define __builtin_coro_resume(...) MN_ENTER(0)(__VA_ARGS__)
+#define __builtin_coro_destroy(...) MN_ENTER(1)(__VA_ARGS__)
+#define __builtin_coro_done(...) (!MN_ENTRY((__VA_ARGS__), 0))
+#define __builtin_coro_promise(address, alignment, from_promise) \
+  ((void*)((char*)(address) +                                    \
+           ((from_promise) ? -1 : 1) *                           \
+               (long)((alignment) > 2 * sizeof(void*) ? (alignment) : 2 * sizeof(void*))))
+#endif
 #endif
 
 #if !MN_NATIVE_COROUTINES && !defined(__cpp_lib_coroutine)
 #define __cpp_lib_coroutine 201902L
+#define __glibcxx_coroutine 201902L  // libstdc++ leaves this out if it finds the one above.
 #endif
 
 #endif  // MN_LOWERED_FEATURES_H

@@ -8,6 +8,12 @@
 #define MN_PRAGMA(text) _Pragma(#text)
 #define MN_IGNORE(warning) MN_PRAGMA(GCC diagnostic ignored warning)
 
+// movenext reports the mistakes that a machine may hide. If it has reported one of a kind, it names
+// the kind here, so that the compiler does not report it again.
+#ifndef MN_IGNORE_REPORTED
+#define MN_IGNORE_REPORTED
+#endif
+
 // clang-format off
 #ifdef __clang__
 #define MN_IGNORE_FOR_COMPILER             \
@@ -37,6 +43,7 @@
 #define MN_MACHINE_BEGIN                  \
   MN_PRAGMA(GCC diagnostic push)          \
   MN_IGNORE_FOR_COMPILER                  \
+  MN_IGNORE_REPORTED                      \
   MN_IGNORE("-Wunused-variable")          \
   MN_IGNORE("-Wunused-parameter")         \
   MN_IGNORE("-Wunused-but-set-variable")  \

@@ -1,0 +1,111 @@
+//===- MacroShield.cpp - Keeping macros out of our headers ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "MacroShield.h"
+#include "Identity.h"
+#include "RawTokens.h"
+#include "movenext/Frontend/Shield.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace clang;
+
+namespace movenext {
+
+std::string shield(ArrayRef<std::string> Macros, StringRef Lines,
+                   StringRef LineEnd) {
+  std::string Before, After;
+  for (const std::string &Name : Macros) {
+    Before += ("#pragma push_macro(\"" + Name + "\")" + LineEnd + "#undef " +
+               Name + LineEnd)
+                  .str();
+    After += (LineEnd + "#pragma pop_macro(\"" + Name + "\")").str();
+  }
+  return Before + Lines.str() + After;
+}
+
+/// Where our headers have a reserved name, or one like `ASIO_DECL`, they mean
+/// the macro.
+static bool isMeantAsMacro(StringRef Name) {
+  return Name.starts_with("_") ||
+         (Name.contains('_') && llvm::none_of(Name, llvm::isLower));
+}
+
+/// The words of our headers, but for those that they test with `#if`.
+const llvm::StringSet<> &MacroShield::supportWords() {
+  if (!Words.empty() || SupportDir.empty())
+    return Words;
+  llvm::StringSet<> Tested;
+  for (StringRef Dir : {"include", "compat"}) {
+    std::error_code Failure;
+    for (llvm::sys::fs::recursive_directory_iterator
+             Entry(SupportDir + Dir, Failure),
+         End;
+         !Failure && Entry != End; Entry.increment(Failure))
+      if (auto Text = llvm::MemoryBuffer::getFile(Entry->path()))
+        forEachRawToken((*Text)->getBuffer(), [&](const RawToken &Tok) {
+          if (Tok.IsWord && Tok.isInCondition())
+            Tested.insert(Tok.Text);
+          else if (Tok.IsWord && Tok.Directive != "include")
+            Words.insert(Tok.Text);
+        });
+  }
+  for (StringRef Name : Tested.keys())
+    Words.erase(Name);
+  return Words;
+}
+
+void MacroShield::MacroDefined(const Token &Name, const MacroDirective *) {
+  StringRef Word = Name.getIdentifierInfo()->getName();
+  SourceLocation Loc = Name.getLocation();
+  // Our headers use `errno` and `EOF`, but not the `I` of <complex.h>.
+  if (!isMeantAsMacro(Word) && Inside.isInvalid() &&
+      !PP.getSourceManager().isWrittenInBuiltinFile(Loc) &&
+      (Word.size() <= 2 || !Files.isInToolchain(Loc)) &&
+      supportWords().contains(Word))
+    Clashing.insert(Name.getIdentifierInfo());
+}
+
+std::vector<std::string> MacroShield::neededFor(FileEntryRef File) const {
+  std::vector<std::string> Names;
+  // The features come first in every file, and are made only of macros.
+  if (Inside.isValid() || !File.getName().starts_with(SupportDir) ||
+      File.getName().ends_with("/lowered/features.h"))
+    return Names;
+  for (const IdentifierInfo *Name : Clashing)
+    if (Name->hasMacroDefinition())
+      Names.push_back(Name->getName().str());
+  return Names;
+}
+
+std::vector<std::string> MacroShield::all() const {
+  std::vector<std::string> Names;
+  for (const IdentifierInfo *Name : Clashing)
+    Names.push_back(Name->getName().str());
+  return Names;
+}
+
+void MacroShield::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                                   SrcMgr::CharacteristicKind, FileID Previous,
+                                   SourceLocation) {
+  if (Reason == LexedFileChangeReason::ExitFile) {
+    if (Previous != Inside)
+      return;
+    for (auto [Name, Definition] : std::exchange(Hidden, {}))
+      setMacro(PP, Name, Definition);
+    Inside = FileID();
+  } else if (auto Entry = PP.getSourceManager().getFileEntryRefForID(File)) {
+    for (const std::string &Word : neededFor(*Entry)) {
+      IdentifierInfo *Name = PP.getIdentifierInfo(Word);
+      Hidden.emplace_back(Name, PP.getMacroInfo(Name));
+      setMacro(PP, Name, nullptr);
+      Inside = File;
+    }
+  }
+}
+
+} // namespace movenext

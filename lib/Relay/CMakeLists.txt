@@ -1,0 +1,6 @@
+movenext_add_library(movenextRelay
+  Mistakes.cpp
+  Relay.cpp
+  Unseen.cpp
+  DEPENDS movenextAnalysis movenextFrontend movenextWalk
+  )
