@@ -9,6 +9,7 @@
 #include "Plans.h"
 #include "Reparse.h"
 #include "movenext/Analysis/Tokens.h"
+#include "movenext/Frontend/Parse.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "movenext/Plan/Plan.h"
 #include "movenext/Report/Describe.h"
@@ -35,9 +36,12 @@ void lower(const ParsedUnit &Unit, const ParseRequest &Request,
   bool IsStandard = Options.Kind == OutputKind::Standard;
   Tokens Stream(Unit);
   Program Coroutines{&Stream, Options.Limits};
+  LoweringOptions Planning = Options;
+  Planning.Passes.Symbols =
+      interposableSymbols(Request.Compiler, Request.Flags);
   // What cannot be a machine may yet be a standard coroutine.
   if ((!IsStandard || Options.wantsView()) &&
-      !makePlans(Unit, Options, Coroutines))
+      !makePlans(Unit, Planning, Coroutines))
     return;
   Source.Changes = IsStandard ? emitStandard(Unit, Coroutines, Style)
                               : emitMachines(Unit, Coroutines, Style);

@@ -22,9 +22,10 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Functions.h"
 #include "Passes.h"
+#include "PlanEdits.h"
 #include "Proofs.h"
-#include "Surgery.h"
 #include "movenext/Analysis/Discover.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -44,6 +45,15 @@ static bool isElidable([[maybe_unused]] QualType T) {
 #else
   return false;
 #endif
+}
+
+/// Whether the support can call await_suspend, and address() on its result.
+static bool canHandOver(const CoawaitExpr &Await) {
+  const auto *Address =
+      dyn_cast_or_null<CXXMemberCallExpr>(asCall(Await.getSuspendExpr()));
+  const CallExpr *Suspend =
+      Address ? asCall(Address->getImplicitObjectArgument()) : nullptr;
+  return Suspend && meansTheSameAnywhere(*Suspend);
 }
 
 namespace {
@@ -80,16 +90,17 @@ private:
     const FunctionDecl &Definition = *Call->getDirectCallee()->getDefinition();
     AwaitedCall Site{*Await, *coroutineBody(Function).getPromiseDecl(), *Call,
                      Definition};
-    AwaitProof Proved = proveAwait(Site);
+    AwaitProof Proved = proveAwait(Site, Symbols);
     bool Elidable = isElidable(Definition.getReturnType()) &&
                     isElidable(Function.getReturnType());
-    bool Quiet = (Elidable || Proved.StartsCallee) && endsQuietly(Definition);
+    bool Quiet =
+        (Elidable || Proved.StartsCallee) && endsQuietly(Definition, Symbols);
 
     Slot *Child = nullptr;
     if ((Elidable && Quiet) ||
         (Proved.Destroys && allocatesPlainly(Definition)))
       Child = embed(*Call, *Called, Proved, Made);
-    if (!Proved.StartsCallee || !Quiet ||
+    if (!Proved.StartsCallee || !Quiet || !canHandOver(*Await) ||
         !Known.Enabled.has(Optimization::Direct))
       return;
 
@@ -102,7 +113,7 @@ private:
     Point.Child = Child;
     Point.CopiesChild = Copies;
     Caller.Shape += (Copies ? " copy" : " call") + std::to_string(Point.State);
-    if (Child && Called->Suspensions == 0 && comesStraightBack(Site)) {
+    if (Child && Called->Suspensions == 0 && comesStraightBack(Site, Symbols)) {
       Point.Runs = Suspension::Strategy::Complete;
       Completed.push_back(Point.State);
       --Caller.Suspensions;
@@ -126,8 +137,7 @@ private:
 
     std::string Id = Known.publish(Called);
     Caller.Shape += " " + Id;
-    if (startsAtOnce(*Called.soleInstantiation()) &&
-        Called.Weight <= Planned.Limits.CopiedWeight)
+    if (Called.startsAtOnce() && Called.Weight <= Planned.Limits.CopiedWeight)
       Caller.Weight += Called.Weight;
     Slot &Child = addChild(Planned, Id, **Making, *Placed);
     bool HoldsResult = Result->Token == Known.Stream.of(&Call).Begin;
@@ -156,6 +166,7 @@ private:
   Coroutine &Planned;
   const FunctionDecl &Function;
   Callees &Known;
+  Interposable Symbols = Known.Enabled.Symbols;
   /// The states that are gone, in order.
   std::vector<unsigned> Completed;
   /// Slots on the stack share no storage.
@@ -168,7 +179,7 @@ void optimizeAwaits(Callee &Caller, Callees &Known) {
   const FunctionDecl *Function = Caller.Planned.Templated
                                      ? Caller.Planned.Function
                                      : Caller.soleInstantiation();
-  if (Function && isa<CoroutineBodyStmt>(Function->getBody()))
+  if (Caller.CanCall && Function && isa<CoroutineBodyStmt>(Function->getBody()))
     AwaitOptimizer(Caller, *Function, Known).optimizeAll();
 }
 

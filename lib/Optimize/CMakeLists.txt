@@ -1,17 +1,19 @@
 movenext_add_library(movenextOptimize
   Awaits.cpp
   Callees.cpp
+  Functions.cpp
   Guesses.cpp
+  InterpretCalls.cpp
+  InterpretExpressions.cpp
+  InterpretObjects.cpp
+  Interpreter.cpp
   Loops.cpp
   Memory.cpp
   Moving.cpp
   Optimize.cpp
+  PlanEdits.cpp
   Proofs.cpp
-  Run.cpp
-  RunCalls.cpp
-  RunExpressions.cpp
-  RunObjects.cpp
-  Surgery.cpp
-  Uses.cpp
-  DEPENDS movenextAnalysis movenextLayout
+  Resumers.cpp
+  Sites.cpp
+  DEPENDS movenextAnalysis movenextLayout movenextWalk
   )

@@ -5,15 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "Callees.h"
+#include "Functions.h"
+#include "Proofs.h"
 #include "movenext/Analysis/Discover.h"
 #include "movenext/Layout/Layout.h"
+#include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Token.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -24,15 +25,9 @@ namespace movenext {
 /// What the protocol adds to the weight of a body's tokens.
 static constexpr unsigned FunctionWeight = 30, SuspensionWeight = 30;
 
-std::string Callee::id() const {
-  const FunctionDecl &F = *Planned.Function;
-  const SourceManager &SM = F.getASTContext().getSourceManager();
-  PresumedLoc Where = SM.getPresumedLoc(F.getBody()->getBeginLoc());
-  std::string Text = Planned.QualifiedName + F.getType().getAsString() + Shape +
-                     std::to_string(Where.getLine()) + ":" +
-                     std::to_string(Where.getColumn());
-  return "0x" +
-         llvm::utohexstr(uint32_t(llvm::xxh3_64bits(Text)), /*LowerCase=*/true);
+bool Callee::startsAtOnce() const {
+  return !Planned.Instantiations.empty() &&
+         startsSuspended(*Planned.Instantiations[0]) == false;
 }
 
 const CallExpr *asCall(const Expr *E) {
@@ -52,69 +47,26 @@ const CallExpr *asCall(const Expr *E) {
   return dyn_cast<CallExpr>(E);
 }
 
-bool isOrdinary(const FunctionDecl &F) {
-  return llvm::all_of(F.getMostRecentDecl()->attrs(), [](const Attr *Each) {
-    return Each->isImplicit() ||
-           isa<WarnUnusedResultAttr, UnusedAttr, VisibilityAttr, OverrideAttr,
-               FinalAttr, HotAttr>(Each);
-  });
-}
-
-/// GCC refuses to inline some constructs, and code for another processor.
-static bool canInline(const Coroutine &Planned, const Tokens &Stream) {
-  // It would be optimised twice, to save a call.
-  if (Planned.isLong())
-    return false;
-  for (unsigned Token = Planned.Body.Begin; Token < Planned.Body.End; ++Token) {
-    StringRef Word = Stream.word(Token);
-    if (Word.contains("alloca") && !Word.contains("allocat"))
-      return false;
-    if (Word.contains("setjmp") || Word.contains("longjmp") ||
-        Word == "vfork" || Word == "getcontext" || Word == "swapcontext" ||
-        Word == "__label__" ||
-        (Word == "goto" && Stream.is(Token + 1, tok::star)))
-      return false;
-  }
-  for (const DeclContext *Scope = Planned.Function; Scope;
-       Scope = Scope->getParent())
-    if (const auto *F = dyn_cast<FunctionDecl>(Scope);
-        F && (F->hasAttr<TargetAttr>() || F->hasAttr<TargetClonesAttr>() ||
-              F->hasAttr<NoSanitizeAttr>() || F->hasAttr<OptimizeNoneAttr>()))
-      return false;
-  const SourceManager &SM =
-      Planned.Function->getASTContext().getSourceManager();
-  auto [File, Offset] =
-      SM.getDecomposedExpansionLoc(Stream.location(Planned.Body.Begin));
-  return !SM.getBufferData(File).take_front(Offset).contains("GCC target");
-}
-
-/// Whether other units may have the function too, and a static in it. A static
-/// that stays inside move_next is shared only by machines of one name.
-static bool sharesStatic(const Coroutine &Planned, const Tokens &Stream) {
-  const FunctionDecl &F = *Planned.Function;
-  if (!F.isExternallyVisible() || !(F.isInlined() || Planned.Templated))
-    return false;
-  for (unsigned Token = Planned.Body.Begin; Token < Planned.Body.End; ++Token)
-    if (Stream[Token].isOneOf(tok::kw_static, tok::kw_thread_local) &&
-        !Stream.is(Token + 1, tok::kw_constexpr))
-      return true;
-  return false;
-}
-
-Callees::Callees(Program &Coroutines, Optimizations Enabled)
-    : Coroutines(Coroutines), Stream(*Coroutines.Stream), Enabled(Enabled) {
+Callees::Callees(Program &Coroutines, const ParsedUnit &Unit,
+                 Optimizations Enabled)
+    : Coroutines(Coroutines), Unit(Unit), Stream(*Coroutines.Stream),
+      Enabled(Enabled) {
   for (const auto &Each : Coroutines.Coroutines) {
-    if (!staysPlain(Each->Body.Begin) && sharesStatic(*Each, Stream))
+    if (!staysPlain(Each->Body.Begin) && sharesStatic(*Each))
       Plain.push_back(Each->Body);
     if (staysPlain(Each->Body.Begin))
       continue;
     size_t Suspensions = Each->Suspensions.size();
+    bool CanCall = isCompiledAsUsual(*Each->Function, Unit, Stream) &&
+                   !needsMuchStack(*Each);
+    // A long one would be optimised twice, to save a call.
+    bool CanInline = CanCall && Enabled.has(Optimization::Inline) &&
+                     !Each->isLong() && !resistsInlining(*Each->Function);
     Callee &Added = List.emplace_back(
         Callee{*Each, Each->Tuned.emplace(),
                unsigned(Each->Body.End - Each->Body.Begin + FunctionWeight +
                         SuspensionWeight * Suspensions),
-               Suspensions,
-               Enabled.has(Optimization::Inline) && canInline(*Each, Stream)});
+               Suspensions, CanInline, CanCall});
     Added.Shape = std::to_string(Enabled.Skipped);
     for (const FunctionDecl *Instantiation : Each->Instantiations)
       ByInstantiation[Instantiation->getCanonicalDecl()] = &Added;
@@ -131,8 +83,9 @@ bool Callees::staysPlain(unsigned Token) const {
 Callee *Callees::of(const CallExpr &Call) const {
   const FunctionDecl *Called = Call.getDirectCallee();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Called);
-  if (!Called || (Method && Method->isVirtual()) || Called->isWeak() ||
-      !Call.isPRValue() || !Call.getType()->isRecordType())
+  if (!Called || (Method && Method->isVirtual()) ||
+      mayBeReplaced(*Called, Enabled.Symbols) || !Call.isPRValue() ||
+      !Call.getType()->isRecordType())
     return nullptr;
   return ByInstantiation.lookup(Called->getCanonicalDecl());
 }
@@ -204,14 +157,16 @@ std::optional<PlacedCall> Callees::place(const CallExpr &Call,
   if (!Enabled.has(Optimization::Embed) ||
       !F.getASTContext().getLangOpts().CPlusPlus17 ||
       Called.soleInstantiation() != &F || !F.getIdentifier() ||
-      !isOrdinary(F) || F.hasCXXExplicitFunctionObjectParameter() ||
-      Name.empty() ||
+      !isOrdinary(F) || !isCompiledAsUsual(F, Unit, Stream) ||
+      F.hasCXXExplicitFunctionObjectParameter() || Name.empty() ||
       !isCompiledBefore(Called.Planned, Name.Begin, Caller, Stream))
     return std::nullopt;
   uint64_t Size = estimateFrame(Called);
   if (Size > Coroutines.Limits.EmbeddedBytes)
     return std::nullopt;
-  // The stand-in for the function has its type, and no more.
+  // The stand-in for the function has its parameters' types, and no more.
+  if (isNothrow(&F) && !startsQuietly(F, Enabled.Symbols))
+    return std::nullopt;
   for (auto [Parameter, Argument] : zip(F.parameters(), Call.arguments()))
     if (Argument->isDefaultArgument() ||
         (Parameter->getType()->isRecordType() &&
@@ -242,26 +197,38 @@ std::optional<PlacedCall> Callees::place(const CallExpr &Call,
   return PlacedCall{Name, commaSeparated({Text, Written}), Size};
 }
 
-void Callees::mark(unsigned Token, StringRef Attribute) {
-  // Standard attributes must come first.
-  while (Stream.is(Token, tok::l_square))
-    Token = Stream.brackets(Token).End;
-  if (Marked.insert(Token).second)
-    Coroutines.Rewrites.push_back(
-        {TokenRange::at(Token),
-         form::WithAttribute(Attribute, TokenRange::at(Token))});
+const std::string &Callees::idOf(Callee &Each) {
+  if (!Each.Id.empty())
+    return Each.Id;
+  const FunctionDecl &F = *Each.Planned.Function;
+  const ASTContext &Context = F.getASTContext();
+  PresumedLoc Where =
+      Context.getSourceManager().getPresumedLoc(F.getBody()->getBeginLoc());
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  PrintingPolicy Policy = Context.getPrintingPolicy();
+  Policy.AnonymousTagLocations = false;
+  F.getNameForDiagnostic(Out, Policy, /*Qualified=*/true);
+  Out << F.getType().getAsString(Policy) << Where.getLine() << ':'
+      << Where.getColumn() << Each.Shape;
+  uint64_t Number = llvm::xxh3_64bits(Text);
+  do
+    Each.Id = "0x" + llvm::utohexstr(Number++, /*LowerCase=*/true);
+  while (!Ids.insert(Each.Id).second);
+  return Each.Id;
 }
 
 std::string Callees::publish(Callee &Called) {
+  const FunctionDecl &F = *Called.Planned.Function;
   // No call may be left that names it.
-  if (const FunctionDecl &F = *Called.Planned.Function;
-      !F.isExternallyVisible())
-    mark(Stream.at(F.getQualifier() ? F.getQualifierLoc().getBeginLoc()
-                                    : F.getLocation()),
-         "__unused__");
-  if (Called.Tuned.PublishedAs.empty())
-    Called.Tuned.PublishedAs = Called.id();
-  return Called.Tuned.PublishedAs;
+  if (Called.Tuned.PublishedAs.empty() && !F.isExternallyVisible()) {
+    TokenRange Name = TokenRange::at(
+        Stream.at(F.getQualifier() ? F.getQualifierLoc().getBeginLoc()
+                                   : F.getLocation()));
+    Coroutines.Rewrites.push_back(
+        {Name, form::WithAttribute("__unused__", Name)});
+  }
+  return Called.Tuned.PublishedAs = idOf(Called);
 }
 
 bool Callees::affords(Callee *Caller, const Callee &Called) {

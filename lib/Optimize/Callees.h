@@ -7,13 +7,14 @@
 #ifndef MOVENEXT_LIB_OPTIMIZE_CALLEES_H
 #define MOVENEXT_LIB_OPTIMIZE_CALLEES_H
 
-#include "Uses.h"
+#include "Sites.h"
 #include "movenext/Analysis/Tokens.h"
 #include "movenext/Optimize/Optimize.h"
 #include "movenext/Plan/Forms.h"
 #include "movenext/Plan/Plan.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace movenext {
 
@@ -28,6 +29,8 @@ struct Callee {
   size_t Suspensions;
   /// Whether a compiler can be told to inline its body.
   bool CanInline;
+  /// Whether it may run a callee by a call, and hold its frame.
+  bool CanCall;
   /// The part of its weight that is copies.
   unsigned Copied = 0;
   /// It runs, by a call, a callee that may suspend.
@@ -37,14 +40,15 @@ struct Callee {
   std::vector<Slot *> Uncopied = {};
   /// What was decided inside it, which its id depends on.
   std::string Shape = {};
+  /// Empty until something needs it.
+  std::string Id = {};
 
   /// The only function that has this body, if there is just one.
   const clang::FunctionDecl *soleInstantiation() const {
     return Planned.Instantiations.size() == 1 ? Planned.Instantiations[0]
                                               : nullptr;
   }
-  /// The same in every unit in which the machine has the same shape.
-  std::string id() const;
+  bool startsAtOnce() const;
 };
 
 /// A call that can be given storage for its frame.
@@ -59,7 +63,7 @@ struct PlacedCall {
 
 class Callees {
 public:
-  Callees(Program &Coroutines, Optimizations Enabled);
+  Callees(Program &Coroutines, const ParsedUnit &Unit, Optimizations Enabled);
 
   std::deque<Callee> &all() { return List; }
   /// Whether a token is in a coroutine that is left as it is.
@@ -74,8 +78,10 @@ public:
   std::optional<PlacedCall> place(const clang::CallExpr &Call,
                                   const Callee &Called,
                                   const clang::FunctionDecl &Caller) const;
-  /// Writes an attribute of a declaration before `Token`.
-  void mark(unsigned Token, llvm::StringRef Attribute);
+  /// Differs from that of any other coroutine of the unit. A caller's mangled
+  /// name depends on it, so it also differs from that of the same coroutine in
+  /// a unit that gave it another shape.
+  const std::string &idOf(Callee &Each);
   /// Makes a machine known to later code, and gives its id as text.
   std::string publish(Callee &Called);
   /// Whether `Caller`, which may be null, can afford a copy of the body of
@@ -83,23 +89,24 @@ public:
   bool affords(Callee *Caller, const Callee &Called);
 
   Program &Coroutines;
+  const ParsedUnit &Unit;
   const Tokens &Stream;
   const Optimizations Enabled;
   CallGraph Calls;
+  /// A library's functions, as written.
+  llvm::DenseSet<const clang::FunctionDecl *> ConsideredForInlining;
 
 private:
   std::deque<Callee> List;
   /// The weight of the copies that machines may yet be given.
   unsigned UnitAllowance = 0;
   std::vector<TokenRange> Plain;
-  llvm::DenseSet<unsigned> Marked;
+  llvm::StringSet<> Ids;
   llvm::DenseMap<const clang::FunctionDecl *, Callee *> ByInstantiation;
 };
 
 /// The call that `E` is, but for parentheses and implicit nodes.
 const clang::CallExpr *asCall(const clang::Expr *E);
-/// Whether `F` has no attribute that speaks of how it is compiled or called.
-bool isOrdinary(const clang::FunctionDecl &F);
 /// Whether the frame comes from the global operator new, which cannot fail.
 bool allocatesPlainly(const clang::FunctionDecl &F);
 

@@ -14,8 +14,8 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Interpreter.h"
 #include "Passes.h"
-#include "Run.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
@@ -43,7 +43,7 @@ namespace {
 
 class Guesser {
 public:
-  Guesser(const Uses &Found, Callees &Known) : Found(Found), Known(Known) {}
+  Guesser(const Sites &Found, Callees &Known) : Found(Found), Known(Known) {}
 
   void add(const Loop &Each) {
     const SourceManager &SM = Each.In->getASTContext().getSourceManager();
@@ -126,8 +126,7 @@ private:
                  isa<DeclRefExpr>(Init->IgnoreParenImpCasts());
     if ((Steps ? !*Steps : !Wraps) || !copyIntoLoop(Each, Likely, Known))
       return;
-    if (Likely.Tuned.GuessedAs.empty())
-      Likely.Tuned.GuessedAs = Likely.id();
+    Likely.Tuned.GuessedAs = Known.idOf(Likely);
     Code Guess = form::Guess(Likely.Tuned.GuessedAs);
     if (Steps) {
       (*Steps)->Finder = Guess;
@@ -138,7 +137,7 @@ private:
         {Range, form::GuessedRange(Guess, Range)});
   }
 
-  const Uses &Found;
+  const Sites &Found;
   Callees &Known;
   llvm::MapVector<Callee *, SmallVector<std::pair<const Loop *, Callee *>, 1>>
       Guesses;
@@ -147,7 +146,7 @@ private:
 
 } // namespace
 
-void guessGenerators(ArrayRef<const Loop *> Rest, const Uses &Found,
+void guessGenerators(ArrayRef<const Loop *> Rest, const Sites &Found,
                      Callees &Known) {
   Guesser Likely(Found, Known);
   for (const Loop *Each : Rest)

@@ -14,11 +14,12 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Functions.h"
 #include "Passes.h"
+#include "PlanEdits.h"
 #include "Proofs.h"
-#include "Run.h"
-#include "Surgery.h"
-#include "clang/AST/ASTLambda.h"
+#include "Resumers.h"
+#include "movenext/Walk/Walk.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -27,68 +28,41 @@ using namespace clang;
 namespace movenext {
 
 /// The outermost call in `E` of `Operator`, or of any member for OO_None.
-static const FunctionDecl *calledIn(const Stmt *E,
-                                    OverloadedOperatorKind Operator) {
-  if (!E)
-    return nullptr;
-  if (const auto *Call = dyn_cast<CallExpr>(E))
-    if (const FunctionDecl *Callee = Call->getDirectCallee();
-        Callee && Callee->getOverloadedOperator() == Operator)
-      return Callee;
-  for (const Stmt *Child : E->children())
-    if (const FunctionDecl *Found = calledIn(Child, Operator))
-      return Found;
-  return nullptr;
+static const CallExpr *callIn(const Stmt *E, OverloadedOperatorKind Operator) {
+  return cast_or_null<CallExpr>(findPart(E, [&](const Stmt *Part) {
+    const auto *Call = dyn_cast<CallExpr>(Part);
+    return Call && Call->getDirectCallee() &&
+           Call->getDirectCallee()->getOverloadedOperator() == Operator;
+  }));
 }
 
 bool hasPlainIterator(const CXXForRangeStmt &For) {
-  const auto *Iterator = cast<VarDecl>(For.getBeginStmt()->getSingleDecl());
-  const CXXRecordDecl *Class = Iterator->getType()->getAsCXXRecordDecl();
+  auto Variable = [](const DeclStmt *S) {
+    return cast<VarDecl>(S->getSingleDecl());
+  };
+  const VarDecl *Begin = Variable(For.getBeginStmt());
+  const CXXRecordDecl *Class = Begin->getType()->getAsCXXRecordDecl();
   if (!Class)
     return false;
-  auto IsPublicMember = [](const FunctionDecl *F) {
-    return isa_and_nonnull<CXXMethodDecl>(F) && F->getAccess() == AS_public;
+  auto IsMember = [](const CallExpr *Call) {
+    return Call && isa<CXXMethodDecl>(Call->getDirectCallee()) &&
+           meansTheSameAnywhere(*Call);
   };
   // The support finds an operator only through its operands.
-  auto IsFound = [&](const FunctionDecl *F) {
-    return IsPublicMember(F) || (F && !isa<CXXMethodDecl>(F) &&
-                                 F->getEnclosingNamespaceContext()->Equals(
-                                     Class->getEnclosingNamespaceContext()));
+  auto IsFound = [&](const CallExpr *Call) {
+    return IsMember(Call) ||
+           (Call && meansTheSameAnywhere(*Call) &&
+            Call->getDirectCallee()->getEnclosingNamespaceContext()->Equals(
+                Class->getEnclosingNamespaceContext()));
   };
-  return IsPublicMember(calledIn(For.getBeginStmt(), OO_None)) &&
-         IsPublicMember(calledIn(For.getEndStmt(), OO_None)) &&
-         (IsFound(calledIn(For.getCond(), OO_ExclaimEqual)) ||
-          IsFound(calledIn(For.getCond(), OO_EqualEqual))) &&
-         IsFound(calledIn(For.getInc(), OO_PlusPlus)) &&
-         IsFound(calledIn(For.getLoopVariable()->getInit(), OO_Star));
-}
-
-/// A compiler inlines a function that is called through a pointer only if it
-/// sees the pointer early. So this marks the library's functions from `F` down
-/// to the call of resume() to be inlined first, and says whether there is such
-/// a call.
-static bool exposeResume(const FunctionDecl &F, Callees &Known,
-                         unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 4, MaxTokens = 200;
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(&F);
-      Method && symbolic::isHandle(Method->getFunctionObjectParameterType()))
-    return F.getOverloadedOperator() == OO_Call ||
-           (F.getIdentifier() && F.getName() == "resume");
-  if (Depth == MaxDepth || !F.isInlined() || F.isInStdNamespace() ||
-      isa<CoroutineBodyStmt>(F.getBody()))
-    return false;
-  bool Resumes = false;
-  for (const FunctionDecl *Each : Known.Calls.calledBy(F))
-    Resumes |= exposeResume(*Each, Known, Depth + 1);
-  const FunctionDecl *Written = F.getTemplateInstantiationPattern();
-  Written = Written ? Written : &F;
-  TokenRange Whole = Known.Stream.of(
-      SourceRange(Written->getInnerLocStart(), Written->getEndLoc()));
-  if (Resumes && !Whole.empty() && Whole.End - Whole.Begin <= MaxTokens &&
-      Written->getInnerLocStart().isFileID() && Written->isFirstDecl() &&
-      !isLambdaCallOperator(&F) && isOrdinary(F) && !Known.Calls.reaches(F, F))
-    Known.mark(Whole.Begin, "__always_inline__");
-  return Resumes;
+  const CallExpr *Element = callIn(For.getLoopVariable()->getInit(), OO_Star);
+  return IsMember(callIn(Begin->getInit(), OO_None)) &&
+         IsMember(callIn(Variable(For.getEndStmt())->getInit(), OO_None)) &&
+         (IsFound(callIn(For.getCond(), OO_ExclaimEqual)) ||
+          IsFound(callIn(For.getCond(), OO_EqualEqual))) &&
+         IsFound(callIn(For.getInc(), OO_PlusPlus)) && IsFound(Element) &&
+         // A copy of the iterator would end before the element is read.
+         isa<DeclRefExpr>(Element->getArg(0)->IgnoreImpCasts());
 }
 
 bool copyIntoLoop(const Loop &Each, Callee &Generator, Callees &Known) {
@@ -104,10 +78,9 @@ bool copyIntoLoop(const Loop &Each, Callee &Generator, Callees &Known) {
     return false;
   for (auto [For, In] : Each.Instantiations) {
     Known.Calls.add(*In, Body);
-    for (const FunctionDecl *Step : {calledIn(For->getBeginStmt(), OO_None),
-                                     calledIn(For->getInc(), OO_PlusPlus)})
-      if (const FunctionDecl *Definition = Step->getDefinition())
-        exposeResume(*Definition, Known);
+    for (const CallExpr *Step : {callIn(For->getBeginStmt(), OO_None),
+                                 callIn(For->getInc(), OO_PlusPlus)})
+      exposeResume(*Step->getDirectCallee(), Known);
   }
   Generator.Tuned.Iterated = true;
   return true;
@@ -164,7 +137,8 @@ bool embedGenerator(const Loop &Each, Callees &Known) {
   if (!Placed || Called->Planned.MayTransfer ||
       !allocatesPlainly(*Called->soleInstantiation()))
     return false;
-  LoopProof Proved = proveLoop(For, *Call, *Called->soleInstantiation());
+  LoopProof Proved = proveLoop(For, *Call, *Called->soleInstantiation(),
+                               Known.Enabled.Symbols);
   if (!Proved.Destroys)
     return false;
 

@@ -1,4 +1,4 @@
-//===- Memory.cpp - What a symbolic run knows -----------------------------===//
+//===- Memory.cpp - What the interpreter knows ----------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

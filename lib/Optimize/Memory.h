@@ -1,4 +1,4 @@
-//===- Memory.h - What a symbolic run knows ---------------------*- C++ -*-===//
+//===- Memory.h - What the interpreter knows --------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -57,8 +57,8 @@ struct Value {
   }
 };
 
-/// A place escapes when code that the run cannot follow may reach it. Nothing
-/// is known of it from then on.
+/// A place escapes when code that the interpreter cannot follow may reach it.
+/// Nothing is known of it from then on.
 class Memory {
 public:
   static constexpr unsigned ChildPromise = 1, ParentPromise = 2;

@@ -16,6 +16,7 @@
 
 #include "Passes.h"
 #include "movenext/Analysis/Discover.h"
+#include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -35,25 +36,35 @@ bool declares(QualType Type, StringRef Name) {
 /// Looks for anything in a body that could point into the frame.
 class Mobility {
 public:
-  explicit Mobility(const Coroutine &Planned) : Planned(Planned) {}
+  Mobility(const Coroutine &Planned, const Tokens &Stream)
+      : Planned(Planned), Stream(Stream) {}
 
   bool canMove(const Stmt *Body) {
-    unsigned Temporaries = 0;
+    SmallVector<unsigned> Temporaries;
     for (const Slot &Each : Planned.Slots) {
       if (Each.Is == Slot::Role::Promise || Each.Is == Slot::Role::Awaiter ||
           (Each.Is != Slot::Role::Parameter && !Each.inFrame()))
         continue;
       if (Each.Is == Slot::Role::Temporary)
-        ++Temporaries;
+        Temporaries.push_back(pastParentheses(Each.Token));
       else if (!addVariable(Each))
         return false;
     }
+    // The frame may keep what is awaited, and no other temporary.
     return visit(Body, /*ValueOnly=*/true) &&
-           Temporaries == AwaitedTemporaries &&
-           Awaits == Planned.Suspensions.size();
+           Awaits == Planned.Suspensions.size() &&
+           llvm::all_of(Temporaries, [&](unsigned Token) {
+             return AwaitedTemporaries.erase(Token);
+           });
   }
 
 private:
+  unsigned pastParentheses(unsigned Token) const {
+    while (Stream.is(Token, tok::l_paren))
+      ++Token;
+    return Token;
+  }
+
   /// A reference that is not a parameter may keep a temporary alive.
   bool addVariable(const Slot &Variable) {
     const auto *Declared = dyn_cast_or_null<VarDecl>(Variable.Declaration);
@@ -101,24 +112,29 @@ private:
     const Expr *Operand = Await.getOperand()->IgnoreUnlessSpelledInSource();
     Operand = Operand->IgnoreParens();
     ++Awaits;
+    for (const Stmt *Part : partsOf(Operand))
+      if (findPart(Part, llvm::IsaPred<MaterializeTemporaryExpr>))
+        return false;
     if (Operand->isPRValue()) {
       if (!declares(Operand->getType(), "moves_by_copy"))
         return false;
-      ++AwaitedTemporaries;
+      AwaitedTemporaries.insert(pastParentheses(Stream.of(Operand).Begin));
     }
     return declares(Await.getCommonExpr()->getType(), "moves_by_copy") &&
            visit(Operand, false);
   }
 
   const Coroutine &Planned;
+  const Tokens &Stream;
   llvm::DenseSet<const ValueDecl *> Scalars;
   unsigned Awaits = 0;
-  unsigned AwaitedTemporaries = 0;
+  /// By their first tokens.
+  llvm::DenseSet<unsigned> AwaitedTemporaries;
 };
 
 } // namespace
 
-bool startOnStack(Callee &Each) {
+bool startOnStack(Callee &Each, const Tokens &Stream) {
   Coroutine &Planned = Each.Planned;
   const FunctionDecl *Function = Each.soleInstantiation();
   if (!Function || Planned.Templated || Planned.MayTransfer ||
@@ -127,7 +143,7 @@ bool startOnStack(Callee &Each) {
     return false;
   const CoroutineBodyStmt &Body = coroutineBody(*Function);
   if (!declares(Body.getPromiseDecl()->getType(), "end_unsuspended") ||
-      !Mobility(Planned).canMove(Body.getBody()))
+      !Mobility(Planned, Stream).canMove(Body.getBody()))
     return false;
 
   for (Suspension &Point : Planned.Suspensions)

@@ -1,12 +1,11 @@
-//===- Optimize.cpp - From a model to a faster one ------------------------===//
+//===- Optimize.cpp - From a plan to a faster one -------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
+#include "Functions.h"
 #include "Passes.h"
-#include "Proofs.h"
-
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -14,7 +13,8 @@ using namespace clang;
 
 namespace movenext {
 
-static void tune(Callee &Each, Optimizations Enabled) {
+static void tune(Callee &Each, const Callees &Known) {
+  Optimizations Enabled = Known.Enabled;
   const Coroutine &Planned = Each.Planned;
   Tuning &Tuned = Each.Tuned;
   Tuned.InlinesMoveNext = Each.CanInline;
@@ -24,11 +24,10 @@ static void tune(Callee &Each, Optimizations Enabled) {
   Tuned.Pooled = Enabled.has(Optimization::Pool);
   Tuned.NoTransfers = Enabled.has(Optimization::Direct) && !Planned.MayTransfer;
   if (Each.CanInline && Each.Weight <= Planned.Limits.CopiedWeight &&
-      !Planned.Instantiations.empty() &&
-      startsAtOnce(*Planned.Instantiations[0]))
+      Each.startsAtOnce())
     Tuned.Starts = Enabled.has(Optimization::Embed) &&
                            Enabled.has(Optimization::Direct) &&
-                           startOnStack(Each)
+                           startOnStack(Each, Known.Stream)
                        ? Tuning::Start::OnStack
                        : Tuning::Start::Eager;
 }
@@ -41,10 +40,10 @@ static bool yields(const Callee &Each) {
 
 void optimize(Program &Coroutines, const ParsedUnit &Unit,
               Optimizations Enabled) {
-  Callees Known(Coroutines, Enabled);
-  Uses Found;
+  Callees Known(Coroutines, Unit, Enabled);
+  Sites Found;
   if (llvm::any_of(Known.all(), yields))
-    Found = findUses(Unit.Context, Coroutines);
+    Found = findSites(Unit.Context, Coroutines);
 
   // In the order of the text, a callee is finished before a caller embeds it.
   auto Next = Found.Loops.begin();
@@ -52,6 +51,7 @@ void optimize(Program &Coroutines, const ParsedUnit &Unit,
   auto EmbedUpTo = [&](unsigned Token) {
     for (; Next != Found.Loops.end() && Next->first < Token; ++Next)
       if (!Known.staysPlain(Next->first) &&
+          isCompiledAsUsual(*Next->second.In, Unit, Known.Stream) &&
           !embedGenerator(Next->second, Known))
         Rest.push_back(&Next->second);
   };
@@ -63,7 +63,7 @@ void optimize(Program &Coroutines, const ParsedUnit &Unit,
   guessGenerators(Rest, Found, Known);
 
   for (Callee &Each : Known.all())
-    tune(Each, Enabled);
+    tune(Each, Known);
 }
 
 } // namespace movenext

@@ -8,7 +8,7 @@
 #define MOVENEXT_LIB_OPTIMIZE_PASSES_H
 
 #include "Callees.h"
-#include "Uses.h"
+#include "Sites.h"
 
 namespace movenext {
 
@@ -17,7 +17,7 @@ void optimizeAwaits(Callee &Caller, Callees &Known);
 
 /// Has a function that starts at once begin with its frame on the stack. False
 /// if the frame could not be moved from there.
-bool startOnStack(Callee &Each);
+bool startOnStack(Callee &Each, const Tokens &Stream);
 
 /// Keeps the frame of the generator that `Loop` calls beside the loop. False if
 /// it cannot.
@@ -25,7 +25,7 @@ bool embedGenerator(const Loop &Each, Callees &Known);
 
 /// Has each loop of `Rest` check for the machine that its range most likely
 /// runs, and run a copy of that.
-void guessGenerators(llvm::ArrayRef<const Loop *> Rest, const Uses &Found,
+void guessGenerators(llvm::ArrayRef<const Loop *> Rest, const Sites &Found,
                      Callees &Known);
 
 /// Whether the support's iterator can stand in for the one of `For`.

@@ -12,7 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Proofs.h"
-#include "Run.h"
+#include "Interpreter.h"
 #include "movenext/Analysis/Discover.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/SetVector.h"
@@ -22,17 +22,18 @@ using namespace clang;
 
 namespace movenext {
 
+using symbolic::Interpreter;
 using symbolic::Memory;
-using symbolic::Run;
 using symbolic::Value;
-using Flow = Run::Flow;
+using Flow = Interpreter::Flow;
 
 static const CoroutineSuspendExpr &implied(const Stmt *Suspension) {
   return *cast<CoroutineSuspendExpr>(cast<Expr>(Suspension)->IgnoreImplicit());
 }
 
-static Run::Activation inside(const VarDecl &Promise, Value::Kind Frame) {
-  Run::Activation Result;
+static Interpreter::Activation inside(const VarDecl &Promise,
+                                      Value::Kind Frame) {
+  Interpreter::Activation Result;
   Result.Variables[&Promise] = Value::object(
       Frame == Value::Child ? Memory::ChildPromise : Memory::ParentPromise);
   Result.Frame = {Frame};
@@ -41,106 +42,122 @@ static Run::Activation inside(const VarDecl &Promise, Value::Kind Frame) {
 
 /// Runs an await as far as await_suspend, and gives its result if it came to
 /// that.
-static std::optional<Value> suspend(Run &R, const CoroutineSuspendExpr &Await) {
-  R.Bound[Await.getOpaqueValue()] = R.evaluate(Await.getCommonExpr());
-  if (R.truth(R.evaluateFully(Await.getReadyExpr())) || !R.running())
+static std::optional<Value> suspend(Interpreter &Path,
+                                    const CoroutineSuspendExpr &Await) {
+  Path.Bound[Await.getOpaqueValue()] = Path.evaluate(Await.getCommonExpr());
+  if (Path.truth(Path.evaluateFully(Await.getReadyExpr())) || !Path.running())
     return std::nullopt;
-  Value Result = R.evaluateFully(Await.getSuspendExpr());
-  return R.running() ? std::optional(Result) : std::nullopt;
+  Value Result = Path.evaluateFully(Await.getSuspendExpr());
+  return Path.running() ? std::optional(Result) : std::nullopt;
 }
 
 static bool returnsVoid(const CoroutineSuspendExpr &Await) {
   return Await.getSuspendExpr()->getType()->isVoidType();
 }
 
-/// The call of a coroutine, whose result is made at `Into`.
-static void launch(Run &R, const FunctionDecl &Callee, const Value &Into) {
+static bool makesResultInPlace(const FunctionDecl &Coroutine) {
+  return Coroutine.getASTContext().hasSameUnqualifiedType(
+      coroutineBody(Coroutine).getReturnValue()->getType(),
+      Coroutine.getReturnType());
+}
+
+/// The call of a coroutine, whose result is made at `Into`. False if the body
+/// may start within it.
+static bool launch(Interpreter &Path, const FunctionDecl &Callee,
+                   const Value &Into) {
   const CoroutineBodyStmt &Body = coroutineBody(Callee);
   const VarDecl &Promise = *Body.getPromiseDecl();
-  llvm::SaveAndRestore Child(R.Here, inside(Promise, Value::Child));
-  R.ChildPromiseType = Promise.getType();
+  llvm::SaveAndRestore Child(Path.Here, inside(Promise, Value::Child));
+  Path.ChildPromiseType = Promise.getType();
   if (Promise.hasInit())
-    R.scope(
-        [&] { R.initialize(R.Here.Variables[&Promise], Promise.getInit()); });
-  R.scope([&] { R.initialize(Into, Body.getReturnValue()); });
-  R.scope([&] {
+    Path.scope([&] {
+      Path.initialize(Path.Here.Variables[&Promise], Promise.getInit());
+    });
+  Path.scope([&] { Path.initialize(Into, Body.getReturnValue()); });
+  bool Waits = false;
+  Path.scope([&] {
     const CoroutineSuspendExpr &Initial = implied(Body.getInitSuspendStmt());
-    bool Waits = suspend(R, Initial) && returnsVoid(Initial);
+    Waits = suspend(Path, Initial) && returnsVoid(Initial);
     // Only an awaiter with no state can be left out of what follows.
     const CXXRecordDecl *Awaiter =
         Initial.getCommonExpr()->getType()->getAsCXXRecordDecl();
     if (Waits && Awaiter->isEmpty() && Awaiter->hasTrivialDestructor())
-      R.evaluateFully(Initial.getResumeExpr());
+      Path.evaluateFully(Initial.getResumeExpr());
     else
-      R.Now.Store.escape({Value::Child});
+      Path.Now.Store.escape({Value::Child});
   });
-  // A call that throws has cleaned up after itself.
-  if (R.Now.Is == Flow::Threw)
-    R.Now.Is = Flow::Ended;
+  return Waits;
 }
 
 /// Explores `Statement`, which evaluates `Call`.
 static Ownership ownership(const CallExpr &Call, const FunctionDecl &Callee,
-                           llvm::function_ref<void(Run &)> Statement) {
+                           Interposable Symbols,
+                           llvm::function_ref<void(Interpreter &)> Statement) {
   ASTContext &Context = Callee.getASTContext();
-  if (!Context.hasSameUnqualifiedType(
-          coroutineBody(Callee).getReturnValue()->getType(),
-          Callee.getReturnType()))
+  if (!makesResultInPlace(Callee))
     return {};
   bool OnlyDestroys = true;
-  bool Destroys = Run::explore(Context, [&](Run &R) {
-    std::optional<Value> Result;
-    bool OnlyDestroyed = false;
-    R.Replaced = &Call;
-    R.Replacement = [&](const Value &Into) {
-      Result = Into;
-      launch(R, Callee, Into);
-    };
-    R.Watcher = [&](const Value &Object, Run::Action Destructor) {
-      if (!Result || !(Object == *Result))
-        return Destructor();
-      // Its bases are the same place.
-      llvm::SaveAndRestore Outermost(Result, std::optional<Value>());
-      Run::State Before = R.Now;
-      Destructor();
-      OnlyDestroyed =
-          !Before.ChildDestroyed && R.Now.OpaqueCalls == Before.OpaqueCalls &&
-          Object.At.Path.empty() && R.running() &&
-          llvm::all_of(
-              ArrayRef(R.Now.Written).drop_front(Before.Written.size()),
-              [&](unsigned Each) {
-                return Each == Object.At.Object ||
-                       Each > Before.Store.youngest();
-              });
-    };
-    R.scope([&] { Statement(R); });
-    if (R.Now.Is == Flow::Ended || (!Result && R.Now.Is == Flow::Threw))
-      return true;
-    OnlyDestroys &= OnlyDestroyed;
-    return R.Now.ChildDestroyed;
-  });
+  bool Destroys =
+      Interpreter::explore(Context, Symbols, [&](Interpreter &Path) {
+        std::optional<Value> Result;
+        bool OnlyDestroyed = false;
+        Path.Replaced = &Call;
+        Path.Replacement = [&](const Value &Into) {
+          Result = Into;
+          launch(Path, Callee, Into);
+          // A call that throws has cleaned up after itself.
+          if (Path.Now.Is == Flow::Threw)
+            Path.Now.Is = Flow::Ended;
+        };
+        Path.Watcher = [&](const Value &Object,
+                           Interpreter::Action Destructor) {
+          if (!Result || !(Object == *Result))
+            return Destructor();
+          // Its bases are the same place.
+          llvm::SaveAndRestore Outermost(Result, std::optional<Value>());
+          Interpreter::State Before = Path.Now;
+          Destructor();
+          OnlyDestroyed =
+              !Before.ChildDestroyed &&
+              Path.Now.OpaqueCalls == Before.OpaqueCalls &&
+              Object.At.Path.empty() && Path.running() &&
+              llvm::all_of(
+                  ArrayRef(Path.Now.Written).drop_front(Before.Written.size()),
+                  [&](unsigned Each) {
+                    return Each == Object.At.Object ||
+                           Each > Before.Store.youngest();
+                  });
+        };
+        Path.scope([&] { Statement(Path); });
+        if (Path.Now.Is == Flow::Ended ||
+            (!Result && Path.Now.Is == Flow::Threw))
+          return true;
+        OnlyDestroys &= OnlyDestroyed;
+        return Path.Now.ChildDestroyed;
+      });
   return {Destroys, Destroys && OnlyDestroys};
 }
 
 /// await_resume(), whose result may go anywhere.
-static void resume(Run &R, const CoroutineSuspendExpr &Await) {
-  R.initialize({}, Await.getResumeExpr());
+static void resume(Interpreter &Path, const CoroutineSuspendExpr &Await) {
+  Path.initialize({}, Await.getResumeExpr());
 }
 
-AwaitProof proveAwait(const AwaitedCall &Site) {
+AwaitProof proveAwait(const AwaitedCall &Site, Interposable Symbols) {
   bool Starts = true;
-  Ownership Owned = ownership(Site.Call, Site.Callee, [&](Run &R) {
-    R.Here = inside(Site.Promise, Value::Parent);
-    if (std::optional<Value> Next = suspend(R, Site.Await)) {
-      Starts &= Next->Is == Value::Child && !R.Now.ChildDestroyed &&
-                !R.Now.Store.hasEscaped({Memory::ChildPromise});
-      R.Now.Store.escape({Value::Child});
-      bool CallerIsDestroyed = R.choose();
-      if (CallerIsDestroyed)
-        return;
-    }
-    resume(R, Site.Await);
-  });
+  Ownership Owned =
+      ownership(Site.Call, Site.Callee, Symbols, [&](Interpreter &Path) {
+        Path.Here = inside(Site.Promise, Value::Parent);
+        if (std::optional<Value> Next = suspend(Path, Site.Await)) {
+          Starts &= Next->Is == Value::Child && !Path.Now.ChildDestroyed &&
+                    !Path.Now.Store.hasEscaped({Memory::ChildPromise});
+          Path.Now.Store.escape({Value::Child});
+          bool CallerIsDestroyed = Path.choose();
+          if (CallerIsDestroyed)
+            return;
+        }
+        resume(Path, Site.Await);
+      });
   return {Owned, Owned.Destroys && Starts &&
                      Site.Await.getSuspendExpr()->getType()->isPointerType()};
 }
@@ -173,67 +190,73 @@ promiseCalls(const CoroutineBodyStmt &Body) {
 }
 
 /// Runs a body that never suspends, and gives where it transfers to.
-static std::optional<Value> finish(Run &R, const CoroutineBodyStmt &Body,
+static std::optional<Value> finish(Interpreter &Path,
+                                   const CoroutineBodyStmt &Body,
                                    ArrayRef<const CXXMethodDecl *> Calls) {
-  llvm::SaveAndRestore Child(R.Here,
+  llvm::SaveAndRestore Child(Path.Here,
                              inside(*Body.getPromiseDecl(), Value::Child));
-  R.repeat([&] {
+  Path.repeat([&] {
     const auto *Called =
-        llvm::find_if(Calls, [&](auto *) { return R.choose(); });
+        llvm::find_if(Calls, [&](auto *) { return Path.choose(); });
     if (Called == Calls.end())
       return false;
-    R.scope(
-        [&] { R.callBlindly(**Called, Value::object(Memory::ChildPromise)); });
-    if (R.Now.Is == Flow::Threw)
-      R.Now.Is = Flow::Running;
+    Path.scope([&] {
+      Path.callBlindly(**Called, Value::object(Memory::ChildPromise));
+    });
+    if (Path.Now.Is == Flow::Threw)
+      Path.Now.Is = Flow::Running;
     return true;
   });
-  R.Now.ChildFinished = true;
+  Path.Now.ChildFinished = true;
   std::optional<Value> Next;
-  R.scope([&] { Next = suspend(R, implied(Body.getFinalSuspendStmt())); });
+  Path.scope(
+      [&] { Next = suspend(Path, implied(Body.getFinalSuspendStmt())); });
   return Next;
 }
 
-bool comesStraightBack(const AwaitedCall &Site) {
+bool comesStraightBack(const AwaitedCall &Site, Interposable Symbols) {
   const CoroutineBodyStmt &Body = coroutineBody(Site.Callee);
   llvm::SetVector<const CXXMethodDecl *> Calls = promiseCalls(Body);
   if (Calls.contains(nullptr))
     return false;
   bool Back = true;
-  Ownership Owned = ownership(Site.Call, Site.Callee, [&](Run &R) {
-    R.Here = inside(Site.Promise, Value::Parent);
-    R.scope([&] {
-      if (suspend(R, Site.Await)) {
-        std::optional<Value> Next = finish(R, Body, Calls.getArrayRef());
-        Back &= R.Now.Is == Flow::Ended || (Next && Next->Is == Value::Parent);
-      }
-      resume(R, Site.Await);
-    });
-    Back &= !R.Now.Store.hasEscapedInPart(Memory::ParentPromise);
-  });
+  Ownership Owned =
+      ownership(Site.Call, Site.Callee, Symbols, [&](Interpreter &Path) {
+        Path.Here = inside(Site.Promise, Value::Parent);
+        Path.scope([&] {
+          if (suspend(Path, Site.Await)) {
+            std::optional<Value> Next = finish(Path, Body, Calls.getArrayRef());
+            Back &= Path.Now.Is == Flow::Ended ||
+                    (Next && Next->Is == Value::Parent);
+          }
+          resume(Path, Site.Await);
+        });
+        Back &= !Path.Now.Store.hasEscapedInPart(Memory::ParentPromise);
+      });
   return Owned.Destroys && Back;
 }
 
 LoopProof proveLoop(const CXXForRangeStmt &Loop, const CallExpr &Call,
-                    const FunctionDecl &Callee) {
+                    const FunctionDecl &Callee, Interposable Symbols) {
   bool Resumes = true;
-  Ownership Owned = ownership(Call, Callee, [&](Run &R) {
-    Value Reference = R.Now.Store.allocate();
-    R.Now.Store.store(Reference, R.evaluate(&Call));
-    R.Here.Variables[cast<VarDecl>(Loop.getRangeStmt()->getSingleDecl())] =
+  Ownership Owned = ownership(Call, Callee, Symbols, [&](Interpreter &Path) {
+    Value Reference = Path.Now.Store.allocate();
+    Path.Now.Store.store(Reference, Path.evaluate(&Call));
+    Path.Here.Variables[cast<VarDecl>(Loop.getRangeStmt()->getSingleDecl())] =
         Reference;
-    R.execute(Loop.getBeginStmt());
-    R.execute(Loop.getEndStmt());
-    R.repeat([&] {
-      if (!R.truth(R.evaluateFully(Loop.getCond())))
+    Path.execute(Loop.getBeginStmt());
+    Path.execute(Loop.getEndStmt());
+    Path.repeat([&] {
+      if (!Path.truth(Path.evaluateFully(Loop.getCond())))
         return false;
-      R.scope([&] { R.initialize({}, Loop.getLoopVariable()->getInit()); });
-      bool BodyLeaves = R.choose();
-      if (BodyLeaves || !R.running())
+      Path.scope(
+          [&] { Path.initialize({}, Loop.getLoopVariable()->getInit()); });
+      bool BodyLeaves = Path.choose();
+      if (BodyLeaves || !Path.running())
         return false;
-      unsigned Before = R.Now.Resumptions;
-      R.evaluateFully(Loop.getInc());
-      Resumes &= R.Now.Resumptions > Before;
+      unsigned Before = Path.Now.Resumptions;
+      Path.evaluateFully(Loop.getInc());
+      Resumes &= Path.Now.Resumptions > Before;
       return true;
     });
   });
@@ -241,37 +264,51 @@ LoopProof proveLoop(const CXXForRangeStmt &Loop, const CallExpr &Call,
 }
 
 /// Whether `Holds` on every path, inside a coroutine that anyone may know.
-static bool always(const FunctionDecl &Coroutine,
-                   llvm::function_ref<bool(Run &)> Holds) {
-  return Run::explore(Coroutine.getASTContext(), [&](Run &R) {
-    const VarDecl &Promise = *coroutineBody(Coroutine).getPromiseDecl();
-    R.Here = inside(Promise, Value::Child);
-    R.ChildPromiseType = Promise.getType();
-    R.Now.Store.escape({Value::Child});
-    R.Thorough = true;
-    return Holds(R);
+static bool always(const FunctionDecl &Coroutine, Interposable Symbols,
+                   llvm::function_ref<bool(Interpreter &)> Holds) {
+  return Interpreter::explore(
+      Coroutine.getASTContext(), Symbols, [&](Interpreter &Path) {
+        const VarDecl &Promise = *coroutineBody(Coroutine).getPromiseDecl();
+        Path.Here = inside(Promise, Value::Child);
+        Path.ChildPromiseType = Promise.getType();
+        Path.Now.Store.escape({Value::Child});
+        Path.Thorough = true;
+        return Holds(Path);
+      });
+}
+
+/// Whether unhandled_exception() never throws.
+static bool keepsExceptions(const FunctionDecl &Coroutine,
+                            Interposable Symbols) {
+  return always(Coroutine, Symbols, [&](Interpreter &Path) {
+    Path.Thorough = false;
+    Path.execute(coroutineBody(Coroutine).getExceptionHandler());
+    return Path.running();
   });
 }
 
-bool startsAtOnce(const FunctionDecl &Coroutine) {
-  return always(Coroutine, [&](Run &R) {
-    return !suspend(R, implied(coroutineBody(Coroutine).getInitSuspendStmt()));
-  });
+bool startsQuietly(const FunctionDecl &Coroutine, Interposable Symbols) {
+  bool AlwaysWaits = true;
+  auto DoesNotThrow = [&](Interpreter &Path) {
+    for (const Stmt *Move : coroutineBody(Coroutine).getParamMoves())
+      Path.execute(Move);
+    AlwaysWaits &= launch(Path, Coroutine, Path.Now.Store.allocate());
+    return Path.running();
+  };
+  return makesResultInPlace(Coroutine) &&
+         Interpreter::explore(Coroutine.getASTContext(), Symbols,
+                              DoesNotThrow) &&
+         (AlwaysWaits || keepsExceptions(Coroutine, Symbols));
 }
 
-bool endsQuietly(const FunctionDecl &Coroutine) {
-  const CoroutineBodyStmt &Body = coroutineBody(Coroutine);
-  const CoroutineSuspendExpr &Final = implied(Body.getFinalSuspendStmt());
+bool endsQuietly(const FunctionDecl &Coroutine, Interposable Symbols) {
+  const CoroutineSuspendExpr &Final =
+      implied(coroutineBody(Coroutine).getFinalSuspendStmt());
   return !Final.getSuspendExpr()->getType()->isBooleanType() &&
-         always(Coroutine,
-                [&](Run &R) {
-                  R.Thorough = false;
-                  R.execute(Body.getExceptionHandler());
-                  return R.running();
-                }) &&
-         always(Coroutine, [&](Run &R) {
-           return suspend(R, Final) && R.Now.OpaqueCalls == 0 &&
-                  !R.Now.ChildDestroyed;
+         keepsExceptions(Coroutine, Symbols) &&
+         always(Coroutine, Symbols, [&](Interpreter &Path) {
+           return suspend(Path, Final) && Path.Now.OpaqueCalls == 0 &&
+                  !Path.Now.ChildDestroyed;
          });
 }
 

@@ -7,6 +7,8 @@
 #ifndef MOVENEXT_LIB_OPTIMIZE_PROOFS_H
 #define MOVENEXT_LIB_OPTIMIZE_PROOFS_H
 
+#include "movenext/Optimize/Optimize.h"
+
 namespace clang {
 class CallExpr;
 class CoawaitExpr;
@@ -39,11 +41,11 @@ struct AwaitedCall {
   const clang::FunctionDecl &Callee;
 };
 
-AwaitProof proveAwait(const AwaitedCall &Site);
+AwaitProof proveAwait(const AwaitedCall &Site, Interposable Symbols);
 
 /// For a callee whose body never suspends: whether it always transfers straight
 /// back, with the caller's promise untouched and its handle given to no other.
-bool comesStraightBack(const AwaitedCall &Site);
+bool comesStraightBack(const AwaitedCall &Site, Interposable Symbols);
 
 struct LoopProof : Ownership {
   /// Each increment resumes the callee, which therefore has not finished.
@@ -52,14 +54,14 @@ struct LoopProof : Ownership {
 
 LoopProof proveLoop(const clang::CXXForRangeStmt &Loop,
                     const clang::CallExpr &Call,
-                    const clang::FunctionDecl &Callee);
+                    const clang::FunctionDecl &Callee, Interposable Symbols);
 
-/// Whether the initial suspension never suspends.
-bool startsAtOnce(const clang::FunctionDecl &Coroutine);
+/// Whether no exception leaves a call, once the frame has its memory.
+bool startsQuietly(const clang::FunctionDecl &Coroutine, Interposable Symbols);
 
 /// Whether no exception leaves a resumption, and the final suspension always
 /// suspends and calls nothing unknown.
-bool endsQuietly(const clang::FunctionDecl &Coroutine);
+bool endsQuietly(const clang::FunctionDecl &Coroutine, Interposable Symbols);
 
 } // namespace movenext
 

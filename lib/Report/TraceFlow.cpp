@@ -29,14 +29,6 @@ namespace {
 
 using Kind = Flow::Node::Kind;
 
-bool isNothrow(const FunctionDecl *Callee) {
-  const auto *Type =
-      Callee ? Callee->getType()->getAs<FunctionProtoType>() : nullptr;
-  return Type && (Callee->isTrivial() || Callee->hasAttr<NoThrowAttr>() ||
-                  (!isUnresolvedExceptionSpec(Type->getExceptionSpecType()) &&
-                   Type->isNothrow()));
-}
-
 /// Whether `S` itself may throw, whatever its parts do.
 bool mayThrow(const Stmt *S) {
   if (const auto *Await = dyn_cast<CoroutineSuspendExpr>(S))

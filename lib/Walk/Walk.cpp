@@ -7,6 +7,7 @@
 #include "movenext/Walk/Walk.h"
 #include "movenext/Analysis/Discover.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -105,6 +106,14 @@ const Stmt *findPart(const Stmt *S,
 
 void forEachPart(const Stmt *S, llvm::function_ref<void(const Stmt *)> Visit) {
   findPart(S, [&](const Stmt *Part) { return Visit(Part), false; });
+}
+
+bool isNothrow(const FunctionDecl *Callee) {
+  const auto *Type =
+      Callee ? Callee->getType()->getAs<FunctionProtoType>() : nullptr;
+  return Type && (Callee->isTrivial() || Callee->hasAttr<NoThrowAttr>() ||
+                  (!isUnresolvedExceptionSpec(Type->getExceptionSpecType()) &&
+                   Type->isNothrow()));
 }
 
 bool isSuspension(const Stmt *S) {

@@ -1,4 +1,4 @@
-//===- Optimize.h - From a model to a faster one ----------------*- C++ -*-===//
+//===- Optimize.h - From a plan to a faster one -----------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,18 +7,28 @@
 #ifndef MOVENEXT_OPTIMIZE_OPTIMIZE_H
 #define MOVENEXT_OPTIMIZE_OPTIMIZE_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include <cstdint>
+#include <string>
 
 namespace movenext {
 
+struct CompilerProfile;
 struct ParsedUnit;
 struct Program;
 
 enum class Optimization : std::uint8_t { Inline, Pool, Embed, Direct };
 
+/// The functions for which the dynamic linker may choose another definition.
+enum class Interposable : std::uint8_t { None, MarkedVisible, AllButHidden };
+
+Interposable interposableSymbols(const CompilerProfile &Compiler,
+                                 llvm::ArrayRef<std::string> Flags);
+
 struct Optimizations {
   /// A bit for each that is left out.
   unsigned Skipped = 0;
+  Interposable Symbols = Interposable::None;
 
   bool has(Optimization Which) const {
     return !(Skipped >> static_cast<unsigned>(Which) & 1);

@@ -6,8 +6,8 @@
 ///
 /// \file
 /// For the stages that read a function and do not lower it: the warnings, the
-/// views and --emit=c++20. They want neither the calls that Sema implies nor
-/// the wrappers that the frontend adds.
+/// views, the optimiser and --emit=c++20. They want neither the calls that Sema
+/// implies nor the wrappers that the frontend adds.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -54,6 +54,9 @@ void forEachPart(const clang::Stmt *S,
 /// The first of those for which `Test` holds, or null.
 const clang::Stmt *findPart(const clang::Stmt *S,
                             llvm::function_ref<bool(const clang::Stmt *)> Test);
+
+/// Whether no exception can leave a call of `Callee`, which may be null.
+bool isNothrow(const clang::FunctionDecl *Callee);
 
 /// Whether `S` is an await or a yield.
 bool isSuspension(const clang::Stmt *S);

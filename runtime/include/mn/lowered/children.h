@@ -38,13 +38,13 @@ struct callee<Frame, Result(Parameters...)> {
   using signature = Result(Parameters...);
 
   MN_INLINE Result operator()(Parameters... arguments) const {
-    return mnx::start_in<Result, no_heap>(*room, name, MN_FORWARD(arguments)...);
+    return mnx::start_in<Result, no_heap>(*storage, name, MN_FORWARD(arguments)...);
   }
   MN_INLINE Result start(Parameters&&... arguments) const {
-    return mnx::start_in<Result, no_heap>(*room, name, MN_FORWARD(arguments)...);
+    return mnx::start_in<Result, no_heap>(*storage, name, MN_FORWARD(arguments)...);
   }
 
-  Frame* room;
+  Frame* storage;
   const char* name;
 };
 template <class Frame, class Result, class... Parameters, class Object>
@@ -56,11 +56,11 @@ struct callee<Frame, Result(Parameters...), Object> {
     return start(MN_FORWARD(arguments)...);
   }
   MN_INLINE Result start(Parameters&&... arguments) const {
-    room->capture(__builtin_addressof(object));
-    return mnx::start_in<Result, no_heap, Object>(*room, name, object, MN_FORWARD(arguments)...);
+    storage->capture(__builtin_addressof(object));
+    return mnx::start_in<Result, no_heap, Object>(*storage, name, object, MN_FORWARD(arguments)...);
   }
 
-  Frame* room;
+  Frame* storage;
   const char* name;
   Object& object;
 };
@@ -69,9 +69,9 @@ template <unsigned long long Id, class Promise, class Machine, class MoveNext, c
           class... Object>
 using publish = publisher<Id, callee<frame<Promise, Machine, MoveNext>, Signature, Object...>>;
 
-// Room for a callee's frame. `child.function("f")(a, b)` is `f(a, b)` with its frame here.
+// Storage for a callee's frame. `child.function("f")(a, b)` is `f(a, b)` with its frame here.
 template <class Callee>
-struct child_room {
+struct child_storage {
   using Frame = typename Callee::frame_type;
 
   MN_INLINE Frame* operator->() noexcept { return reinterpret_cast<Frame*>(bytes); }
@@ -95,17 +95,17 @@ struct child_room {
 };
 
 template <unsigned long long Id>
-using child = child_room<callee_of<Id>>;
+using child = child_storage<callee_of<Id>>;
 
 // The same, ended by a call.
 template <class Callee>
-struct far_room : child_room<Callee> {
+struct far_storage : child_storage<Callee> {
   __attribute__((__noinline__)) void end() noexcept {
     destroy_entry<typename Callee::frame_type, no_heap>(&(*this)->head);
   }
 };
 template <unsigned long long Id>
-using far_child = far_room<callee_of<Id>>;
+using far_child = far_storage<callee_of<Id>>;
 
 // Calls an await_suspend that returns a child that has not started.
 template <class Awaiter, class Promise>
@@ -122,17 +122,17 @@ MN_INLINE outcome call(void* child, const step& caller) noexcept {
                                     : outcome{child, false};
 }
 
-// Takes the outcome of a child's first run. On true, return. The caller cannot leave its statement
+// Takes the outcome of starting a child. On true, return. The caller cannot leave its statement
 // while the child runs, since that would destroy the child, and the child's final awaiter calls
 // nothing. So if that hands back the caller's handle, it is still this machine's.
 template <class Promise, class State>
-MN_INLINE bool waits_for(outcome child, step& run, Promise& promise, const State& state,
+MN_INLINE bool waits_for(outcome child, step& current, Promise& promise, const State& state,
                          unsigned waiting) noexcept {
   if (child.finished && child.next == mnx::handle(promise).address() && state == waiting) {
     return false;
   }
-  run.next = child.next;
-  return run.suspended = true;
+  current.next = child.next;
+  return current.suspended = true;
 }
 
 }  // namespace mnx

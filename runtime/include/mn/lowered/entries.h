@@ -18,7 +18,7 @@ struct __attribute__((__may_alias__)) entries {
   void (*destroy)(void*);
 };
 
-// How a run of a frame ended.
+// How a resumption ended.
 struct outcome {
   void* next;  // The frame to transfer to, if any.
   bool finished;
@@ -31,10 +31,14 @@ constexpr std::uintptr_t to_destroy = 0, no_calls = ~std::uintptr_t();
 
 // Machines that run their children by calls can recurse, so they give way to transfers once they
 // have used this much stack.
-constexpr std::uintptr_t stack_for_calls = 16 * 1024;
+constexpr std::uintptr_t stack_for_calls = 4 * 1024;
 
 MN_INLINE std::uintptr_t stack_position() noexcept {
+#if MN_HOSTED && !defined(__clang__)
+  return reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa());  // This needs no frame pointer.
+#else
   return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+#endif
 }
 
 // The address is a number here, since GCC would warn of the frames that never come this way.
@@ -43,15 +47,28 @@ MN_INLINE advance_function advance_of(void* frame) noexcept {
                                               sizeof(advance_function));
 }
 
+// Each shared library may have a drive() of its own, which takes the others' frames for native
+// ones. So its last call has to be a jump, at any optimisation level.
+#if defined(__clang__) && __clang_major__ >= 13 && (defined(__x86_64__) || defined(__aarch64__))
+#define MN_TAIL_CALL __attribute__((__musttail__))
+#else
+#define MN_TAIL_CALL
+#endif
+#if MN_HOSTED && !defined(__clang__)
+#define MN_MAKES_TAIL_CALLS __attribute__((__optimize__("O2", "optimize-sibling-calls")))
+#else
+#define MN_MAKES_TAIL_CALLS
+#endif
+
 // The `resume` of a lowered frame that may transfer. Transfers between such frames loop here, so
 // they take constant stack at any optimisation level.
-inline void drive(void* frame) {
+MN_MAKES_TAIL_CALLS inline void drive(void* frame) {
   const std::uintptr_t limit = MN_HOSTED ? stack_position() - stack_for_calls : no_calls;
   do {
     frame = advance_of(frame)(frame, limit).next;
     if (!frame) return;
   } while (static_cast<entries*>(frame)->resume == &drive);
-  static_cast<entries*>(frame)->resume(frame);
+  MN_TAIL_CALL return static_cast<entries*>(frame)->resume(frame);
 }
 
 // Runs the frame that a transfer went to, if any.
@@ -59,9 +76,9 @@ MN_INLINE void follow(void* next) {
   if (next) static_cast<entries*>(next)->resume(next);
 }
 
-// The same as a call of the entry, less one call if that is drive().
-MN_INLINE void resume(void* frame) {
-  const resume_function entry = static_cast<entries*>(frame)->resume;
+// The same as a call of the entry, less one call if that is drive(). GCC sees where it goes, even
+// if it inlines this late, because the entry is an argument.
+inline void resume(resume_function entry, void* frame) {
   if (entry != &drive) return entry(frame);
   follow(advance_of(frame)(frame, no_calls).next);
 }

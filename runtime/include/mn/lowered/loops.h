@@ -13,7 +13,7 @@ namespace mnx {
 // there, which is checked unless `Sure`. Storing what is there already makes the library's load of
 // it a constant.
 template <bool Sure, class Iterator, class Finder>
-MN_INLINE void increment(Iterator& __restrict iterator, Finder&& finder) {
+MN_INLINE void increment_at(Iterator& iterator, Finder& finder) {
   auto* const frame = static_cast<entries*>(finder.frame_of(iterator));
   if (Sure || __builtin_expect(frame && frame->resume == finder.resume(), 1)) {
     frame->resume = finder.resume();
@@ -23,18 +23,47 @@ MN_INLINE void increment(Iterator& __restrict iterator, Finder&& finder) {
   }
 }
 
-template <class Iterator, class Finder, bool Sure = false>
+// An iterator that travels in a register is made elsewhere and copied, so the frame cannot have
+// been given its address. Any other may be written to by the body that it resumes.
+template <class Iterator>
+constexpr bool is_unaliased =
+    sizeof(Iterator) <= 2 * sizeof(void*) && std::is_trivially_copyable<Iterator>::value &&
+    std::is_copy_constructible<Iterator>::value;
+
+template <bool Sure, class Iterator, class Finder>
+MN_INLINE std::enable_if_t<is_unaliased<Iterator>> increment(Iterator& __restrict iterator,
+                                                             Finder&& finder) {
+  mnx::increment_at<Sure>(iterator, finder);
+}
+template <bool Sure, class Iterator, class Finder>
+MN_INLINE std::enable_if_t<!is_unaliased<Iterator>> increment(Iterator& iterator, Finder&& finder) {
+  mnx::increment_at<Sure>(iterator, finder);
+}
+
+// Has a type of its own, so that no operator of the library's competes with the ones below.
+template <class End>
+struct shown_end {
+  End position;
+};
+
+template <class Iterator, class End, class Finder, bool Sure = false>
 struct shown_iterator {
-  template <class End>
-  MN_INLINE bool operator!=(End&& end) {
-    return static_cast<bool>(position != end);
+  MN_INLINE bool operator!=(shown_end<End>& end) {
+    return static_cast<bool>(position != end.position);
   }
+  // GCC tries the comparison on the results of begin() and end() first.
+  bool operator!=(shown_end<End>&&);
   MN_INLINE decltype(auto) operator*() { return *position; }
   MN_INLINE void operator++() { mnx::increment<Sure>(position, finder); }
 
   Iterator position;
   Finder finder;
 };
+
+template <class Range>
+using iterator_of = std::decay_t<decltype(std::declval<Range&>().begin())>;
+template <class Range>
+using end_of = std::decay_t<decltype(std::declval<Range&>().end())>;
 
 // The result of a call, with its frame beside it. With `OnlyDestroys`, its destructor would do
 // nothing but destroy that frame.
@@ -44,7 +73,7 @@ template <class Callee, bool OnlyDestroys, bool AlwaysResumes, class Range, clas
 class local_range<Callee, OnlyDestroys, AlwaysResumes, Range(Parameters...)> {
  public:
   MN_INLINE explicit local_range(Callee call, Parameters&&... arguments) {
-    call.room = child_.operator->();
+    call.storage = child_.operator->();
     ::new (range_) Range(call.start(MN_FORWARD(arguments)...));
   }
   local_range(const local_range&) = delete;
@@ -54,10 +83,10 @@ class local_range<Callee, OnlyDestroys, AlwaysResumes, Range(Parameters...)> {
   }
 
   MN_INLINE auto begin() {
-    using Iterator = std::decay_t<decltype(range_->begin())>;
-    return shown_iterator<Iterator, child_room<Callee>&, AlwaysResumes>{range_->begin(), child_};
+    return shown_iterator<iterator_of<Range>, end_of<Range>, child_storage<Callee>&, AlwaysResumes>{
+        range_->begin(), child_};
   }
-  MN_INLINE decltype(auto) end() { return range_->end(); }
+  MN_INLINE shown_end<end_of<Range>> end() { return {range_->end()}; }
 
   template <class... Object>
   static MN_INLINE auto function(const char* name, Object&... object) noexcept {
@@ -66,7 +95,7 @@ class local_range<Callee, OnlyDestroys, AlwaysResumes, Range(Parameters...)> {
   }
 
  private:
-  child_room<Callee> child_;
+  child_storage<Callee> child_;
   slot<Range> range_;
 };
 
@@ -106,9 +135,9 @@ struct answer {
 template <class Guess, class Range>
 struct guessed {
   MN_INLINE auto begin() {
-    return shown_iterator<std::decay_t<decltype(range.begin())>, Guess>{range.begin(), {}};
+    return shown_iterator<iterator_of<Range>, end_of<Range>, Guess>{range.begin(), {}};
   }
-  MN_INLINE decltype(auto) end() { return range.end(); }
+  MN_INLINE shown_end<end_of<Range>> end() { return {range.end()}; }
 
   Guess guess;
   Range range;

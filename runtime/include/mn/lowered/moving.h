@@ -15,7 +15,7 @@
 
 namespace mnx {
 
-// The run on the stack. It puts off the call of await_suspend until the frame has moved.
+// The step on the stack. It puts off the call of await_suspend until the frame has moved.
 struct first_step : step {
   static constexpr std::uintptr_t mark = 1;  // In stack_limit, which no real limit equals.
 
@@ -29,15 +29,15 @@ struct first_step : step {
 
 // Stands for step::suspend in a machine that may be on the stack.
 template <class Awaiter, class Promise>
-MN_INLINE bool suspend_after_moving(step& run, Awaiter& awaiter, Promise& promise) {
-  if (run.stack_limit != first_step::mark) return run.suspend(awaiter, promise);
-  auto& first = static_cast<first_step&>(run);
+MN_INLINE bool suspend_after_moving(step& current, Awaiter& awaiter, Promise& promise) {
+  if (current.stack_limit != first_step::mark) return current.suspend(awaiter, promise);
+  auto& first = static_cast<first_step&>(current);
   first.awaiter = reinterpret_cast<char*>(&awaiter) - reinterpret_cast<char*>(&promise);
   first.suspend_on = [](void* moved, void* owner) {
     return step{}.suspend(*static_cast<Awaiter*>(moved), *static_cast<Promise*>(owner));
   };
   first.end = [](void* moved) { static_cast<Awaiter*>(moved)->~Awaiter(); };
-  return run.suspended = true;
+  return current.suspended = true;
 }
 
 // If there is no memory, or await_suspend throws, the function ends as if its await had thrown.
@@ -78,16 +78,16 @@ MN_INLINE if_moving<Machine, Result> start(const char* name, MoveNext& move_next
   mnx::tell_name(rank<1>(), promise, name);
   Result result = promise.get_return_object();
 
-  first_step run;
+  first_step current;
   MN_TRY {
-    move_next(local->machine, promise, run);
-    Frame::steps::after_body(run, promise, returns_void<Promise>());
+    move_next(local->machine, promise, current);
+    Frame::steps::after_body(current, promise, returns_void<Promise>());
   }
   MN_CATCH_ALL { promise.unhandled_exception(); }
-  if (__builtin_expect(run.suspended, 0)) {
+  if (__builtin_expect(current.suspended, 0)) {
     slot<Frame> copy;
     __builtin_memcpy(&copy, &local, sizeof copy);
-    mnx::move_to_heap(copy.get(), run.awaiter, run.suspend_on, run.end);
+    mnx::move_to_heap(copy.get(), current.awaiter, current.suspend_on, current.end);
   } else {
     promise.end_unsuspended();
   }

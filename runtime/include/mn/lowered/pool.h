@@ -1,5 +1,8 @@
 // Keeps freed frames for reuse, in a bounded list for each size and thread. A frame that is freed
 // on another thread joins that thread's list, so no list is ever shared.
+//
+// The lists hold only blocks from malloc. A frame that finds its list empty comes from operator
+// new, and goes back to operator delete when it ends, since those may be the program's own.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #ifndef MN_LOWERED_POOL_H
 #define MN_LOWERED_POOL_H
@@ -8,8 +11,12 @@
 #include <mn/lowered/allocation.h>
 #include <mn/lowered/tuning.h>
 
-// A sanitizer must see every frame freed.
-#if !MN_HOSTED || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || \
+#include <cstdint>
+
+// A sanitizer must see every frame freed. A shared library could not be unloaded while a thread had
+// a list of its to empty.
+#if !MN_HOSTED || (defined(__ELF__) && defined(__PIC__) && !defined(__PIE__)) || \
+    defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) ||             \
     defined(__SANITIZE_HWADDRESS__)
 #define MN_POOL 0
 #elif defined(__has_feature)
@@ -25,6 +32,30 @@ namespace mnx {
 
 constexpr std::size_t largest_pooled = 2048;
 
+// Follows each frame, and says where its block came from.
+enum __attribute__((__may_alias__)) origin : std::uint32_t {
+  from_malloc = 0,
+  from_new = ~std::uint32_t()
+};
+
+MN_INLINE origin& origin_of(void* block, std::size_t size) noexcept {
+  return *reinterpret_cast<origin*>(static_cast<char*>(block) + size);
+}
+
+// Makes and frees the same blocks as a pool, so that files with and without one can be linked.
+struct unpooled {
+  static MN_INLINE void* allocate(std::size_t size) {
+    void* block = ::operator new(size + sizeof(origin));
+    origin_of(block, size) = from_new;
+    return block;
+  }
+
+  __attribute__((__noinline__)) static void release(void* block, std::size_t size) noexcept {
+    if (origin_of(block, size) == from_malloc) return __builtin_free(block);
+    heap<false>::release(block, size + sizeof(origin));
+  }
+};
+
 #if MN_POOL
 
 constexpr std::size_t bytes_per_list = 32 * 1024;
@@ -34,32 +65,41 @@ struct free_list {
     block* next;
   };
 
+  MN_INLINE void push(void* freed) noexcept {
+    --vacancies;
+    first = ::new (freed) block{first};
+  }
+
   block* first;
   // How many more it may take. It has none until the thread's exit is sure to empty it.
-  std::size_t vacancies;
-  std::size_t size;  // Of its blocks, once it has been opened.
+  std::uint32_t vacancies;
+  bool is_open;
   free_list* next;
 };
 
 // The lists that this thread has opened.
 class open_lists {
  public:
-  // Takes a block for which its list has no vacancy.
-  __attribute__((__noinline__)) static void overflow(free_list& list, void* block,
+  // Frees a block that its list cannot keep, and fills a vacancy with one that it can.
+  __attribute__((__noinline__)) static void exchange(free_list& list, void* block,
                                                      std::size_t size) noexcept {
-    if (list.size || closed()) return heap<false>::release(block, size);
-    static thread_local open_lists all;
-    list = {::new (block) free_list::block{}, bytes_per_list / size - 1, size, all.first_};
-    all.first_ = &list;
+    unpooled::release(block, size);
+    if (!list.is_open && !closed()) {
+      static thread_local open_lists all;
+      list = {nullptr, static_cast<std::uint32_t>(bytes_per_list / size), true, all.first_};
+      all.first_ = &list;
+    }
+    if (void* spare = list.vacancies ? __builtin_malloc(size + sizeof(origin)) : nullptr) {
+      origin_of(spare, size) = from_malloc;
+      list.push(spare);
+    }
   }
 
   ~open_lists() {
     closed() = true;
     for (free_list* list = first_; list; list = list->next) {
       list->vacancies = 0;
-      while (list->first) {
-        heap<false>::release(std::exchange(list->first, list->first->next), list->size);
-      }
+      while (list->first) __builtin_free(std::exchange(list->first, list->first->next));
     }
   }
 
@@ -77,16 +117,18 @@ class pool {
  public:
   static MN_INLINE void* allocate(std::size_t) {
     free_list::block* block = list_.first;
-    if (__builtin_expect(!block, 0)) return ::operator new(Size);
+    if (__builtin_expect(!block, 0)) return unpooled::allocate(Size);
     list_.first = block->next;
     ++list_.vacancies;
     return block;
   }
 
   static MN_INLINE void release(void* block, std::size_t) noexcept {
-    if (__builtin_expect(!list_.vacancies, 0)) return open_lists::overflow(list_, block, Size);
-    --list_.vacancies;
-    list_.first = ::new (block) free_list::block{list_.first};
+    // One test finds a full list, and a block from operator new.
+    if (__builtin_expect(list_.vacancies <= origin_of(block, Size), 0)) {
+      return open_lists::exchange(list_, block, Size);
+    }
+    list_.push(block);
   }
 
  private:
@@ -97,9 +139,8 @@ __thread free_list pool<Size>::list_;
 
 #else
 
-// Blocks have the same size either way, so files with and without a sanitizer can be linked.
 template <std::size_t Size>
-using pool = heap<false>;
+using pool = std::conditional_t<MN_HOSTED, unpooled, heap<false>>;
 
 #endif
 

@@ -37,6 +37,7 @@
   MN_IGNORE("-Wmaybe-uninitialized")     \
   MN_IGNORE("-Wignored-attributes")      \
   MN_IGNORE("-Wuseless-cast")            \
+  MN_IGNORE("-Wsubobject-linkage")       \
   MN_IGNORE("-Wsequence-point")
 #endif
 

@@ -1,10 +1,10 @@
-//===- Uses.cpp - Calls and loops in the user's code ----------------------===//
+//===- Sites.cpp - Calls and loops in the user's code ---------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Uses.h"
+#include "Sites.h"
 #include "movenext/Analysis/Discover.h"
 #include "movenext/Analysis/Tokens.h"
 #include "movenext/Plan/Plan.h"
@@ -35,12 +35,16 @@ static void forEachStatement(const FunctionDecl &F,
     Visit(*S);
     if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
       llvm::append_range(Pending, Lambda->capture_inits());
+    else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
+      Pending.push_back(Argument->getExpr());
+    else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(S))
+      Pending.push_back(Member->getExpr());
     else
       llvm::append_range(Pending, S->children());
   }
 }
 
-Uses findUses(ASTContext &Context, const Program &Coroutines) {
+Sites findSites(ASTContext &Context, const Program &Coroutines) {
   const SourceManager &SM = Context.getSourceManager();
   const Tokens &Stream = *Coroutines.Stream;
   auto FileOf = [&](SourceLocation Loc) {
@@ -50,7 +54,7 @@ Uses findUses(ASTContext &Context, const Program &Coroutines) {
   for (const auto &Each : Coroutines.Coroutines)
     Files.insert(FileOf(Stream.location(Each->Body.Begin)));
 
-  Uses Result;
+  Sites Result;
   for (const FunctionDecl *F : definedFunctions(Context)) {
     if (!Files.contains(FileOf(F->getBody()->getBeginLoc())))
       continue;
@@ -75,7 +79,7 @@ Uses findUses(ASTContext &Context, const Program &Coroutines) {
   return Result;
 }
 
-ArrayRef<const FunctionDecl *> CallGraph::calledBy(const FunctionDecl &F) {
+CallGraph::Functions CallGraph::calledBy(const FunctionDecl &F) {
   auto [Known, IsNew] = Written.try_emplace(&F);
   auto &Result = Known->second;
   if (!IsNew)
@@ -97,6 +101,33 @@ ArrayRef<const FunctionDecl *> CallGraph::calledBy(const FunctionDecl &F) {
     }
   });
   return Result;
+}
+
+const FunctionDecl &patternOf(const FunctionDecl &F) {
+  const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
+  return Pattern ? *Pattern : F;
+}
+
+void CallGraph::readWholeUnit(ASTContext &Context) {
+  if (!Instantiations.empty())
+    return;
+  for (const FunctionDecl *F : definedFunctions(Context)) {
+    if (F->isDependentContext())
+      continue;
+    Instantiations[&patternOf(*F)].push_back(F);
+    for (const FunctionDecl *Each : calledBy(*F))
+      Callers[Each].push_back(F);
+  }
+}
+
+CallGraph::Functions CallGraph::callersOf(const FunctionDecl &F) {
+  readWholeUnit(F.getASTContext());
+  return Callers[&F];
+}
+
+CallGraph::Functions CallGraph::instantiationsOf(const FunctionDecl &Pattern) {
+  readWholeUnit(Pattern.getASTContext());
+  return Instantiations[&Pattern];
 }
 
 bool CallGraph::reaches(const FunctionDecl &From, const FunctionDecl &To) {

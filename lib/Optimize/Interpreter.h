@@ -1,4 +1,4 @@
-//===- Run.h - One path through a library's code ----------------*- C++ -*-===//
+//===- Interpreter.h - One path through a library's code --------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,18 +7,19 @@
 /// \file
 /// Runs the small functions of a task library on symbolic values, to see what
 /// they do with a frame. A call that it cannot follow is opaque: it may do
-/// anything to what its arguments lead to, and may throw. So a run can fail to
-/// prove something true, but proves nothing false.
+/// anything to what its arguments lead to, and may throw. So the interpreter
+/// can fail to prove something true, but proves nothing false.
 ///
-/// A branch on an unknown value is a choice. explore() repeats the run until it
+/// A branch on an unknown value is a choice. explore() starts again until it
 /// has made every sequence of choices.
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef MOVENEXT_LIB_OPTIMIZE_RUN_H
-#define MOVENEXT_LIB_OPTIMIZE_RUN_H
+#ifndef MOVENEXT_LIB_OPTIMIZE_INTERPRETER_H
+#define MOVENEXT_LIB_OPTIMIZE_INTERPRETER_H
 
 #include "Memory.h"
+#include "movenext/Optimize/Optimize.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -28,14 +29,14 @@ namespace movenext::symbolic {
 
 bool isHandle(clang::QualType T);
 
-class Run {
+class Interpreter {
 public:
   using Action = llvm::function_ref<void()>;
 
   /// Whether `Holds` on every path. False too if the paths are too long, or if
   /// one holds something that cannot be followed.
-  static bool explore(clang::ASTContext &Context,
-                      llvm::function_ref<bool(Run &)> Holds);
+  static bool explore(clang::ASTContext &Context, Interposable Symbols,
+                      llvm::function_ref<bool(Interpreter &)> Holds);
 
   enum class Flow : std::uint8_t {
     Running,
@@ -110,8 +111,9 @@ private:
   };
   using Values = llvm::SmallVector<Value, 4>;
 
-  Run(clang::ASTContext &Context, Choices &Path)
-      : Context(Context), Path(Path) {}
+  Interpreter(clang::ASTContext &Context, Interposable Symbols,
+              Choices &Branches)
+      : Context(Context), Symbols(Symbols), Branches(Branches) {}
 
   Value lose();
   void store(const Value &To, const Value &Stored);
@@ -158,11 +160,12 @@ private:
   void declare(const clang::VarDecl &Variable);
 
   clang::ASTContext &Context;
-  Choices &Path;
+  Interposable Symbols;
+  Choices &Branches;
   llvm::SmallVector<Cleanup> Cleanups;
   unsigned Depth = 0, Steps = 0;
 };
 
 } // namespace movenext::symbolic
 
-#endif // MOVENEXT_LIB_OPTIMIZE_RUN_H
+#endif // MOVENEXT_LIB_OPTIMIZE_INTERPRETER_H

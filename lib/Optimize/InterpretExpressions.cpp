@@ -1,10 +1,10 @@
-//===- RunExpressions.cpp - Expressions on symbolic values ----------------===//
+//===- InterpretExpressions.cpp - Expressions on symbolic values ----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Run.h"
+#include "Interpreter.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -13,12 +13,12 @@ namespace movenext::symbolic {
 
 static constexpr unsigned MaxSteps = 20000;
 
-bool Run::isObject(const Expr *E) {
+bool Interpreter::isObject(const Expr *E) {
   return E->isPRValue() && E->getType()->isRecordType() &&
          !isHandle(E->getType());
 }
 
-void Run::initialize(const Value &Target, const Expr *E) {
+void Interpreter::initialize(const Value &Target, const Expr *E) {
   if (isObject(E))
     evaluate(E, &Target);
   else
@@ -45,7 +45,7 @@ static const Expr *wrapped(const Expr *E) {
   return Bare == E ? nullptr : Bare;
 }
 
-Value Run::evaluate(const Expr *E, const Value *Into) {
+Value Interpreter::evaluate(const Expr *E, const Value *Into) {
   if (!running())
     return {};
   if (++Steps > MaxSteps || E->isInstantiationDependent())
@@ -62,7 +62,7 @@ Value Run::evaluate(const Expr *E, const Value *Into) {
   return evaluateOperation(E, Into);
 }
 
-Value Run::evaluateOperation(const Expr *E, const Value *Into) {
+Value Interpreter::evaluateOperation(const Expr *E, const Value *Into) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(E))
     return variable(*Name);
   if (const auto *Access = dyn_cast<MemberExpr>(E))
@@ -117,7 +117,7 @@ Value Run::evaluateOperation(const Expr *E, const Value *Into) {
   return constant(*E);
 }
 
-Value Run::evaluateObject(const Expr *E, const Value &Into) {
+Value Interpreter::evaluateObject(const Expr *E, const Value &Into) {
   if (const auto *Construction = dyn_cast<CXXConstructExpr>(E))
     construct(*Construction, Into);
   else if (const auto *List = dyn_cast<InitListExpr>(E))
@@ -127,7 +127,7 @@ Value Run::evaluateObject(const Expr *E, const Value &Into) {
   return Into;
 }
 
-Value Run::constant(const Expr &E) {
+Value Interpreter::constant(const Expr &E) {
   if (E.getType()->isNullPtrType() && !E.HasSideEffects(Context))
     return Value::integer(0);
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(E) ||
@@ -143,7 +143,7 @@ Value Run::constant(const Expr &E) {
   return lose();
 }
 
-Value Run::variable(const DeclRefExpr &Name) {
+Value Interpreter::variable(const DeclRefExpr &Name) {
   const ValueDecl *Named = Name.getDecl();
   if (isa<EnumConstantDecl>(Named))
     return constant(Name);
@@ -154,7 +154,7 @@ Value Run::variable(const DeclRefExpr &Name) {
                                              : Local->second;
 }
 
-Value Run::member(const MemberExpr &Access) {
+Value Interpreter::member(const MemberExpr &Access) {
   Value Whole = evaluate(Access.getBase());
   const auto *Field = dyn_cast<FieldDecl>(Access.getMemberDecl());
   if (!Field)
@@ -165,7 +165,7 @@ Value Run::member(const MemberExpr &Access) {
   return Field->getType()->isReferenceType() ? Now.Store.load(Part) : Part;
 }
 
-Value Run::materialize(const MaterializeTemporaryExpr &Temporary) {
+Value Interpreter::materialize(const MaterializeTemporaryExpr &Temporary) {
   const Expr *Init = Temporary.getSubExpr();
   if (!Temporary.getExtendingDecl() || !Init->getType().isDestructedType())
     return temporary(Init->getType(),
@@ -176,7 +176,7 @@ Value Run::materialize(const MaterializeTemporaryExpr &Temporary) {
   return {};
 }
 
-Value Run::cast(const CastExpr &Cast, const Value *Into) {
+Value Interpreter::cast(const CastExpr &Cast, const Value *Into) {
   const Expr *Operand = Cast.getSubExpr();
   switch (Cast.getCastKind()) {
   case CK_NoOp:
@@ -218,7 +218,7 @@ Value Run::cast(const CastExpr &Cast, const Value *Into) {
   }
 }
 
-Value Run::unary(const UnaryOperator &Operator) {
+Value Interpreter::unary(const UnaryOperator &Operator) {
   Value Operand = evaluate(Operator.getSubExpr());
   if (Operator.getOpcode() == UO_Deref || Operator.getOpcode() == UO_AddrOf)
     return Operand;
@@ -240,7 +240,7 @@ static Value equal(const Value &A, const Value &B, bool Negated) {
   return Unsure ? Value() : Value::integer((A == B) != Negated);
 }
 
-Value Run::binary(const BinaryOperator &Operator, const Value *Into) {
+Value Interpreter::binary(const BinaryOperator &Operator, const Value *Into) {
   if (Operator.isAssignmentOp()) {
     Value Source = evaluate(Operator.getRHS());
     Value Target = evaluate(Operator.getLHS());

@@ -1,10 +1,10 @@
-//===- Surgery.cpp - Changes to a finished plan ---------------------------===//
+//===- PlanEdits.cpp - Changes to a finished plan -------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Surgery.h"
+#include "PlanEdits.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

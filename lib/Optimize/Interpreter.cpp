@@ -1,10 +1,10 @@
-//===- Run.cpp - Paths, scopes and statements -----------------------------===//
+//===- Interpreter.cpp - Paths, scopes and statements ---------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Run.h"
+#include "Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -21,10 +21,11 @@ bool isHandle(QualType T) {
          Class->getName() == "coroutine_handle" && Class->isInStdNamespace();
 }
 
-bool Run::explore(ASTContext &Context, llvm::function_ref<bool(Run &)> Holds) {
+bool Interpreter::explore(ASTContext &Context, Interposable Symbols,
+                          llvm::function_ref<bool(Interpreter &)> Holds) {
   Choices Taken;
   for (unsigned Work = 0; Work < MaxWork;) {
-    Run One(Context, Taken);
+    Interpreter One(Context, Symbols, Taken);
     if ((!Holds(One) && One.Now.Is != Flow::Ended) || One.Now.Is == Flow::Lost)
       return false;
     Work += One.Steps;
@@ -38,21 +39,21 @@ bool Run::explore(ASTContext &Context, llvm::function_ref<bool(Run &)> Holds) {
   return false;
 }
 
-bool Run::choose() {
+bool Interpreter::choose() {
   if (!running())
     return false;
-  if (Path.Next == Path.Made.size())
-    Path.Made.push_back(false);
-  return Path.Made[Path.Next++];
+  if (Branches.Next == Branches.Made.size())
+    Branches.Made.push_back(false);
+  return Branches.Made[Branches.Next++];
 }
 
-bool Run::truth(const Value &Tested) {
+bool Interpreter::truth(const Value &Tested) {
   return Tested.Is == Value::Unknown
              ? choose()
              : Tested.Is != Value::Integer || Tested.Number != 0;
 }
 
-void Run::repeat(llvm::function_ref<bool()> Round) {
+void Interpreter::repeat(llvm::function_ref<bool()> Round) {
   unsigned Youngest = Now.Store.youngest();
   for (unsigned Count = 0; Count < MaxRounds; ++Count) {
     State Before = Now;
@@ -67,13 +68,13 @@ void Run::repeat(llvm::function_ref<bool()> Round) {
   lose();
 }
 
-Value Run::lose() {
+Value Interpreter::lose() {
   if (running())
     Now.Is = Flow::Lost;
   return {};
 }
 
-void Run::store(const Value &To, const Value &Stored) {
+void Interpreter::store(const Value &To, const Value &Stored) {
   if (!running())
     return;
   bool Known = To.Is == Value::Pointer && !Now.Store.hasEscaped(To.At);
@@ -81,7 +82,7 @@ void Run::store(const Value &To, const Value &Stored) {
   Now.Store.store(To, Stored);
 }
 
-void Run::scope(Action Body) {
+void Interpreter::scope(Action Body) {
   size_t Outer = Cleanups.size();
   Body();
   while (Cleanups.size() > Outer) {
@@ -98,7 +99,8 @@ void Run::scope(Action Body) {
   }
 }
 
-Value Run::temporary(QualType T, llvm::function_ref<void(const Value &)> Make) {
+Value Interpreter::temporary(QualType T,
+                             llvm::function_ref<void(const Value &)> Make) {
   Value Object = Now.Store.allocate();
   Make(Object);
   if (running() && T.isDestructedType())
@@ -106,13 +108,13 @@ Value Run::temporary(QualType T, llvm::function_ref<void(const Value &)> Make) {
   return Object;
 }
 
-Value Run::evaluateFully(const Expr *E) {
+Value Interpreter::evaluateFully(const Expr *E) {
   Value Result;
   scope([&] { Result = evaluate(E); });
   return Result;
 }
 
-void Run::declare(const VarDecl &Variable) {
+void Interpreter::declare(const VarDecl &Variable) {
   if (!Variable.hasLocalStorage() || isa<DecompositionDecl>(Variable) ||
       Variable.hasAttrs()) {
     lose();
@@ -128,7 +130,7 @@ void Run::declare(const VarDecl &Variable) {
   });
 }
 
-void Run::execute(const Stmt *S) {
+void Interpreter::execute(const Stmt *S) {
   if (!S || !running() || isa<NullStmt>(S))
     return;
   if (const auto *E = dyn_cast<Expr>(S)) {

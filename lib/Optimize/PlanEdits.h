@@ -1,11 +1,11 @@
-//===- Surgery.h - Changes to a finished plan -------------------*- C++ -*-===//
+//===- PlanEdits.h - Changes to a finished plan -----------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MOVENEXT_LIB_OPTIMIZE_SURGERY_H
-#define MOVENEXT_LIB_OPTIMIZE_SURGERY_H
+#ifndef MOVENEXT_LIB_OPTIMIZE_PLANEDITS_H
+#define MOVENEXT_LIB_OPTIMIZE_PLANEDITS_H
 
 #include "Callees.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -25,4 +25,4 @@ void endInstead(Coroutine &Planned, const Slot &Result, const Slot &Child);
 
 } // namespace movenext
 
-#endif // MOVENEXT_LIB_OPTIMIZE_SURGERY_H
+#endif // MOVENEXT_LIB_OPTIMIZE_PLANEDITS_H

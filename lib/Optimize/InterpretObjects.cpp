@@ -1,10 +1,10 @@
-//===- RunObjects.cpp - Lives of symbolic objects -------------------------===//
+//===- InterpretObjects.cpp - Lives of symbolic objects -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Run.h"
+#include "Interpreter.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -21,7 +21,8 @@ static bool isTrackable(const CXXRecordDecl &Class) {
          }) <= 1;
 }
 
-void Run::construct(const CXXConstructExpr &Construction, const Value &Into) {
+void Interpreter::construct(const CXXConstructExpr &Construction,
+                            const Value &Into) {
   const CXXConstructorDecl &Constructor = *Construction.getConstructor();
   if (!isTrackable(*Constructor.getParent()))
     Now.Store.escape(Into);
@@ -36,7 +37,7 @@ void Run::construct(const CXXConstructExpr &Construction, const Value &Into) {
 }
 
 /// Runs `Build`, and destroys the parts that it made only if it throws.
-void Run::buildParts(Action Build) {
+void Interpreter::buildParts(Action Build) {
   size_t Outer = Cleanups.size();
   scope([&] {
     Build();
@@ -45,13 +46,13 @@ void Run::buildParts(Action Build) {
   });
 }
 
-void Run::initializePart(const Value &Part, QualType T, const Expr *E) {
+void Interpreter::initializePart(const Value &Part, QualType T, const Expr *E) {
   scope([&] { initialize(Part, E); });
   if (running() && T.isDestructedType())
     Cleanups.push_back({Part, T});
 }
 
-void Run::aggregate(const InitListExpr &List, const Value &Into) {
+void Interpreter::aggregate(const InitListExpr &List, const Value &Into) {
   const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
   // The temporaries of a list outlive it, which buildParts() would not show.
   auto LeavesTemporaries = [&](const Expr *Each, auto &Self) -> bool {
@@ -84,7 +85,7 @@ void Run::aggregate(const InitListExpr &List, const Value &Into) {
   });
 }
 
-void Run::initializeMembers(const CXXConstructorDecl &Constructor) {
+void Interpreter::initializeMembers(const CXXConstructorDecl &Constructor) {
   for (const CXXCtorInitializer *Each : Constructor.inits()) {
     if (const FieldDecl *Field = Each->getMember())
       initializePart(Now.Store.member(Here.This, *Field), Field->getType(),
@@ -97,7 +98,7 @@ void Run::initializeMembers(const CXXConstructorDecl &Constructor) {
 }
 
 /// A trivial copy.
-void Run::copy(const Value &To, const Value &From, QualType T) {
+void Interpreter::copy(const Value &To, const Value &From, QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   if (!Class || isHandle(T))
     return store(To, Now.Store.load(From));
@@ -113,7 +114,7 @@ void Run::copy(const Value &To, const Value &From, QualType T) {
          Field->getType());
 }
 
-void Run::destroy(const Value &Object, QualType T) {
+void Interpreter::destroy(const Value &Object, QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   if (Class && Class->getDestructor()) {
     invoke(*Class->getDestructor(), Object, {}, nullptr);
@@ -124,7 +125,7 @@ void Run::destroy(const Value &Object, QualType T) {
 }
 
 /// Has the innermost scope destroy the bases and members of `*this`.
-void Run::destroyMembers(const CXXRecordDecl &Class) {
+void Interpreter::destroyMembers(const CXXRecordDecl &Class) {
   if (Class.isUnion())
     return;
   for (const CXXBaseSpecifier &Base : Class.bases())

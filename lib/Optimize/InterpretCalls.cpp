@@ -1,12 +1,13 @@
-//===- RunCalls.cpp - Calls on symbolic values ----------------------------===//
+//===- InterpretCalls.cpp - Calls on symbolic values ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Run.h"
+#include "Functions.h"
+#include "Interpreter.h"
+#include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -25,15 +26,10 @@ static bool isStandard(const Decl &D) {
 }
 
 static bool mayThrow(const FunctionDecl &F) {
-  const auto *Type = F.getType()->getAs<FunctionProtoType>();
-  if (!F.getASTContext().getLangOpts().CXXExceptions ||
-      F.hasAttr<NoThrowAttr>())
-    return false;
-  return !Type || isUnresolvedExceptionSpec(Type->getExceptionSpecType()) ||
-         !Type->isNothrow();
+  return F.getASTContext().getLangOpts().CXXExceptions && !isNothrow(&F);
 }
 
-void Run::opaque(bool MayThrow) {
+void Interpreter::opaque(bool MayThrow) {
   ++Now.OpaqueCalls;
   if (MayThrow && choose())
     Now.Is = Flow::Threw;
@@ -41,14 +37,14 @@ void Run::opaque(bool MayThrow) {
 
 /// An object that is passed by value is given by its address, and lasts for the
 /// full expression.
-Run::Values Run::arguments(ArrayRef<const Expr *> Written) {
+Interpreter::Values Interpreter::arguments(ArrayRef<const Expr *> Written) {
   Values Result;
   for (const Expr *Each : Written)
     Result.push_back(evaluate(Each));
   return Result;
 }
 
-Value Run::call(const CallExpr &Call, const Value *Into) {
+Value Interpreter::call(const CallExpr &Call, const Value *Into) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   if (!Callee)
     return lose();
@@ -82,9 +78,9 @@ Value Run::call(const CallExpr &Call, const Value *Into) {
   return invoke(*Callee, Object, Arguments, Into);
 }
 
-std::optional<Value> Run::intrinsic(const FunctionDecl &Callee,
-                                    const Value &Object,
-                                    const Values &Arguments) {
+std::optional<Value> Interpreter::intrinsic(const FunctionDecl &Callee,
+                                            const Value &Object,
+                                            const Values &Arguments) {
   switch (Callee.getBuiltinID()) {
   case Builtin::BImove:
   case Builtin::BImove_if_noexcept:
@@ -119,8 +115,8 @@ std::optional<Value> Run::intrinsic(const FunctionDecl &Callee,
 }
 
 /// [coroutine.handle], whichever library has it.
-Value Run::handleMember(const FunctionDecl &Callee, const Value &Object,
-                        const Values &Arguments) {
+Value Interpreter::handleMember(const FunctionDecl &Callee, const Value &Object,
+                                const Values &Arguments) {
   StringRef Name = Callee.getIdentifier() ? Callee.getName() : "";
   Value Frame = Now.Store.load(Object);
   if (Name == "from_address")
@@ -163,7 +159,7 @@ Value Run::handleMember(const FunctionDecl &Callee, const Value &Object,
 }
 
 /// What the promise's destructor does is part of destroy(), not of its caller.
-void Run::destroyChild() {
+void Interpreter::destroyChild() {
   llvm::SaveAndRestore Calls(Now.OpaqueCalls);
   llvm::SaveAndRestore Writes(Now.Written);
   Now.ChildDestroyed = true;
@@ -173,24 +169,25 @@ void Run::destroyChild() {
 
 /// A container of the standard library's has many paths, and none matters
 /// unless it holds a frame.
-bool Run::isWorthFollowing(const FunctionDecl &Callee, const Value &Object,
-                           const Values &Arguments) const {
+bool Interpreter::isWorthFollowing(const FunctionDecl &Callee,
+                                   const Value &Object,
+                                   const Values &Arguments) const {
   auto Matters = [&](const Value &Each) {
     return Now.Store.leadsSomewhere(Each);
   };
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
   if (Method && (Method->isVirtual() || Method->getParent()->isLambda()))
     return false;
-  if (Callee.isVariadic() || Callee.isWeak() || Depth == MaxDepth ||
-      Callee.getNumParams() != Arguments.size())
+  if (Callee.isVariadic() || mayBeReplaced(Callee, Symbols) ||
+      Depth == MaxDepth || Callee.getNumParams() != Arguments.size())
     return false;
   if (Thorough || Matters(Object) || llvm::any_of(Arguments, Matters))
     return true;
   return !isStandard(Callee) || !Method || Method->getParent()->isEmpty();
 }
 
-Value Run::invoke(const FunctionDecl &Callee, const Value &Object,
-                  const Values &Arguments, const Value *Into) {
+Value Interpreter::invoke(const FunctionDecl &Callee, const Value &Object,
+                          const Values &Arguments, const Value *Into) {
   const FunctionDecl *Definition = nullptr;
   if (Callee.hasBody(Definition) &&
       isWorthFollowing(Callee, Object, Arguments)) {
@@ -214,8 +211,8 @@ Value Run::invoke(const FunctionDecl &Callee, const Value &Object,
   return Into ? *Into : Value();
 }
 
-Value Run::follow(const FunctionDecl &Definition, const Value &Object,
-                  const Values &Arguments, const Value *Into) {
+Value Interpreter::follow(const FunctionDecl &Definition, const Value &Object,
+                          const Values &Arguments, const Value *Into) {
   Activation Called;
   Called.This = Object;
   Called.Result = Into ? *Into : Now.Store.allocate();
@@ -250,7 +247,8 @@ Value Run::follow(const FunctionDecl &Definition, const Value &Object,
   return Into ? *Into : Now.Store.load(Called.Result);
 }
 
-void Run::callBlindly(const CXXMethodDecl &Method, const Value &Object) {
+void Interpreter::callBlindly(const CXXMethodDecl &Method,
+                              const Value &Object) {
   Value Result;
   invoke(Method, Object, Values(Method.getNumParams()), &Result);
 }

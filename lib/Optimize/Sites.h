@@ -1,12 +1,13 @@
-//===- Uses.h - Calls and loops in the user's code --------------*- C++ -*-===//
+//===- Sites.h - Calls and loops in the user's code -------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef MOVENEXT_LIB_OPTIMIZE_USES_H
-#define MOVENEXT_LIB_OPTIMIZE_USES_H
+#ifndef MOVENEXT_LIB_OPTIMIZE_SITES_H
+#define MOVENEXT_LIB_OPTIMIZE_SITES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include <map>
@@ -33,7 +34,7 @@ struct Loop {
       Instantiations;
 };
 
-struct Uses {
+struct Sites {
   /// By the token of the colon.
   std::map<unsigned, Loop> Loops;
   /// By the callee's first declaration.
@@ -43,11 +44,18 @@ struct Uses {
 };
 
 /// Looks through the main file and the files that hold a coroutine.
-Uses findUses(clang::ASTContext &Context, const Program &Coroutines);
+Sites findSites(clang::ASTContext &Context, const Program &Coroutines);
 
-/// The calls in the unit, and those that the optimiser adds.
+/// The function that the user wrote for `F`.
+const clang::FunctionDecl &patternOf(const clang::FunctionDecl &F);
+
+/// The calls in the unit, and those that the optimiser adds. clang::CallGraph
+/// leaves out destructors and functions that are only named, and visits the
+/// operand of an await twice, so that its time doubles with each level of them.
 class CallGraph {
 public:
+  using Functions = llvm::ArrayRef<const clang::FunctionDecl *>;
+
   void add(const clang::FunctionDecl &From, const clang::FunctionDecl &To) {
     Added[&From].push_back(&To);
   }
@@ -55,16 +63,21 @@ public:
   bool reaches(const clang::FunctionDecl &From, const clang::FunctionDecl &To);
 
   /// The definitions that `F` names.
-  llvm::ArrayRef<const clang::FunctionDecl *>
-  calledBy(const clang::FunctionDecl &F);
+  Functions calledBy(const clang::FunctionDecl &F);
+  /// The definitions that name `F`.
+  Functions callersOf(const clang::FunctionDecl &F);
+  /// The definitions that have the text of `Pattern`, with nothing dependent.
+  Functions instantiationsOf(const clang::FunctionDecl &Pattern);
 
 private:
+  void readWholeUnit(clang::ASTContext &Context);
+
   using Edges =
       llvm::DenseMap<const clang::FunctionDecl *,
                      llvm::SmallVector<const clang::FunctionDecl *, 0>>;
-  Edges Written, Added;
+  Edges Written, Added, Callers, Instantiations;
 };
 
 } // namespace movenext
 
-#endif // MOVENEXT_LIB_OPTIMIZE_USES_H
+#endif // MOVENEXT_LIB_OPTIMIZE_SITES_H

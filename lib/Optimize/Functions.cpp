@@ -1,0 +1,231 @@
+//===- Functions.cpp - What a function lets the optimiser do --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Functions.h"
+#include "movenext/Analysis/Tokens.h"
+#include "movenext/Frontend/CompilerProfile.h"
+#include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Plan/Plan.h"
+#include "movenext/Walk/Walk.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Token.h"
+
+using namespace clang;
+
+namespace movenext {
+
+Interposable interposableSymbols(const CompilerProfile &Compiler,
+                                 ArrayRef<std::string> Flags) {
+  // Clang, by default, allows it wherever it happens not to inline the call.
+  bool Allowed = true, Exported = true;
+  for (StringRef Flag : Flags) {
+    if (Flag.consume_front("-fvisibility="))
+      Exported = Flag == "default";
+    else if (Flag == "-fsemantic-interposition")
+      Allowed = true;
+    else if (Flag == "-fno-semantic-interposition")
+      Allowed = false;
+  }
+  if (!Allowed || !Compiler.defines("__ELF__") ||
+      !Compiler.defines("__PIC__") || Compiler.defines("__PIE__"))
+    return Interposable::None;
+  return Exported ? Interposable::AllButHidden : Interposable::MarkedVisible;
+}
+
+bool mayBeReplaced(const FunctionDecl &F, Interposable Symbols) {
+  const FunctionDecl &Latest = *F.getMostRecentDecl();
+  if (Latest.isWeak())
+    return true;
+  // All the definitions of an inline function or a template mean the same.
+  if (Symbols == Interposable::None || !F.isExternallyVisible() ||
+      Latest.isInlined() || F.isTemplateInstantiation())
+    return false;
+  LinkageInfo Linkage = Latest.getLinkageAndVisibility();
+  return Linkage.getVisibility() == DefaultVisibility &&
+         (Symbols == Interposable::AllButHidden ||
+          Linkage.isVisibilityExplicit());
+}
+
+bool isOrdinary(const FunctionDecl &F) {
+  return llvm::all_of(F.getMostRecentDecl()->attrs(), [](const Attr *Each) {
+    return Each->isImplicit() ||
+           isa<WarnUnusedResultAttr, UnusedAttr, VisibilityAttr, OverrideAttr,
+               FinalAttr, HotAttr>(Each);
+  });
+}
+
+/// The tokens of a declaration, with its attributes but without its body.
+static TokenRange headOf(const FunctionDecl &F, const Tokens &Stream) {
+  bool IsLambda = isLambdaCallOperator(&F);
+  unsigned Begin = Stream.at(F.getLocation()), End = Begin;
+  if (Begin == Tokens::None)
+    return {};
+  auto Separates = [&](unsigned Token) {
+    return Stream[Token].isOneOf(tok::semi, tok::l_brace, tok::r_brace);
+  };
+  while (!IsLambda && Begin > 0 && !Separates(Begin - 1))
+    --Begin;
+  while (End < Stream.size() && !Separates(End))
+    End = Stream.is(End, tok::l_paren) ? Stream.brackets(End).End : End + 1;
+  return {Begin, End};
+}
+
+/// Whether a declaration has an attribute of which the AST has no record, such
+/// as GCC's `optimize`, or a `target` that Clang does not know.
+static bool hasUnknownAttribute(const FunctionDecl &F, const Tokens &Stream) {
+  auto IsKnown = [&](TokenRange Item) {
+    auto IsHere = [&](const Attr *Each) {
+      return Item.contains(Stream.at(Each->getRange().getBegin()));
+    };
+    return Item.empty() || llvm::any_of(F.attrs(), IsHere) ||
+           llvm::any_of(F.parameters(), [&](const ParmVarDecl *Each) {
+             return llvm::any_of(Each->attrs(), IsHere);
+           });
+  };
+  TokenRange Head = headOf(F, Stream);
+  for (unsigned Token = Head.Begin; Token < Head.End; ++Token) {
+    bool IsGNU = Stream.is(Token, tok::kw___attribute);
+    if (!IsGNU && !(Stream.is(Token, tok::l_square) &&
+                    Stream.is(Token + 1, tok::l_square)))
+      continue;
+    TokenRange List = Stream.brackets(Token + (IsGNU ? 2 : 1));
+    unsigned Item = List.Begin + 1;
+    for (Token = Item; Token < List.End; ++Token)
+      if (Stream.is(Token, tok::l_paren))
+        Token = Stream.brackets(Token).End - 1;
+      else if ((Stream.is(Token, tok::comma) || Token + 1 == List.End) &&
+               !IsKnown({std::exchange(Item, Token + 1), Token}))
+        return true;
+  }
+  return false;
+}
+
+static bool isUnderOptionPragma(SourceLocation Loc, const ParsedUnit &Unit) {
+  const SourceManager &SM = Unit.Context.getSourceManager();
+  auto [File, Offset] = SM.getDecomposedExpansionLoc(Loc);
+  return SM.getBufferData(File).take_front(Offset).contains("GCC target");
+}
+
+bool isCompiledAsUsual(const FunctionDecl &F, const ParsedUnit &Unit,
+                       const Tokens &Stream) {
+  auto IsSpecial = [&](const FunctionDecl *Declared) {
+    return llvm::any_of(Declared->attrs(),
+                        llvm::IsaPred<TargetAttr, TargetClonesAttr,
+                                      TargetVersionAttr, CPUSpecificAttr,
+                                      NoSanitizeAttr, OptimizeNoneAttr>) ||
+           hasUnknownAttribute(*Declared, Stream) ||
+           isUnderOptionPragma(Declared->getLocation(), Unit);
+  };
+  for (const DeclContext *Scope = &F; Scope; Scope = Scope->getParent())
+    if (const auto *Around = dyn_cast<FunctionDecl>(Scope);
+        Around && llvm::any_of(Around->redecls(), IsSpecial))
+      return false;
+  return true;
+}
+
+/// Whether anyone may make the conversions to a base that `E` ends with.
+static bool convertsPublicly(const Expr *E) {
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
+  return !Cast ||
+         (llvm::all_of(Cast->path(),
+                       [](const CXXBaseSpecifier *Base) {
+                         return Base->getAccessSpecifier() == AS_public;
+                       }) &&
+          convertsPublicly(Cast->getSubExpr()));
+}
+
+bool meansTheSameAnywhere(const CallExpr &Call) {
+  const FunctionDecl *Called = Call.getDirectCallee();
+  if (!Called ||
+      (isa<CXXMethodDecl>(Called) && Called->getAccess() != AS_public))
+    return false;
+  if (const auto *Access = dyn_cast<MemberExpr>(Call.getCallee());
+      Access && Access->getFoundDecl().getAccess() != AS_public)
+    return false;
+  return llvm::all_of(Call.arguments(), [](const Expr *Each) {
+    return !Each->isDefaultArgument() && convertsPublicly(Each);
+  });
+}
+
+static bool declares(const Stmt *S,
+                     llvm::function_ref<bool(const Decl *)> Test) {
+  const auto *Declarations = dyn_cast<DeclStmt>(S);
+  return Declarations && llvm::any_of(Declarations->decls(), Test);
+}
+
+static bool callsAlloca(const Stmt *S) {
+  const auto *Call = dyn_cast<CallExpr>(S);
+  return Call && llvm::is_contained<std::initializer_list<unsigned>>(
+                     {Builtin::BIalloca, Builtin::BI__builtin_alloca,
+                      Builtin::BI__builtin_alloca_with_align},
+                     Call->getBuiltinCallee());
+}
+
+bool resistsInlining(const FunctionDecl &F) {
+  return findPart(ownBody(F), [](const Stmt *S) {
+    if (const auto *Call = dyn_cast<CallExpr>(S);
+        Call && Call->getDirectCallee())
+      return callsAlloca(S) ||
+             Call->getDirectCallee()->hasAttr<ReturnsTwiceAttr>() ||
+             Call->getBuiltinCallee() == Builtin::BI__builtin_setjmp ||
+             Call->getBuiltinCallee() == Builtin::BI__builtin_longjmp;
+    return isa<IndirectGotoStmt, AddrLabelExpr>(S) ||
+           declares(S, llvm::IsaPred<LabelDecl>);
+  });
+}
+
+bool needsMuchStack(const Coroutine &Planned) {
+  const ASTContext &Context = Planned.Function->getASTContext();
+  auto IsLarge = [&](QualType T) {
+    constexpr CharUnits::QuantityType Page = 4096;
+    return !T->isDependentType() && !T->isIncompleteType() &&
+           (T->isVariableArrayType() ||
+            Context.getTypeSizeInChars(T).getQuantity() > Page);
+  };
+  llvm::DenseSet<SourceLocation> InFrame;
+  for (const Slot &Each : Planned.Slots)
+    if (Each.Declaration && Each.inFrame())
+      InFrame.insert(Each.Declaration->getLocation());
+  auto TakesMuch = [&](const Stmt *S) {
+    if (const auto *E = dyn_cast<Expr>(S))
+      return callsAlloca(E) || (isa<CallExpr, CXXConstructExpr>(E) &&
+                                E->isPRValue() && IsLarge(E->getType()));
+    return declares(S, [&](const Decl *Each) {
+      const auto *Variable = dyn_cast<VarDecl>(Each);
+      return Variable && Variable->hasLocalStorage() &&
+             !InFrame.contains(Variable->getLocation()) &&
+             IsLarge(Variable->getType());
+    });
+  };
+  return llvm::any_of(Planned.Instantiations, [&](const FunctionDecl *F) {
+    return findPart(ownBody(*F), TakesMuch);
+  });
+}
+
+/// Looks in the lambdas and the local classes of `Scope` too.
+static bool holdsStatic(const DeclContext &Scope) {
+  return llvm::any_of(Scope.decls(), [](const Decl *Each) {
+    if (const auto *Variable = dyn_cast<VarDecl>(Each))
+      return Variable->isStaticLocal() && !Variable->isConstexpr();
+    if (const auto *Template = dyn_cast<TemplateDecl>(Each))
+      Each = Template->getTemplatedDecl();
+    const auto *Inner = dyn_cast_or_null<DeclContext>(Each);
+    return Inner && holdsStatic(*Inner);
+  });
+}
+
+bool sharesStatic(const Coroutine &Planned) {
+  const FunctionDecl &F = *Planned.Function;
+  return F.isExternallyVisible() && (F.isInlined() || Planned.Templated) &&
+         holdsStatic(F);
+}
+
+} // namespace movenext

@@ -1,0 +1,50 @@
+//===- Functions.h - What a function lets the optimiser do ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_OPTIMIZE_FUNCTIONS_H
+#define MOVENEXT_LIB_OPTIMIZE_FUNCTIONS_H
+
+#include "movenext/Optimize/Optimize.h"
+
+namespace clang {
+class CallExpr;
+class FunctionDecl;
+} // namespace clang
+
+namespace movenext {
+
+struct Coroutine;
+class Tokens;
+
+/// Whether a call of `F` may run a definition from another file, which need not
+/// be like this one.
+bool mayBeReplaced(const clang::FunctionDecl &F, Interposable Symbols);
+
+/// Whether `F` has no attribute that speaks of how it is compiled or called.
+bool isOrdinary(const clang::FunctionDecl &F);
+
+/// Whether `F` has the target and the options of the unit, as the support does.
+/// GCC will not inline one kind of function into another.
+bool isCompiledAsUsual(const clang::FunctionDecl &F, const ParsedUnit &Unit,
+                       const Tokens &Stream);
+
+/// Whether the support would make `Call` as the user's code does: it needs no
+/// special access, and has no default argument, which could tell where it is.
+bool meansTheSameAnywhere(const clang::CallExpr &Call);
+
+/// Whether the body has something that GCC refuses to inline.
+bool resistsInlining(const clang::FunctionDecl &F);
+
+/// Whether the body keeps a large object on the stack while it runs.
+bool needsMuchStack(const Coroutine &Planned);
+
+/// Whether other units may have the function too, and a static in it. A static
+/// that stays inside move_next is shared only by machines of one name.
+bool sharesStatic(const Coroutine &Planned);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_OPTIMIZE_FUNCTIONS_H
