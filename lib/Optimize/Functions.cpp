@@ -17,6 +17,7 @@
 #include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Token.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -108,10 +109,25 @@ static bool hasUnknownAttribute(const FunctionDecl &F, const Tokens &Stream) {
   return false;
 }
 
+/// Clang skips GCC's pragmas for options, so the AST has no trace of them.
 static bool isUnderOptionPragma(SourceLocation Loc, const ParsedUnit &Unit) {
   const SourceManager &SM = Unit.Context.getSourceManager();
-  auto [File, Offset] = SM.getDecomposedExpansionLoc(Loc);
-  return SM.getBufferData(File).take_front(Offset).contains("GCC target");
+  SmallVector<bool> Changed = {false};
+  for (const Pragma &Each : Unit.Pragmas) {
+    auto [Vendor, Rest] = llvm::getToken(Each.Text);
+    StringRef Name = llvm::getToken(Rest, " \t(/\"").first;
+    if (Vendor != "GCC" || Name == "diagnostic")
+      continue;
+    if (SM.isBeforeInTranslationUnit(Loc, Each.Loc))
+      break;
+    if (Name == "push_options")
+      Changed.push_back(Changed.back());
+    else if (Name == "pop_options" && Changed.size() > 1)
+      Changed.pop_back();
+    else if (Name == "target" || Name == "optimize" || Name == "reset_options")
+      Changed.back() = Name != "reset_options";
+  }
+  return Changed.back();
 }
 
 bool isCompiledAsUsual(const FunctionDecl &F, const ParsedUnit &Unit,
