@@ -131,7 +131,8 @@ private:
              "; return a generator, such as 'mn::Generator<T>'";
     if (Member == "return_value")
       return "this function cannot return a value" + Cause +
-             "; drop the value, or return a task of its type";
+             "; drop the value, or return a task of its type (if the value is "
+             "a task, await it)";
     if (Member == "return_void")
       return "this function must return a value" + Cause;
     return std::nullopt;

@@ -100,6 +100,47 @@ private:
   llvm::DenseMap<FileID, const Inclusion *> Files;
 };
 
+/// A name is taken to be declared where it first appears.
+using FirstUses = llvm::DenseMap<const IdentifierInfo *, SourceLocation>;
+
+FirstUses findFirstUses(ArrayRef<Token> Tokens) {
+  FirstUses Found;
+  for (const Token &Tok : Tokens)
+    if (Tok.is(tok::identifier))
+      Found.try_emplace(Tok.getIdentifierInfo(), Tok.getLocation());
+  return Found;
+}
+
+/// The declarations around `Points`, with the macros that they use and what
+/// they name in their own file.
+Places findSurroundings(std::vector<SourceLocation> Points,
+                        const ParsedUnit &Unit, const Locator &Where) {
+  const SourceManager &SM = Unit.Preprocessor.getSourceManager();
+  TokenSyntax Tokens(Unit.Tokens);
+  FirstUses Declared = findFirstUses(Unit.Tokens);
+  Places Found;
+  llvm::sort(Points);
+  for (auto [First, Last] : findDeclarations(Tokens)) {
+    SourceLocation Begin = SM.getExpansionLoc(Tokens[First].getLocation());
+    SourceLocation End = SM.getExpansionLoc(Tokens[Last].getLocation());
+    auto Point = llvm::lower_bound(Points, Begin);
+    if (Point == Points.end() || End < *Point ||
+        !SM.isWrittenInSameFile(Begin, End))
+      continue;
+    Where.addRange(Found, Begin, End);
+    for (size_t I = First; I <= Last; ++I) {
+      Where.addMacros(Found, Tokens[I].getLocation(), /*OnlyUsers=*/false);
+      if (Tokens[I].isNot(tok::identifier))
+        continue;
+      if (SourceLocation Loc = SM.getExpansionLoc(
+              Declared.lookup(Tokens[I].getIdentifierInfo()));
+          SM.isWrittenInSameFile(Loc, Begin))
+        Where.addRange(Found, Loc, Loc);
+    }
+  }
+  return Found;
+}
+
 /// The tokens that come from the same call of a macro as the one at `I`.
 TokenSpan callAround(const TokenSyntax &Tokens, size_t I,
                      const SourceManager &SM) {
@@ -140,12 +181,7 @@ Footing findFooting(const ParsedUnit &Unit, const IncludeGraph &Graph) {
       Where.addMacros(Result.Used, Tokens[I].getLocation(), false);
     }
 
-  // A name is taken to be declared where it first appears.
-  llvm::DenseMap<const IdentifierInfo *, SourceLocation> Declared;
-  for (const Token &Tok : Unit.Tokens)
-    if (Tok.is(tok::identifier))
-      Declared.try_emplace(Tok.getIdentifierInfo(), Tok.getLocation());
-
+  FirstUses Declared = findFirstUses(Unit.Tokens);
   for (auto [First, Last] : findDeclarations(Tokens)) {
     auto Members = llvm::seq_inclusive(First, Last);
     bool IsCoroutine = llvm::any_of(
@@ -171,7 +207,6 @@ Footing findFooting(const ParsedUnit &Unit, const IncludeGraph &Graph) {
 Blame findBlame(const ParsedUnit &Unit, const IncludeGraph &Graph,
                 ArrayRef<StoredDiagnostic> Errors) {
   const SourceManager &SM = Unit.Preprocessor.getSourceManager();
-  TokenSyntax Tokens(Unit.Tokens);
   Locator Where(Unit, Graph);
   Blame Result;
   std::vector<SourceLocation> Points;
@@ -179,25 +214,43 @@ Blame findBlame(const ParsedUnit &Unit, const IncludeGraph &Graph,
     SourceLocation Loc = Each.getLocation();
     // An error in a library is less likely to be the one that the user made.
     if (Each.getLevel() >= DiagnosticsEngine::Error)
-      Result.Badness += Loc.isValid() && Where.isUsers(Loc) ? 1 : 1000;
+      Result.Badness +=
+          Loc.isValid() && Where.isUsers(Loc) ? 1 : Blame::InLibrary;
     if (Loc.isInvalid())
       continue;
     Where.addOrigins(Result.Trail, Loc);
     Points.push_back(SM.getExpansionLoc(Loc));
   }
+  Result.Around = findSurroundings(std::move(Points), Unit, Where);
+  return Result;
+}
 
-  llvm::sort(Points);
+Blame findCutNames(const ParsedUnit &Unit, const IncludeGraph &Graph) {
+  // After a comma it is an argument of a failed assertion, or the like.
+  auto IsName = [&](size_t I) {
+    return Unit.Tokens[I].is(tok::kw___PRETTY_FUNCTION__) &&
+           Unit.Tokens[I - 1].isNot(tok::comma);
+  };
+  if (llvm::none_of(
+          llvm::seq<size_t>(1, std::max<size_t>(Unit.Tokens.size(), 1)),
+          IsName))
+    return {};
+
+  const SourceManager &SM = Unit.Preprocessor.getSourceManager();
+  TokenSyntax Tokens(Unit.Tokens);
+  std::vector<SourceLocation> Points;
   for (auto [First, Last] : findDeclarations(Tokens)) {
-    SourceLocation Begin = SM.getExpansionLoc(Tokens[First].getLocation());
-    SourceLocation End = SM.getExpansionLoc(Tokens[Last].getLocation());
-    auto Point = llvm::lower_bound(Points, Begin);
-    if (Point == Points.end() || End < *Point ||
-        !SM.isWrittenInSameFile(Begin, End))
-      continue;
-    Where.addRange(Result.Around, Begin, End);
-    for (size_t I = First; I <= Last; ++I)
-      Where.addMacros(Result.Around, Tokens[I].getLocation(), false);
+    bool IsConstant = false;
+    for (size_t I = First; I <= Last; ++I) {
+      IsConstant |= Tokens[I].isOneOf(tok::kw_constexpr, tok::kw_consteval);
+      if (IsConstant && IsName(I))
+        Points.push_back(SM.getExpansionLoc(Tokens[I].getLocation()));
+    }
   }
+  Blame Result;
+  if (!Points.empty())
+    Result.Around =
+        findSurroundings(std::move(Points), Unit, Locator(Unit, Graph));
   return Result;
 }
 

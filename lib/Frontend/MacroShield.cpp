@@ -62,10 +62,16 @@ const llvm::StringSet<> &MacroShield::supportWords() {
 void MacroShield::MacroDefined(const Token &Name, const MacroDirective *) {
   StringRef Word = Name.getIdentifierInfo()->getName();
   SourceLocation Loc = Name.getLocation();
+  const SourceManager &SM = PP.getSourceManager();
   // Our headers use `errno` and `EOF`, but not the `I` of <complex.h>.
-  if (!isMeantAsMacro(Word) && Inside.isInvalid() &&
-      !PP.getSourceManager().isWrittenInBuiltinFile(Loc) &&
-      (Word.size() <= 2 || !Files.isInToolchain(Loc)) &&
+  if (isMeantAsMacro(Word) || Inside.isValid() ||
+      SM.isWrittenInBuiltinFile(Loc) ||
+      (Word.size() > 2 && Files.isInToolchain(Loc)))
+    return;
+  // A word in lower case may be one of the standard headers that ours include.
+  // A library knows better than to define such a one.
+  if ((llvm::none_of(Word, llvm::isUpper) &&
+       (SM.isWrittenInMainFile(Loc) || SM.isWrittenInCommandLineFile(Loc))) ||
       supportWords().contains(Word))
     Clashing.insert(Name.getIdentifierInfo());
 }

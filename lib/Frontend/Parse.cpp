@@ -209,8 +209,11 @@ protected:
     Tokens = respell(std::move(Tokens), Unit);
     if (!Job.Plan.isFirst() && !hasEveryKeyword(Unit))
       return reject(Unit, Held, {{}, {}, /*Badness=*/~0U});
+    if (!Request.Compiler.isClang() && !Job.Plan.hasSurveyed() &&
+        avoidsCutNames(Unit))
+      return Held.discard();
     if (!Diags.hasErrorOccurred()) {
-      followRangeFor(Clang.getLangOpts());
+      followLaterFeatures(Request.Compiler, Clang.getLangOpts(), Tokens);
       Foreign.findCoroutines(Tokens);
       S.CurContext = nullptr;
       parseTokens(P, Clang.getLangOpts(), Tokens, *Files);
@@ -253,19 +256,25 @@ private:
                         [&](StringRef Each) { return Found.contains(Each); });
   }
 
-  /// GCC can keep the temporaries of a loop's range at any level. Clang does so
-  /// only for C++23, which changes little else once the headers are read.
-  void followRangeFor(LangOptions &Language) const {
-    if (Request.Compiler.number("__cpp_range_based_for") >= 202211)
-      Language.CPlusPlus23 = true;
+  void survey(const ParsedUnit &Unit) {
+    if (Job.Plan.hasSurveyed())
+      return;
+    Job.Plan.survey(Job.Includes, findFooting(Unit, Job.Includes));
+    Job.Keywords = describeKeywords(Unit);
+  }
+
+  bool avoidsCutNames(const ParsedUnit &Unit) {
+    Blame Suspects = findCutNames(Unit, Job.Includes);
+    if (Suspects.Around.empty())
+      return false;
+    survey(Unit);
+    Job.TryAgain = Job.Plan.avoid(Suspects);
+    return Job.TryAgain;
   }
 
   void reject(const ParsedUnit &Unit, HeldDiagnostics &Held,
               const Blame &Failure) {
-    if (Job.Plan.isFirst()) {
-      Job.Plan.survey(Job.Includes, findFooting(Unit, Job.Includes));
-      Job.Keywords = describeKeywords(Unit);
-    }
+    survey(Unit);
     Job.TryAgain = Job.Plan.advance(Failure);
     if (Job.TryAgain)
       Held.discard();

@@ -127,6 +127,26 @@ Reading Readings::readingOf(const BitVector &ForClang) const {
   return Result;
 }
 
+/// Moves on to the reading that the blame so far calls for, if that is new.
+bool Readings::tryChosen() {
+  BitVector ForClang = chooseForClang();
+  BitVector Deciding = ForClang;
+  if (is_contained(Tried, Deciding &= Sensitive))
+    return false;
+  Tried.push_back(std::move(Deciding));
+  Current = readingOf(ForClang);
+  return true;
+}
+
+bool Readings::avoid(const Blame &Suspects) {
+  Around = touching(Suspects.Around);
+  if (!tryChosen())
+    return false;
+  // If every other reading stumbles on a library, the first has its turn.
+  BestBadness = Blame::InLibrary - 1;
+  return true;
+}
+
 bool Readings::advance(const Blame &Failure) {
   if (IsLast)
     return false;
@@ -143,13 +163,8 @@ bool Readings::advance(const Blame &Failure) {
   if (Tried.size() >= NarrowReadings)
     Reached = std::max(Reached, Reach::Libraries);
   while (Tried.size() < MostReadings) {
-    BitVector ForClang = chooseForClang();
-    BitVector Deciding = ForClang;
-    if (!is_contained(Tried, Deciding &= Sensitive)) {
-      Tried.push_back(std::move(Deciding));
-      Current = readingOf(ForClang);
+    if (tryChosen())
       return true;
-    }
     if (Reached == Reach::Everything)
       break;
     Reached = Reach(unsigned(Reached) + 1);

@@ -44,6 +44,8 @@ struct Blame {
   Places Around;
   /// Of all the readings that fail, the least bad is reported.
   unsigned Badness = 0;
+  /// How bad an error in a library is, where one of the user's is 1.
+  static constexpr unsigned InLibrary = 1000;
 };
 
 /// The order in which to try readings of a unit.
@@ -55,10 +57,14 @@ struct Blame {
 class Readings {
 public:
   const Reading &current() const { return Current; }
-  bool isFirst() const { return Tried.empty(); }
+  bool isFirst() const { return Current.empty(); }
+  bool hasSurveyed() const { return !Tried.empty(); }
 
-  /// Takes note of the first reading, once it has failed.
+  /// Takes note of the first reading, once it is in doubt.
   void survey(const IncludeGraph &Graph, const Footing &Coroutines);
+  /// Moves on from a first reading that is suspect, but has not been parsed.
+  /// Returns false if the suspects do not depend on the compiler.
+  bool avoid(const Blame &Suspects);
   /// Moves on to another reading. Returns false if it is this one's errors that
   /// must be reported.
   bool advance(const Blame &Failure);
@@ -86,6 +92,7 @@ private:
   llvm::BitVector withDefiners(llvm::BitVector Set) const;
   bool isWithin(const File &Which) const;
   llvm::BitVector chooseForClang() const;
+  bool tryChosen();
   Reading readingOf(const llvm::BitVector &ForClang) const;
 
   std::vector<File> Files;

@@ -6,9 +6,11 @@
 
 #include "Target.h"
 #include "movenext/Frontend/CompilerProfile.h"
+#include "clang/Basic/IdentifierTable.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Basic/Version.h"
+#include "clang/Lex/Token.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -138,6 +140,23 @@ void followTarget(const CompilerProfile &Compiler, TargetInfo &Target,
     Target.NewAlign = 8 * Align;
   if (auto Measured = measure(Compiler); !Measured.empty())
     followLayouts(Measured, Target, Language);
+}
+
+void followLaterFeatures(const CompilerProfile &Compiler, LangOptions &Language,
+                         MutableArrayRef<Token> Tokens) {
+  // -frange-for-ext-temps
+  if (Compiler.number("__cpp_range_based_for") >= 202211)
+    Language.CPlusPlus23 = true;
+  // -fconcepts
+  if (!Compiler.defines("__cpp_concepts") || Language.CPlusPlus20)
+    return;
+  Language.CPlusPlus20 = true;
+  for (Token &Tok : Tokens)
+    if (Tok.is(tok::identifier) && Tok.getIdentifierInfo()->isStr("concept"))
+      Tok.setKind(tok::kw_concept);
+    else if (Tok.is(tok::identifier) &&
+             Tok.getIdentifierInfo()->isStr("requires"))
+      Tok.setKind(tok::kw_requires);
 }
 
 } // namespace movenext

@@ -7,9 +7,12 @@
 #ifndef MOVENEXT_LIB_FRONTEND_TARGET_H
 #define MOVENEXT_LIB_FRONTEND_TARGET_H
 
+#include "llvm/ADT/ArrayRef.h"
+
 namespace clang {
 class LangOptions;
 class TargetInfo;
+class Token;
 } // namespace clang
 
 namespace movenext {
@@ -20,6 +23,12 @@ struct CompilerProfile;
 /// defaults brought them about.
 void followTarget(const CompilerProfile &Compiler, clang::TargetInfo &Target,
                   clang::LangOptions &Language);
+
+/// GCC has flags for some features of later standards, which Clang has only
+/// with all the rest. Once a file is preprocessed, the rest changes little.
+void followLaterFeatures(const CompilerProfile &Compiler,
+                         clang::LangOptions &Language,
+                         llvm::MutableArrayRef<clang::Token> Tokens);
 
 } // namespace movenext
 
