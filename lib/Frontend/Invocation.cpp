@@ -101,6 +101,21 @@ void copyDialect(const CompilerInvocation &From, CompilerInvocation &To) {
   Style.ShowParseableFixits = From.getDiagnosticOpts().ShowParseableFixits;
 }
 
+/// Where one of Clang's own headers would not do what GCC's does.
+void standInForGCCHeaders(CompilerInvocation &Invocation) {
+  PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
+  Options.RetainRemappedFileBuffers = true;
+  // In C++, GCC has only what its library puts in this one.
+  static const auto Nothing = llvm::MemoryBuffer::getMemBuffer("");
+  Options.addRemappedFile((clangHeaderDir() + "/stdatomic.h").str(),
+                          Nothing.get());
+  // Left to itself, this one has its own idea of `int_fast16_t`.
+  static const auto Next =
+      llvm::MemoryBuffer::getMemBuffer("#include_next <stdint.h>\n");
+  if (Invocation.getLangOpts().Freestanding)
+    Options.addRemappedFile((clangHeaderDir() + "/stdint.h").str(), Next.get());
+}
+
 } // namespace
 
 std::shared_ptr<CompilerInvocation> makeInvocation(const ParseRequest &Request,
@@ -119,14 +134,8 @@ std::shared_ptr<CompilerInvocation> makeInvocation(const ParseRequest &Request,
   for (const std::string &Group : Request.NotedWarnings)
     Invocation->getDiagnosticOpts().Warnings.push_back("no-error=" + Group);
 
-  // Left to itself, Clang's header has its own idea of `int_fast16_t`.
-  if (!Request.Compiler.isClang() && Invocation->getLangOpts().Freestanding) {
-    static const auto Next =
-        llvm::MemoryBuffer::getMemBuffer("#include_next <stdint.h>\n");
-    PreprocessorOptions &Options = Invocation->getPreprocessorOpts();
-    Options.RetainRemappedFileBuffers = true;
-    Options.addRemappedFile((clangHeaderDir() + "/stdint.h").str(), Next.get());
-  }
+  if (!Request.Compiler.isClang())
+    standInForGCCHeaders(*Invocation);
   return Invocation;
 }
 
