@@ -73,23 +73,44 @@ void addDialect(const CompilerProfile &Compiler,
     Args.emplace_back("-ffreestanding");
 }
 
-/// Clang's own headers take the place of the compiler's, which only that
-/// compiler can read. These come last, for what Clang lacks (<quadmath.h>).
+bool isCompilersOwn(StringRef Dir) {
+  return sys::fs::exists(Dir + "/stdarg.h") && !Dir.contains("c++");
+}
+
+/// As a rule, Clang's own headers take the place of the compiler's, which only
+/// that compiler can read. These come last, for what Clang lacks
+/// (<quadmath.h>).
 void addSystemDirs(const CompilerProfile &Compiler,
                    std::vector<std::string> &Args) {
+  bool ReadsNative = !nativeHeaderDir(Compiler).empty();
   for (const std::string &Dir : Compiler.IncludeDirs) {
-    if (sys::fs::exists(Dir + "/stdarg.h") && !StringRef(Dir).contains("c++"))
+    if (!ReadsNative && isCompilersOwn(Dir))
       append_range(Args, ArrayRef<std::string>{
                              "-isystem", clangHeaderDir().str(), "-idirafter"});
     else
       Args.emplace_back("-isystem");
     Args.push_back(Dir);
   }
+  // The parse skips the bodies of GCC's intrinsics, but _MM_TRANSPOSE4_PS is a
+  // macro.
+  if (ReadsNative)
+    append_range(
+        Args, ArrayRef<std::string>{"-D__builtin_ia32_unpcklps=_mm_unpacklo_ps",
+                                    "-D__builtin_ia32_unpckhps=_mm_unpackhi_ps",
+                                    "-D__builtin_ia32_movlhps=_mm_movelh_ps",
+                                    "-D__builtin_ia32_movhlps=_mm_movehl_ps"});
 }
 
 } // namespace
 
 StringRef clangHeaderDir() { return MOVENEXT_RESOURCE_DIR "/include"; }
+
+std::string nativeHeaderDir(const CompilerProfile &Compiler) {
+  if (Compiler.isClang() || !Triple(Compiler.Target).isX86())
+    return "";
+  auto Dir = find_if(Compiler.IncludeDirs, isCompilersOwn);
+  return Dir == Compiler.IncludeDirs.end() ? "" : *Dir;
+}
 
 std::vector<std::string> clangArguments(const ParseRequest &Request,
                                         ArrayRef<std::string> Extra) {

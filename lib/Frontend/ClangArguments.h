@@ -14,10 +14,16 @@
 
 namespace movenext {
 
+struct CompilerProfile;
 struct ParseRequest;
 
 /// The headers that come with Clang, such as <stddef.h> and the intrinsics.
 llvm::StringRef clangHeaderDir();
+
+/// The directory of the compiler's own such headers, if the parse reads those
+/// instead. It does for GCC on x86, where many intrinsics are macros in Clang's
+/// headers, and a lowered file must not hold what they expand to.
+std::string nativeHeaderDir(const CompilerProfile &Compiler);
 
 /// Translates the user's compiler and preprocessor flags into a command line
 /// for Clang. `Extra` go first, so that the compiler's macros overrule them.

@@ -7,6 +7,7 @@
 #include "Identity.h"
 #include "ClangArguments.h"
 #include "movenext/Frontend/CompilerProfile.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/MacroArgs.h"
 #include "clang/Lex/Preprocessor.h"
@@ -26,6 +27,7 @@ constexpr llvm::StringLiteral AskedOperators[] = {
     "__has_attribute", "__has_builtin", "__has_cpp_attribute",
     "__has_extension", "__has_feature"};
 constexpr llvm::StringLiteral Answer = "__movenext_answer";
+constexpr llvm::StringLiteral One = "__movenext_one";
 
 /// Whether macros of Clang's headers, which user code may call, expand to it.
 bool servesClangHeaders(StringRef Name) {
@@ -83,7 +85,8 @@ std::string realPath(Preprocessor &PP, FileEntryRef File) {
 
 Identity::Identity(Preprocessor &PP, const CompilerProfile &Compiler,
                    const Reading &Plan)
-    : PP(PP), Compiler(Compiler), Plan(Plan) {
+    : PP(PP), Compiler(Compiler), Plan(Plan),
+      NativeHeaders(nativeHeaderDir(Compiler)) {
   std::string Predefines = PP.getPredefines();
   auto [Builtin, CommandLine] =
       StringRef(Predefines).split("# 1 \"<command line>\"");
@@ -97,6 +100,7 @@ Identity::Identity(Preprocessor &PP, const CompilerProfile &Compiler,
         ("#define " + Prefix + Macro.first() + Macro.second + "\n").str();
   for (StringRef Name : AskedOperators)
     Definitions += ("#define " + Prefix + Name + "(x) " + Answer + "\n").str();
+  Definitions += ("#define " + One + " 1\n").str();
   PP.setPredefines(Predefines.insert(Builtin.size(), Definitions));
 }
 
@@ -111,7 +115,8 @@ bool Identity::belongsToToolchain(FileID File, FileID Includer) const {
   if (!Entry || Includer.isInvalid())
     return false;
   StringRef Path = Entry->getName();
-  if (Path.starts_with(clangHeaderDir()) || Path.contains("/include/c++/"))
+  if (Path.starts_with(clangHeaderDir()) || Path.contains("/include/c++/") ||
+      (!NativeHeaders.empty() && Path.starts_with(NativeHeaders)))
     return true;
   // The C library shares its directory with every other library.
   return llvm::any_of(Compiler.IncludeDirs, [&](StringRef Dir) {
@@ -151,6 +156,15 @@ void Identity::findDifferences() {
       Hide(Name, nullptr);
   for (StringRef Name : Compiler.MissingOperators)
     Hide(Name, nullptr);
+  if (NativeHeaders.empty())
+    return;
+  if (!Compiler.defines("__OPTIMIZE__"))
+    Hide("__OPTIMIZE__", nullptr);
+  // GCC's headers define some of Clang's builtins, such as `_mm_pause`.
+  for (const auto &Entry : PP.getIdentifierTable())
+    if (Entry.second->getBuiltinID() >= Builtin::FirstTSBuiltin &&
+        !Entry.first().starts_with("__builtin"))
+      Entry.second->clearBuiltinID();
 }
 
 void Identity::exchangeMacros() {
@@ -177,6 +191,12 @@ void Identity::choose() {
   bool IsException = Next != File.Exceptions.end() && Next->Offset <= Offset;
   if (PosingAsUsers == (File.AsClang != IsException))
     exchangeMacros();
+  // With this, GCC's intrinsics are functions, and not macros.
+  if (bool IsNative = NativeFiles.contains(Reader->getFileID());
+      !PosingAsUsers && !NativeHeaders.empty() &&
+      IsNative != PP.isMacroDefined("__OPTIMIZE__"))
+    setMacro(PP, PP.getIdentifierInfo("__OPTIMIZE__"),
+             IsNative ? PP.getMacroInfo(PP.getIdentifierInfo(One)) : nullptr);
 }
 
 void Identity::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
@@ -187,6 +207,8 @@ void Identity::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
     FileReading How;
     if (belongsToToolchain(File, Previous)) {
       ToolchainFiles.insert(File);
+      if (!NativeHeaders.empty() && Entry->getName().starts_with(NativeHeaders))
+        NativeFiles.insert(File);
       How.AsClang = true;
     } else if (auto Planned = Plan.find(realPath(PP, *Entry));
                Planned != Plan.end()) {

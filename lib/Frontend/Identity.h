@@ -115,6 +115,8 @@ private:
   clang::Preprocessor &PP;
   const CompilerProfile &Compiler;
   const Reading &Plan;
+  std::string NativeHeaders;
+  llvm::DenseSet<clang::FileID> NativeFiles;
   /// Clang's own, without those of the command line.
   std::vector<std::string> ClangMacros;
   std::vector<HiddenMacro> Hidden;

@@ -101,15 +101,18 @@ void copyDialect(const CompilerInvocation &From, CompilerInvocation &To) {
   Style.ShowParseableFixits = From.getDiagnosticOpts().ShowParseableFixits;
 }
 
-/// Where one of Clang's own headers would not do what GCC's does.
-void standInForGCCHeaders(CompilerInvocation &Invocation) {
+/// Where one of the compiler's own headers would not do what it does under GCC.
+void standInForGCCHeaders(const CompilerProfile &Compiler,
+                          CompilerInvocation &Invocation) {
+  std::string Native = nativeHeaderDir(Compiler);
   PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
   Options.RetainRemappedFileBuffers = true;
   // In C++, GCC has only what its library puts in this one.
   static const auto Nothing = llvm::MemoryBuffer::getMemBuffer("");
-  Options.addRemappedFile((clangHeaderDir() + "/stdatomic.h").str(),
+  Options.addRemappedFile((Native.empty() ? clangHeaderDir().str() : Native) +
+                              "/stdatomic.h",
                           Nothing.get());
-  // Left to itself, this one has its own idea of `int_fast16_t`.
+  // Left to itself, Clang's has its own idea of `int_fast16_t`.
   static const auto Next =
       llvm::MemoryBuffer::getMemBuffer("#include_next <stdint.h>\n");
   if (Invocation.getLangOpts().Freestanding)
@@ -135,7 +138,7 @@ std::shared_ptr<CompilerInvocation> makeInvocation(const ParseRequest &Request,
     Invocation->getDiagnosticOpts().Warnings.push_back("no-error=" + Group);
 
   if (!Request.Compiler.isClang())
-    standInForGCCHeaders(*Invocation);
+    standInForGCCHeaders(Request.Compiler, *Invocation);
   return Invocation;
 }
 

@@ -213,7 +213,8 @@ protected:
         avoidsCutNames(Unit))
       return Held.discard();
     if (!Diags.hasErrorOccurred()) {
-      followLaterFeatures(Request.Compiler, Clang.getLangOpts(), Tokens);
+      followLaterFeatures(Request.Compiler, Clang.getLangOpts(),
+                          PP.getIdentifierTable());
       Foreign.findCoroutines(Tokens);
       S.CurContext = nullptr;
       parseTokens(P, Clang.getLangOpts(), Tokens, *Files);

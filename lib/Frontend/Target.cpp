@@ -10,7 +10,6 @@
 #include "clang/Basic/LangOptions.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Basic/Version.h"
-#include "clang/Lex/Token.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -143,7 +142,7 @@ void followTarget(const CompilerProfile &Compiler, TargetInfo &Target,
 }
 
 void followLaterFeatures(const CompilerProfile &Compiler, LangOptions &Language,
-                         MutableArrayRef<Token> Tokens) {
+                         IdentifierTable &Words) {
   // -frange-for-ext-temps
   if (Compiler.number("__cpp_range_based_for") >= 202211)
     Language.CPlusPlus23 = true;
@@ -151,12 +150,8 @@ void followLaterFeatures(const CompilerProfile &Compiler, LangOptions &Language,
   if (!Compiler.defines("__cpp_concepts") || Language.CPlusPlus20)
     return;
   Language.CPlusPlus20 = true;
-  for (Token &Tok : Tokens)
-    if (Tok.is(tok::identifier) && Tok.getIdentifierInfo()->isStr("concept"))
-      Tok.setKind(tok::kw_concept);
-    else if (Tok.is(tok::identifier) &&
-             Tok.getIdentifierInfo()->isStr("requires"))
-      Tok.setKind(tok::kw_requires);
+  Words.get("concept").revertIdentifierToTokenID(tok::kw_concept);
+  Words.get("requires").revertIdentifierToTokenID(tok::kw_requires);
 }
 
 } // namespace movenext

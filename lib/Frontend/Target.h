@@ -7,12 +7,10 @@
 #ifndef MOVENEXT_LIB_FRONTEND_TARGET_H
 #define MOVENEXT_LIB_FRONTEND_TARGET_H
 
-#include "llvm/ADT/ArrayRef.h"
-
 namespace clang {
+class IdentifierTable;
 class LangOptions;
 class TargetInfo;
-class Token;
 } // namespace clang
 
 namespace movenext {
@@ -28,7 +26,7 @@ void followTarget(const CompilerProfile &Compiler, clang::TargetInfo &Target,
 /// with all the rest. Once a file is preprocessed, the rest changes little.
 void followLaterFeatures(const CompilerProfile &Compiler,
                          clang::LangOptions &Language,
-                         llvm::MutableArrayRef<clang::Token> Tokens);
+                         clang::IdentifierTable &Words);
 
 } // namespace movenext
 
