@@ -49,12 +49,13 @@ Fragment Fragment::directives(const Fragment &Lines) {
   return Result += Fragment(Continues ? "\n\n" : "\n");
 }
 
-Fragment Fragment::giving(TokenRange Tokens) && {
+Fragment Fragment::giving(TokenRange Tokens) const {
+  Fragment Result = *this;
   if (!empty()) {
-    Pieces.front().Is = Piece::Fixed;
-    Pieces.front().Tokens = Tokens;
+    Result.Pieces.front().Is = Piece::Fixed;
+    Result.Pieces.front().Tokens = Tokens;
   }
-  return std::move(*this);
+  return Result;
 }
 
 Fragment Fragment::indented(StringRef By) const {

@@ -43,7 +43,7 @@ public:
   static Fragment joint();
 
   /// The same, known to give the unit's `Tokens`.
-  Fragment giving(TokenRange Tokens) &&;
+  Fragment giving(TokenRange Tokens) const;
   Fragment indented(llvm::StringRef By) const;
 
   bool empty() const { return Pieces.empty(); }

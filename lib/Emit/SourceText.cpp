@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "SourceText.h"
-#include "Directives.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -128,6 +127,16 @@ Fragment SourceText::copy(unsigned Begin, unsigned End) const {
   return Result += Until(End);
 }
 
+Fragment SourceText::copy(ArrayRef<Directive> All,
+                          ArrayRef<Directive::Kind> Without) const {
+  Fragment Result;
+  unsigned Kept = All.front().Begin;
+  for (const Directive &Each : All)
+    if (llvm::is_contained(Without, Each.Is))
+      Result += copy(std::exchange(Kept, Each.End), Each.Begin);
+  return Result += copy(Kept, All.back().End);
+}
+
 Trivia SourceText::trivia(unsigned Token) const {
   Trivia Result;
   if (Token <= Range.Begin || Token >= Range.End ||
@@ -140,18 +149,14 @@ Trivia SourceText::trivia(unsigned Token) const {
   if (All.empty())
     return Result;
 
-  unsigned Kept = All.front().Begin, Last = All.back().End;
   for (const Directive &Each : All) {
     Result.ChangesMacros |= Each.Is == Directive::ChangesMacros;
     Result.OnlyPragmas &= Each.isPragma();
     Result.MayNeedBlock |= Each.Is == Directive::BlockPragma;
-    if (Each.Is == Directive::LoopHint)
-      Result.WithoutLoopHints +=
-          copy(std::exchange(Kept, Each.End), Each.Begin);
   }
-  Result.WithoutLoopHints += copy(Kept, Last);
-  Result.Directives = copy(All.front().Begin, Last);
-  Result.After = bytes(Last, End);
+  Result.Directives = copy(All, {});
+  Result.WithoutLoopHints = copy(All, Directive::LoopHint);
+  Result.After = bytes(All.back().End, End);
   return Result;
 }
 
@@ -167,10 +172,11 @@ std::vector<BlockPragma> SourceText::blockPragmas(TokenRange Part) const {
                             [&](const Directive &D) { return D.Is == Is; });
     };
     if (Count(Directive::BlockPragma) && !Count(Directive::ChangesMacros) &&
-        !Count(Directive::LoopHint) &&
+
         Count(Directive::If) == Count(Directive::EndIf))
       Result.push_back(
-          {Stream.brackets(Open), copy(All.front().Begin, All.back().End)});
+          {Stream.brackets(Open),
+           copy(All, {Directive::LoopHint, Directive::OtherPragma})});
   }
   return Result;
 }
@@ -300,10 +306,8 @@ Fragment SourceText::text(TokenRange Part, Fidelity Keep,
           (Keep == Fidelity::Verbatim || !(ChangesMacros || Included));
       if (Call.Expanded && Intact) {
         Fragment Written = copy(Call.Begin, Call.End);
-        Result +=
-            Included
-                ? Fragment::directives(Written)
-                : std::move(Written).giving(Origin(Token, Call.Tokens.End));
+        Result += Included ? Fragment::directives(Written)
+                           : Written.giving(Origin(Token, Call.Tokens.End));
         Token = Call.Tokens.End;
         continue;
       }

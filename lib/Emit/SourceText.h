@@ -7,6 +7,7 @@
 #ifndef MOVENEXT_LIB_EMIT_SOURCETEXT_H
 #define MOVENEXT_LIB_EMIT_SOURCETEXT_H
 
+#include "Directives.h"
 #include "Fragment.h"
 #include "movenext/Analysis/Tokens.h"
 #include "movenext/Emit/Emit.h"
@@ -99,6 +100,9 @@ private:
   const Span &span(unsigned Token) const { return Spans[Token - Range.Begin]; }
   /// Bytes of the file, respelled.
   Fragment copy(unsigned Begin, unsigned End) const;
+  /// From the first directive to the last, but for those of some kinds.
+  Fragment copy(llvm::ArrayRef<Directive> All,
+                llvm::ArrayRef<Directive::Kind> Without) const;
   std::string bytes(unsigned Begin, unsigned End) const {
     return copy(Begin, End).str();
   }

@@ -1,4 +1,4 @@
-//===- TextTest.cpp - Emit's text, and its origins ------------------------===//
+//===- FragmentTest.cpp - Emit's text, and its origins --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
