@@ -72,6 +72,13 @@ TEST(Frontend, RecordsAnIncludeThatAGuardKeptOut) {
   });
 }
 
+// Clang warns of these as it preprocesses, which here is before the parse.
+TEST(Frontend, ACommentMayLookLikeAMistypedDoxygenOne) {
+  parseSource("int a; //< one\nint b; /*< two */", [](const Parsed &P) {
+    EXPECT_EQ(tokensOf(P.Unit), "int a ; int b ;");
+  });
+}
+
 TEST(Frontend, RecordsEachUseOfTheCounter) {
   parseSource("int a = __COUNTER__, b = __COUNTER__;", [](const Parsed &P) {
     EXPECT_EQ(P.Unit.CounterUses.size(), 2U);

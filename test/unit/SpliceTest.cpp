@@ -56,7 +56,7 @@ TEST(Splice, GuardsAConditionThatHasAProbe) {
   Inclusion File;
   File.Text = "#if !__has_include(\"a\")\n";
   File.Conditions = {{spanOf(File, "if !__has_include(\"a\")"), false}};
-  File.Probes = {spanOf(File, "\"a\"")};
+  File.Probes = {{spanOf(File, "\"a\""), "<stddef.h>"}};
   Edit Lowering = moved(File, "{\n", File.Text);
   Splice Text(File, Lowering);
   Text.pinProbes();
