@@ -44,6 +44,9 @@ public:
     for (auto [I, File] : enumerate(Files))
       if (Respelled[I])
         Respelled[I] = EscapeNames && escapeIdentifiers(File.Text) != File.Text;
+    // Its forwarder must tell the importers.
+    if (Source.OffersTemplates)
+      Respelled.set(0);
     Copied = Source.displaced(std::move(Respelled), needsCopy);
   }
 

@@ -10,6 +10,7 @@ movenext_add_library(movenextDriver NO_PCH
   Launcher.cpp
   Lower.cpp
   LoweredSource.cpp
+  ModuleTemplates.cpp
   Options.cpp
   OriginalPaths.cpp
   Plans.cpp

@@ -87,7 +87,8 @@ void Compilation::hideDirFromDebugger(StringRef Dir, StringRef Source) {
 }
 
 Error Compilation::replaceSource(StringRef Source, const BuildCopies &Copies,
-                                 bool IsPrecompiled) {
+                                 std::string Forwarder) {
+  bool IsPrecompiled = !Forwarder.empty();
   if (Copies.Files.empty())
     return Error::success();
   Expected<ScratchDir> Dir = createDir(Source, IsPrecompiled);
@@ -105,7 +106,7 @@ Error Compilation::replaceSource(StringRef Source, const BuildCopies &Copies,
     if (Arg.Kind == Argument::CxxSource && Arg.Value == Source)
       Arg.Spelling = {Main};
   if (IsPrecompiled && StringRef(Dir->path()).ends_with(".movenext"))
-    Precompiled.emplace_back(Main, absolutePath(Source));
+    Precompiled.emplace_back(Main, std::move(Forwarder));
   if (Copies.ReplacesForced) {
     Command.remove("-include");
     Command.remove("-include-pch");
@@ -219,10 +220,10 @@ Expected<int> Compilation::runOnCopies() {
 /// See Precompiled.h.
 Error Compilation::leaveForwarders() {
   Dirs.clear();
-  for (const auto &[Copy, Original] : Precompiled) {
+  for (const auto &[Copy, Forwarder] : Precompiled) {
     if (Error E = createDirectories(sys::path::parent_path(Copy)))
       return E;
-    if (Error E = writeFile(Copy, "#include \"" + Original + "\"\n"))
+    if (Error E = writeFile(Copy, Forwarder))
       return E;
   }
   return Error::success();

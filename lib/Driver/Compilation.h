@@ -24,9 +24,10 @@ class Compilation {
 public:
   explicit Compilation(CompileCommand Command) : Command(std::move(Command)) {}
 
-  /// `IsPrecompiled` says that the output will name the copy as its source.
+  /// If the output will name the copy as its source, `Forwarder` is the text to
+  /// leave in its place.
   llvm::Error replaceSource(llvm::StringRef Source, const BuildCopies &Copies,
-                            bool IsPrecompiled);
+                            std::string Forwarder);
   /// Takes a source out of a command that links, and gives the command that
   /// compiles it alone. This one then links, and removes, its object.
   CompileCommand takeSource(llvm::StringRef Source);
@@ -51,7 +52,7 @@ private:
   CompileCommand Command;
   std::vector<ScratchDir> Dirs;
   OriginalPaths Originals;
-  /// The copies that a precompiled file names, each with its original.
+  /// The copies that a precompiled file names, each with its forwarder.
   std::vector<std::pair<std::string, std::string>> Precompiled;
   std::deque<llvm::FileRemover> Objects;
   std::set<std::string> Silenced;

@@ -30,6 +30,7 @@ std::optional<Directives> readDirectives(const std::string &Text) {
   };
 
   Directives Found;
+  std::string Module;
   for (const scan::Directive &Each : Scanned)
     switch (Each.Kind) {
     case scan::pp_include:
@@ -38,12 +39,25 @@ std::optional<Directives> readDirectives(const std::string &Text) {
       Found.Includes.push_back(Spell(Each.Tokens.drop_front(2)));
       break;
     case scan::cxx_export_module_decl:
-      Found.Interface = Spell(Each.Tokens.drop_front(2));
+      Module = Found.Interface = Spell(Each.Tokens.drop_front(2));
       break;
     case scan::cxx_module_decl:
       if (std::string Name = Spell(Each.Tokens.drop_front());
-          StringRef(Name).ltrim(':').contains(':'))
-        Found.Interface = Name;
+          !Name.empty() && Name[0] != ':') {
+        Module = Name;
+        if (StringRef(Name).contains(':'))
+          Found.Interface = Name;
+        else
+          Found.Imports.push_back(Name);
+      }
+      break;
+    case scan::cxx_import_decl:
+    case scan::cxx_export_import_decl:
+      if (std::string Name = Spell(Each.Tokens.drop_front(
+              Each.Kind == scan::cxx_import_decl ? 1 : 2));
+          Name[0] != '<' && Name[0] != '"')
+        Found.Imports.push_back(
+            Name[0] == ':' ? Module.substr(0, Module.find(':')) + Name : Name);
       break;
     default:
       break;

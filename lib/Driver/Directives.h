@@ -20,6 +20,8 @@ struct Directives {
   std::vector<std::string> Includes;
   /// The module or partition that it declares, if that can be imported.
   std::string Interface;
+  /// The named modules and partitions that it imports.
+  std::vector<std::string> Imports;
 };
 
 /// Nothing if Clang's scanner cannot read the text.

@@ -66,10 +66,11 @@ Error useCopies(StringRef Path, const LoweredSource &Source,
     // An importer must not need the copies.
     if (Source.IsInterface && Compiler.isClang())
       In.append({"-Xclang", "-fmodules-embed-all-files"});
+    bool IsPrecompiled = Source.IsInterface ||
+                         (Compiler.isClang() && Command.precompilesHeader());
     return In.replaceSource(
         Path, Copies,
-        Source.IsInterface ||
-            (Compiler.isClang() && Command.precompilesHeader()));
+        IsPrecompiled ? forwarderTo(Path, Source.OffersTemplates) : "");
   };
   // The other inputs still need the `-include` flags that this one must lose.
   if (!Copies.ReplacesForced || count_if(Command.Args, isInput) == 1)

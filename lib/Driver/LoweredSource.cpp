@@ -7,6 +7,7 @@
 #include "LoweredSource.h"
 #include "Errors.h"
 #include "Lower.h"
+#include "ModuleTemplates.h"
 #include "Precompiled.h"
 #include "Splice.h"
 #include "movenext/Driver/Installation.h"
@@ -124,6 +125,10 @@ Expected<LoweredSource> lowerSource(StringRef File,
   LoweredSource Source;
   if (!parse(Request, Source.Graph, [&](const ParsedUnit &Unit) {
         Source.IsInterface = Unit.Module.IsInterface;
+        Source.OffersTemplates =
+            Source.IsInterface && hasCoroutineTemplates(Unit, Source.Graph);
+        if (Options.Kind != OutputKind::Standard)
+          checkImportedTemplates(Unit, Source.Graph);
         if (!Request.NotedWarnings.empty())
           Source.Relayed =
               relayWarnings(Unit, Compiler, Options.LineDirectives);

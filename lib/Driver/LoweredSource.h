@@ -28,6 +28,8 @@ struct LoweredSource {
 
   /// Whether the main file is one that can be imported as a module.
   bool IsInterface = false;
+  /// Whether it is, and its importers may instantiate coroutines.
+  bool OffersTemplates = false;
   /// The compiler's warnings, such as `-Wshadow`, that we have reported for it.
   Words Relayed;
 

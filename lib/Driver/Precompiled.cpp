@@ -79,6 +79,23 @@ std::string sourceOfGCCModule(StringRef Path) {
 
 } // namespace
 
+static constexpr StringLiteral Notices[] = {
+    "// A lowered copy stood here.",
+    "// A lowered copy with coroutine templates stood here."};
+
+std::string forwarderTo(StringRef Original, bool OffersTemplates) {
+  return Notices[OffersTemplates].str() + "\n#include \"" +
+         absolutePath(Original) + "\"\n";
+}
+
+std::optional<bool> offersTemplates(StringRef Path) {
+  std::string Text = expectedToOptional(readFile(Path)).value_or("");
+  for (bool Offers : {false, true})
+    if (StringRef(Text).starts_with(Notices[Offers]))
+      return Offers;
+  return std::nullopt;
+}
+
 CompileCommand withPrecompiledAsText(CompileCommand Command) {
   const Argument *Precompiled = Command.find("-include-pch");
   std::string Header =

@@ -18,6 +18,12 @@ struct CompilerProfile;
 // instead. Each names the file that it was made from. If that was a lowered
 // copy, `Compilation` has left in its place an `#include` of the original.
 
+/// The text that takes the place of a copy. With `OffersTemplates`, each
+/// importer will be parsed.
+std::string forwarderTo(llvm::StringRef Original, bool OffersTemplates);
+/// What the forwarder at `Path` says. Nothing if it is none.
+std::optional<bool> offersTemplates(llvm::StringRef Path);
+
 /// `Command`, with an `-include` for the header of its `-include-pch`.
 CompileCommand withPrecompiledAsText(CompileCommand Command);
 

@@ -6,6 +6,7 @@
 
 #include "Scan.h"
 #include "Directives.h"
+#include "Precompiled.h"
 #include "movenext/Frontend/CompilerProfile.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
@@ -49,7 +50,8 @@ bool mentionsAsync(StringRef Text) {
 
 class Scanner {
 public:
-  Scanner(const CompileCommand &Command, const CompilerProfile &Compiler) {
+  Scanner(const CompileCommand &Command, const CompilerProfile &Compiler)
+      : Command(Command), Compiler(Compiler) {
     for (const Argument &Arg : Command.Args)
       if (is_contained(
               {"-I", "-iquote", "-isystem", "-cxx-isystem", "-idirafter"},
@@ -97,7 +99,9 @@ private:
       if (Rest.ltrim().starts_with("include"))
         return true;
     std::optional<Directives> Found = readDirectives(Text);
-    return !Found || any_of(Found->Includes, [&](StringRef Name) {
+    return !Found || any_of(Found->Imports, [&](StringRef Name) {
+      return module(Name);
+    }) || any_of(Found->Includes, [&](StringRef Name) {
       if (Name.consume_front("\""))
         return header(Name.split('"').first, Dir);
       // Otherwise a macro may give any name.
@@ -105,6 +109,20 @@ private:
     });
   }
 
+  /// The file may instantiate a module's coroutines, and that must be checked.
+  bool module(StringRef Name) {
+    if (!hasModules(Compiler))
+      return false;
+    std::optional<std::string> Path =
+        expectedToOptional(findModule(Name, Command, Compiler.isClang()));
+    if (!Path)
+      return false;
+    std::optional<bool> Offers = offersTemplates(*Path);
+    return Offers ? *Offers : file(*Path);
+  }
+
+  const CompileCommand &Command;
+  const CompilerProfile &Compiler;
   Words Dirs;
   StringSet<> SeenNames;
   DenseSet<sys::fs::UniqueID> SeenFiles;
