@@ -69,8 +69,7 @@ std::optional<std::string> evaluate(Words Line, const std::string &Identity,
   });
 }
 
-/// The command that compiles its standard input, and prints every diagnostic as
-/// plain text.
+/// The command that compiles a file, and prints every diagnostic as plain text.
 Words diagnosingLine(const CompileCommand &Command, bool IsClang) {
   Words Line = {Command.Compiler};
   append_range(Line, Command.select({Argument::Other, Argument::Warning}));
@@ -80,24 +79,28 @@ Words diagnosingLine(const CompileCommand &Command, bool IsClang) {
            Flag.starts_with("-fmax-errors") ||
            Flag.starts_with("-fmessage-length");
   });
-  // Some of GCC's warnings come from its later passes, and one needs to open
-  // the file again.
+  // Some of GCC's warnings come from its later passes.
   append_range(Line, IsClang ? Words{"-fsyntax-only", "-Qunused-arguments"}
                              : Words{"-S", "-o", "/dev/null"});
-  append_range(Line,
-               Words{"-fdiagnostics-color=never", "-x", "c++", "/dev/stdin"});
+  Line.emplace_back("-fdiagnostics-color=never");
   return Line;
+}
+
+/// GCC judges indentation only in a file that it can open again.
+std::optional<std::string> compileSample(Words Line, StringRef Source) {
+  std::optional<ScratchDir> Dir = expectedToOptional(ScratchDir::create());
+  if (!Dir || errorToBool(writeFile(Line.emplace_back(Dir->file("sample.cpp")),
+                                    Source)))
+    return std::nullopt;
+  std::optional<Transcript> Answer = expectedToOptional(capture(Line, ""));
+  return Answer ? std::optional(Answer->Errors) : std::nullopt;
 }
 
 std::string diagnose(const Words &Line, const std::string &Identity,
                      StringRef Source) {
   return remember(
              {Identity, fingerprint(ArrayRef(Line).drop_front()), Source.str()},
-             [&]() -> std::optional<std::string> {
-               if (auto Answer = expectedToOptional(capture(Line, Source)))
-                 return Answer->Errors;
-               return std::nullopt;
-             })
+             [&] { return compileSample(Line, Source); })
       .value_or("");
 }
 

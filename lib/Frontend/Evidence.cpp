@@ -226,10 +226,10 @@ Blame findBlame(const ParsedUnit &Unit, const IncludeGraph &Graph,
 }
 
 Blame findCutNames(const ParsedUnit &Unit, const IncludeGraph &Graph) {
-  // After a comma it is an argument of a failed assertion, or the like.
+  // After these it is an argument of a failed assertion, or the like.
   auto IsName = [&](size_t I) {
     return Unit.Tokens[I].is(tok::kw___PRETTY_FUNCTION__) &&
-           Unit.Tokens[I - 1].isNot(tok::comma);
+           !Unit.Tokens[I - 1].isOneOf(tok::comma, tok::kw___extension__);
   };
   if (llvm::none_of(
           llvm::seq<size_t>(1, std::max<size_t>(Unit.Tokens.size(), 1)),

@@ -66,6 +66,12 @@ public:
     llvm::sort(Coroutines, [&](const auto &A, const auto &B) {
       return isBefore(bodyOf(A).getBegin(), bodyOf(B).getBegin());
     });
+    const WrittenCoroutine *Previous = nullptr;
+    for (const WrittenCoroutine &Each : Coroutines) {
+      const WrittenCoroutine *Around =
+          reaching(bodyOf(Each).getBegin(), Previous);
+      Outer[Previous = &Each] = Around;
+    }
   }
 
   std::vector<std::string> run(bool LineDirectives) && {
@@ -118,11 +124,16 @@ private:
     auto After = llvm::partition_point(Coroutines, [&](const auto &Each) {
       return !isBefore(Loc, bodyOf(Each).getBegin());
     });
-    auto Found = std::find_if(std::make_reverse_iterator(After),
-                              Coroutines.rend(), [&](const auto &Each) {
-                                return !isBefore(bodyOf(Each).getEnd(), Loc);
-                              });
-    return Found == Coroutines.rend() ? nullptr : &*Found;
+    return After == Coroutines.begin() ? nullptr : reaching(Loc, &After[-1]);
+  }
+
+  /// Of `Start` and the coroutines around it, the first that does not end
+  /// before `Loc`.
+  const WrittenCoroutine *reaching(SourceLocation Loc,
+                                   const WrittenCoroutine *Start) const {
+    while (Start && isBefore(bodyOf(*Start).getEnd(), Loc))
+      Start = Outer.lookup(Start);
+    return Start;
   }
 
   /// GCC lets pass some things that Clang does not.
@@ -315,6 +326,7 @@ private:
   Tokens Stream;
   /// In the order in which they begin.
   std::vector<WrittenCoroutine> Coroutines;
+  llvm::DenseMap<const WrittenCoroutine *, const WrittenCoroutine *> Outer;
   /// What the compiler said of each sample.
   llvm::StringMap<std::string> Logs;
   std::set<std::pair<SourceLocation, StringRef>> Seen;
