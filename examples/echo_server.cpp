@@ -10,6 +10,7 @@
 #include <asio/read.hpp>
 #include <asio/write.hpp>
 #include <iostream>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -17,13 +18,21 @@ using asio::ip::tcp;
 
 MN_ASYNC mn::Task<> echo(tcp::socket socket, mn::CancellationToken stop) {
   std::array<char, 1024> data;
+  for (;;) {
+    const auto size = await(socket.async_read_some(asio::buffer(data), mn::use_task(stop)));
+    if (data[0] == '\0') throw std::invalid_argument("this is not text");
+    await(asio::async_write(socket, asio::buffer(data, size), mn::use_task(stop)));
+  }
+}
+
+// However one connection ends, the others go on.
+void report(const std::exception_ptr& failure) {
   try {
-    for (;;) {
-      const auto size = await(socket.async_read_some(asio::buffer(data), mn::use_task(stop)));
-      await(asio::async_write(socket, asio::buffer(data, size), mn::use_task(stop)));
-    }
-  } catch (const asio::system_error& error) {
-    if (error.code() != asio::error::eof) std::cerr << "connection lost: " << error.what() << '\n';
+    std::rethrow_exception(failure);
+  } catch (const mn::OperationCanceled&) {
+    return;  // The server is stopping.
+  } catch (const std::exception& error) {
+    std::cout << "a connection ended: " << error.what() << '\n';
   }
 }
 
@@ -32,7 +41,7 @@ mn::Task<> serve(tcp::acceptor& acceptor, const mn::CancellationToken& stop) {
   const auto accept_all = [&acceptor](mn::TaskGroup& connections) MN_ASYNC -> mn::Task<> {
     for (;;) {
       tcp::socket socket = await(acceptor.async_accept(mn::use_task(connections.token())));
-      connections.add(echo(std::move(socket), connections.token()));
+      connections.add(echo(std::move(socket), connections.token()), report);
     }
   };
   return mn::with_task_group(accept_all, stop);
@@ -49,6 +58,10 @@ MN_ASYNC mn::Task<> demonstrate(asio::io_context& io) {
   tcp::acceptor acceptor(io, {asio::ip::address_v4::loopback(), 0});
   const mn::CancellationSource stop;
   mn::Task<> server = serve(acceptor, stop.token());
+
+  tcp::socket vandal(io);
+  await(vandal.async_connect(acceptor.local_endpoint(), mn::use_task));
+  await(asio::async_write(vandal, asio::buffer("", 1), mn::use_task));
 
   std::vector<tcp::socket> clients;
   while (clients.size() < 1000)

@@ -1,5 +1,5 @@
-// The pool, when_all and timers. Scheduling.cs does the same on .NET.
-// One operation: one task.
+// The pool, when_all, timers and a channel. Scheduling.cs does the same on .NET, and scheduling.rs
+// on Tokio. One operation: one task, or one item through the channel.
 #include <mn/async.h>
 
 #include <algorithm>
@@ -14,6 +14,7 @@ namespace {
 using std::uint32_t;
 
 constexpr uint32_t count = 10000;
+constexpr uint32_t tree_depth = 13;
 
 uint32_t mix(uint32_t hash, uint32_t value) { return (hash * 33) ^ value; }
 
@@ -55,8 +56,37 @@ MN_ASYNC mn::Task<uint32_t> delay_together() {
   return checksum_of(await(mn::when_all(tasks)));
 }
 
+MN_ASYNC mn::Task<uint32_t> tree(uint32_t depth) {
+  if (depth == 0) return 1;
+  auto left = mn::run([=] { return tree(depth - 1); });
+  auto right = mn::run([=] { return tree(depth - 1); });
+  const uint32_t first = await(left);
+  return mix(first, await(right)) + depth;
+}
+
+MN_ASYNC mn::Task<> produce(mn::Channel<uint32_t> channel) {
+  for (uint32_t i = 0; i < count / 2; ++i) await(channel.write(i));
+}
+
+MN_ASYNC mn::Task<uint32_t> consume(mn::Channel<uint32_t> channel) {
+  uint32_t sum = 0;
+  while (const auto item = await(channel.read())) sum += *item;
+  return sum;
+}
+
+MN_ASYNC mn::Task<uint32_t> through_a_channel() {
+  const mn::Channel<uint32_t> channel(64);
+  const auto consumer = [=] { return consume(channel); };
+  const auto producer = [=] { return produce(channel); };
+  auto sums = mn::when_all(mn::run(consumer), mn::run(consumer));
+  await(mn::when_all(mn::run(producer), mn::run(producer)));
+  channel.close();
+  const auto [first, second] = await(sums);
+  return first + second;
+}
+
 // The best time in one second. measure.h would count allocations, which it can't across threads.
-void measure(const char* name, mn::Task<uint32_t> (*workload)()) {
+void measure(const char* name, uint32_t ops, mn::Task<uint32_t> (*workload)()) {
   using Clock = std::chrono::steady_clock;
   const uint32_t checksum = workload().get();
   std::chrono::duration<double, std::nano> best = std::chrono::hours(1);
@@ -65,14 +95,16 @@ void measure(const char* name, mn::Task<uint32_t> (*workload)()) {
     if (workload().get() != checksum) std::abort();
     best = std::min<decltype(best)>(best, Clock::now() - start);
   }
-  std::printf("%s ns_per_op=%.3f checksum=%u\n", name, best.count() / count, checksum);
+  std::printf("%s ns_per_op=%.3f checksum=%u\n", name, best.count() / ops, checksum);
 }
 
 }  // namespace
 
 int main() {
-  measure("run_in_turn", run_in_turn);
-  measure("run_together", run_together);
-  measure("when_all", when_all_of_sources);
-  measure("delay", delay_together);
+  measure("run_in_turn", count, run_in_turn);
+  measure("run_together", count, run_together);
+  measure("when_all", count, when_all_of_sources);
+  measure("delay", count, delay_together);
+  measure("fork_join", (2 << tree_depth) - 2, [] { return tree(tree_depth); });
+  measure("channel", count, through_a_channel);
 }

@@ -38,13 +38,12 @@ void Flow::release() noexcept {
     delete static_cast<LocalValues*>(this);
 }
 
-void restore_flow(Thread& thread) noexcept {
-  SavedFlow*& innermost = static_cast<ThreadData&>(thread).saved_flow;
-  thread.unsaved_calls = 0;
-  if (!innermost) return;  // Fibers have made the calls end out of order.
-  const std::unique_ptr<SavedFlow> saved(std::exchange(innermost, innermost->outer));
-  thread.unsaved_calls = saved->unsaved_calls - 1;
-  thread.flow.swap(saved->flow);
+void restore_flow() noexcept {
+  ThreadData& thread = thread_data();
+  const std::unique_ptr<SavedFlow> saved(thread.saved_flow);
+  thread.saved_flow = saved ? saved->outer : nullptr;
+  thread.unsaved_calls = saved ? saved->unsaved_calls - 1 : 0;
+  thread.flow = saved ? std::move(saved->flow) : Ref<Flow>();
 }
 
 const void* find_local(const void* key) noexcept {
@@ -56,6 +55,7 @@ const void* find_local(const void* key) noexcept {
 
 void set_local(const std::shared_ptr<const void>& key, std::shared_ptr<const void> value) {
   ThreadData& thread = thread_data();
+  if (!thread.process.all_count_calls) start_counting_calls();
   auto changed = std::make_unique<LocalValues>();
   changed->values.push_back({key.get(), key, std::move(value)});
   if (thread.flow)

@@ -72,7 +72,7 @@ void Continuation::run() {
 
 void Activation::begin() noexcept {
   dependent->capture_flow();
-  end_call(this_thread());
+  end_call();
   dependent->enter();
 }
 
@@ -115,6 +115,11 @@ void Activation::interrupt(TaskState* awaited) noexcept {
   }
 }
 
+void Activation::end_await(Activation* interrupted, TaskState& awaited) noexcept {
+  if (interrupted) interrupted->interrupt(&awaited);
+  awaited.release();
+}
+
 void Activation::resume() {
   if (stage_ == Stage::withdrawn) return dependent->release();
   if (stage_ == Stage::ending) return dependent->finish(Dispatch::may_inline);
@@ -136,21 +141,17 @@ void Activation::drop() noexcept {
 /// It is shared by the awaiter and by whatever is to run it.
 class Resumption final : public Continuation, public Recycled {
  public:
-  Resumption(std::coroutine_handle<> handle, TaskState* awaited, TaskState* own) noexcept
-      : Continuation(own), handle_(handle), awaited_(awaited), own_(own) {}
+  Resumption(std::coroutine_handle<> handle, TaskState* awaited) noexcept
+      : Continuation(nullptr), handle_(handle), awaited_(awaited) {}
 
   bool begin(bool on_this_context) noexcept {
     capture_context(on_this_context);
-    if (own_) own_->begin_wait(awaited_.get(), context());
-    if (wait_for(awaited_.get())) return true;
-    if (own_) own_->enter();
-    return false;
+    return wait_for(awaited_.get());
   }
 
   void withdraw() noexcept {
     Stage expected = Stage::waiting;
     if (stage_.compare_exchange_strong(expected, Stage::over)) {
-      if (own_) own_->end_wait();
       if (awaited_ && awaited_->remove_waiter(*this)) release();
     } else if (expected == Stage::resuming) {
       // Resuming a machine only marks it, and its owner may destroy it just then.
@@ -176,17 +177,12 @@ class Resumption final : public Continuation, public Recycled {
     resumer_.store(&this_thread(), std::memory_order_relaxed);
     Stage expected = Stage::waiting;
     if (!stage_.compare_exchange_strong(expected, Stage::resuming)) return;
-    if (own_) {
-      own_->enter();
-      return handle_.resume();
-    }
     const FlowScope scope(std::move(flow_));
     handle_.resume();
   }
 
   void drop() noexcept override {
-    Stage expected = Stage::waiting;
-    if (stage_.compare_exchange_strong(expected, Stage::over) && own_) own_->end_wait();
+    stage_ = Stage::over;
     set_context(nullptr);
     release();
   }
@@ -196,14 +192,12 @@ class Resumption final : public Continuation, public Recycled {
   std::atomic<const Thread*> resumer_{nullptr};
   std::coroutine_handle<> handle_;
   Ref<TaskState> awaited_;
-  Ref<TaskState> own_;
   Ref<Flow> flow_ = this_thread().flow;
 };
 
-bool ForeignWait::begin(std::coroutine_handle<> handle, TaskState* awaited, bool on_this_context,
-                        TaskState* own) {
+bool ForeignWait::begin(std::coroutine_handle<> handle, TaskState* awaited, bool on_this_context) {
   end(true);
-  resumption_ = new_to_await<Resumption>(awaited, handle, awaited, own);
+  resumption_ = new_to_await<Resumption>(awaited, handle, awaited);
   if (resumption_->begin(on_this_context)) return true;
   delete std::exchange(resumption_, nullptr);
   return false;
@@ -218,6 +212,7 @@ void ForeignWait::withdraw(Resumption& resumption, bool resumed) noexcept {
 
 void Step::start_on(ContextPtr context) {
   if (context) {
+    hold_clock(*dependent);
     dependent->begin_wait(nullptr, context.get());
     set_context(std::move(context));
     wait_for(nullptr);
@@ -231,7 +226,9 @@ void Step::start_on(ContextPtr context) {
 }
 
 TaskState* Step::notify(Dispatch dispatch) noexcept {
-  return calls_user_next() ? Continuation::notify(dispatch) : advance();
+  if (!calls_user_next()) return advance();
+  if (context()) dependent->begin_wait(nullptr, context());  // It may not have known before.
+  return Continuation::notify(dispatch);
 }
 
 void Step::resume() noexcept {

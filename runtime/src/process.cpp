@@ -25,7 +25,8 @@ namespace mn::detail {
 /// What the note points at.
 struct RuntimeCopy {
   std::uint64_t layout;
-  std::atomic<Process*> process;
+  std::atomic<Process*> process;  // Until it is set, the file may be only half loaded.
+  std::atomic<bool>* counts_calls;
 };
 
 namespace {
@@ -37,8 +38,11 @@ constexpr std::uint64_t own_layout = layout_version << 48 | std::uint64_t{sizeof
 
 }  // namespace
 
+std::atomic<bool> counts_calls{false};
+
 extern "C" {
-[[gnu::used, gnu::visibility("hidden")]] RuntimeCopy mn_runtime_copy{own_layout, {nullptr}};
+[[gnu::used, gnu::visibility("hidden")]] RuntimeCopy mn_runtime_copy{
+ own_layout, {nullptr}, &counts_calls};
 }
 
 asm(R"(
@@ -54,40 +58,37 @@ __thread Thread* attached_thread = nullptr;
 
 namespace {
 
-struct Search {
-  Process* found = nullptr;
-  const char* own_file = nullptr;
-};
-
-void read_notes(const char* note, const char* end, const char* file, Search& search) noexcept {
+/// The copy that one of these notes leads to, if it has this one's layout.
+const RuntimeCopy* copy_among(const char* note, const char* end) noexcept {
   constexpr std::string_view name("movenext", sizeof "movenext");
   const auto padded = [](std::size_t size) { return (size + 3) / 4 * 4; };
   for (ElfW(Nhdr) header; note + sizeof header <= end; note += padded(header.n_descsz)) {
     std::memcpy(&header, note, sizeof header);
     const std::string_view owner(note + sizeof header, header.n_namesz);
     note = owner.data() + padded(owner.size());
-    if (owner != name) continue;
+    if (note >= end || owner != name) continue;
     std::int32_t distance = 0;
     std::memcpy(&distance, note, sizeof distance);
     const auto* copy = reinterpret_cast<const RuntimeCopy*>(note + distance);
-    if (copy == &mn_runtime_copy) search.own_file = file;
-    if (!search.found && copy->layout == own_layout) search.found = copy->process;
+    if (copy->layout == own_layout) return copy;
   }
+  return nullptr;
 }
 
-Search search_loaded_files() noexcept {
-  Search search;
-  const auto visit = [](dl_phdr_info* file, std::size_t, void* data) {
+/// Calls `visit(copy, name of its file)`.
+template <class Visit>
+void for_each_copy(Visit visit) noexcept {
+  const auto read_file = [](dl_phdr_info* file, std::size_t, void* visitor) {
     for (const auto* part = file->dlpi_phdr; part != file->dlpi_phdr + file->dlpi_phnum; ++part) {
       if (part->p_type != PT_NOTE) continue;
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
       const auto* notes = reinterpret_cast<const char*>(file->dlpi_addr + part->p_vaddr);
-      read_notes(notes, notes + part->p_memsz, file->dlpi_name, *static_cast<Search*>(data));
+      if (const RuntimeCopy* copy = copy_among(notes, notes + part->p_memsz))
+        (*static_cast<Visit*>(visitor))(*copy, file->dlpi_name);
     }
     return 0;
   };
-  dl_iterate_phdr(visit, &search);
-  return search;
+  dl_iterate_phdr(read_file, &visit);
 }
 
 /// The data is tidied when its thread ends, but never destroyed: later destructors may use it.
@@ -109,7 +110,12 @@ ThreadData& make_thread_data(Process& process) noexcept {
 /// This runs while the copy's file is being loaded, so no two copies are here at once.
 Process& find_process() noexcept {
   if (Process* known = mn_runtime_copy.process) return *known;
-  auto [process, own_file] = search_loaded_files();
+  Process* process = nullptr;
+  const char* own_file = nullptr;
+  for_each_copy([&](const RuntimeCopy& copy, const char* file) {
+    if (&copy == &mn_runtime_copy) own_file = file;
+    if (!process) process = copy.process;
+  });
   if (!process) {
     alignas(Process) static std::array<char, sizeof(Process)> storage;
     process = ::new (storage.data()) Process;
@@ -118,6 +124,7 @@ Process& find_process() noexcept {
   // The pool may be in a library's code even after its last task has finished, so it must stay.
   if (dlopen && own_file && *own_file) dlopen(own_file, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   mn_runtime_copy.process = process;
+  if (process->counts_calls) counts_calls = true;
   return *process;
 }
 
@@ -135,6 +142,14 @@ Process& find_process() noexcept {
 }();
 
 }  // namespace
+
+void start_counting_calls() noexcept {
+  process().counts_calls = true;
+  for_each_copy([](const RuntimeCopy& copy, const char*) {
+    if (copy.process) *copy.counts_calls = true;
+  });
+  process().all_count_calls = true;
+}
 
 Thread* attach_thread() noexcept {
   Process& process = find_process();

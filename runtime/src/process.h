@@ -12,6 +12,7 @@
 #include <mn/detail/work.h>
 #include <mn/errors.h>
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -69,6 +70,8 @@ struct ThreadData : Thread {
 /// It is never destroyed, so that static destructors and late threads can still use it.
 struct Process {
   ThreadData& (*thread_data)(Process&) noexcept = nullptr;
+  std::atomic<bool> counts_calls{false};
+  std::atomic<bool> all_count_calls{false};
   ThreadPool pool;
   TimerThread timers;
   Sleepers sleepers;
@@ -80,6 +83,9 @@ struct Process {
 
 inline ThreadData& thread_data() noexcept { return static_cast<ThreadData&>(this_thread()); }
 inline Process& process() noexcept { return thread_data().process; }
+
+/// Sets `counts_calls` in every copy.
+void start_counting_calls() noexcept;
 
 /// Runs the continuations that this thread has put off. It must, before it blocks.
 void run_deferred();

@@ -125,6 +125,14 @@ void TaskState::set_broken(const char* message) noexcept {
   observed_.store(true, std::memory_order_relaxed);
 }
 
+std::exception_ptr TaskState::read_error(bool is_shared) noexcept {
+  if (!is_shared) return take_error();
+  observed_.store(true, std::memory_order_relaxed);
+  return error_;
+}
+
+void TaskState::rethrow(bool is_shared) { std::rethrow_exception(read_error(is_shared)); }
+
 void TaskState::end_wait() noexcept {
   if (!awaited_.load(std::memory_order_relaxed) && !resumes_on_.load(std::memory_order_relaxed))
     return;

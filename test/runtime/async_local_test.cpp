@@ -1,6 +1,8 @@
 // AsyncLocal.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include <functional>
+
 #include "support.h"
 
 namespace test {
@@ -94,6 +96,30 @@ TEST_F(AsyncLocal, FlowsAcrossAnyAwaiterAndInAnyCoroutine) {
   context->drain();
   EXPECT_EQ(log, "ours ours theirs");
   EXPECT_EQ(name.get(), "resumer");
+}
+
+namespace elsewhere {
+
+Latch& operator co_await(std::reference_wrapper<Latch> latch) { return latch; }
+
+mn::Task<int> keep_across(Latch& latch, const mn::AsyncLocal<int>& number) {
+  number.set(1);
+  co_await std::ref(latch);
+  number.set(number.get() + 1);
+  co_return number.get();
+}
+
+}  // namespace elsewhere
+
+TEST_F(AsyncLocal, FlowsAcrossAnOperatorThatOnlyTheAwaitCanSee) {
+  const mn::AsyncLocal<int> number(10);
+  Latch latch;
+  auto task = elsewhere::keep_across(latch, number);
+  latch.waiter.resume();
+  EXPECT_EQ(task.get(), 2);
+  latch.open = true;
+  EXPECT_EQ(elsewhere::keep_across(latch, number).get(), 2);
+  EXPECT_EQ(number.get(), 10);
 }
 
 TEST_F(AsyncLocal, AValueEndsWithTheLastCodeThatSeesIt) {

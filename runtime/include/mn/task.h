@@ -59,7 +59,7 @@ class [[nodiscard]] Task {
 
   /// True once the work has succeeded, failed or been canceled.
   bool is_completed() const {
-    if (value_) return true;
+    if (__builtin_expect(value_.has_value(), 1)) return true;
     require_valid();
     return state_->finished();
   }
@@ -111,15 +111,12 @@ class [[nodiscard]] Task {
 
   // A task is an awaiter too, so that an `operator co_await` may return one.
   bool await_ready() const { return is_completed(); }
-  bool await_suspend(std::coroutine_handle<> handle) { return suspend(handle, nullptr); }
-  template <class Promise>
-  auto await_suspend(std::coroutine_handle<Promise> handle)
-      -> decltype(handle.promise().own_state(), true) {
-    return suspend(handle, handle.promise().own_state());
+  bool await_suspend(std::coroutine_handle<> handle) {
+    return state_->direct_wait().begin(handle, state_.get(), true);
   }
   T await_resume() {
-    if (value_) return detail::take(value_);
-    return take_from_state();
+    if (__builtin_expect(value_.has_value(), 1)) return detail::take(value_);
+    return take_from(state_.detach());
   }
 
  private:
@@ -133,21 +130,22 @@ class [[nodiscard]] Task {
 
   bool holds_result() const noexcept { return value_.has_value(); }
 
-  bool suspend(std::coroutine_handle<> handle, detail::TaskState* own) {
-    return state_->direct_wait().begin(handle, state_.get(), true, own);
-  }
-
-  T take_from_state() {
-    require_valid();
-    state_->direct_wait().end(true);
-    return std::exchange(state_, {})->take();
+  /// It stays out of line, and is not given the task, so that the fast path is small.
+  [[gnu::noinline]] static T take_from(detail::TaskResult<T>* state) {
+    if (!state) throw_empty();
+    const auto owned = decltype(state_)::adopt(state);
+    state->direct_wait().end(true);
+    return state->take();
   }
 
   void require_valid() const {
-    if (!valid())
-      detail::throw_misuse(
-          "this mn::Task is empty: it was never started, was moved from, or has been consumed; "
-          "to use a result more than once, call share()");
+    if (!valid()) throw_empty();
+  }
+
+  [[noreturn]] static void throw_empty() {
+    detail::throw_misuse(
+        "this mn::Task is empty: it was never started, was moved from, or has been consumed; "
+        "to use a result more than once, call share()");
   }
 
   // At most one of these is set.

@@ -60,9 +60,6 @@ bool suspend(Activation& function, std::coroutine_handle<Promise> handle, TaskSt
   return function.suspend(handle, abandon, awaited, on_this_context);
 }
 
-// In the awaiters below, `waiting` is the function that awaits. It stays null when there is no need
-// to suspend, since the function may then never need a state.
-
 /// Awaits a `Task<T>` or a `const SharedTask<T>`. For a finished task, it writes only two words.
 template <class AnyTask>
 class TaskAwaiter {
@@ -73,20 +70,20 @@ class TaskAwaiter {
 
   MN_FAST_PATH explicit TaskAwaiter(AnyTask& finished) noexcept : finished_(&finished) {}
 
+  // The task's variable may be moved or assigned to meanwhile. A shared one is copied from.
   MN_FAST_PATH TaskAwaiter(AnyTask& pending, bool on_this_context, Activation* waiting) noexcept
-      : waiting_(waiting), on_this_context_(on_this_context), resumed_(false) {
-    // The task's variable may be moved or assigned to meanwhile. A shared one is copied from.
-    awaited_ = Ref<State>(std::move(Access::state(pending))).detach();
-  }
+      : awaited_(Ref<State>(std::move(Access::state(pending))).detach()),
+        waiting_(waiting),
+        on_this_context_(on_this_context) {}
 
   TaskAwaiter(const TaskAwaiter&) = delete;
   TaskAwaiter& operator=(const TaskAwaiter&) = delete;
 
   MN_FAST_PATH ~TaskAwaiter() {
-    if (waiting_) end(resumed_ ? nullptr : waiting_, awaited_);
+    if (awaited_) Activation::end_await(waiting_, *awaited_);
   }
 
-  MN_FAST_PATH bool await_ready() const noexcept { return !waiting_; }
+  MN_FAST_PATH bool await_ready() const noexcept { return !awaited_; }
 
   template <class Promise>
   [[gnu::noinline]] bool await_suspend(std::coroutine_handle<Promise> handle) noexcept {
@@ -94,8 +91,8 @@ class TaskAwaiter {
   }
 
   MN_FAST_PATH decltype(auto) await_resume() {
-    if (!waiting_) return finished_->await_resume();
-    resumed_ = true;
+    if (!awaited_) return finished_->await_resume();
+    waiting_ = nullptr;
     if constexpr (std::is_const_v<AnyTask>) {
       return awaited_->peek();
     } else {
@@ -104,18 +101,12 @@ class TaskAwaiter {
   }
 
  private:
-  [[gnu::noinline]] static void end(Activation* interrupted, TaskState* awaited) noexcept {
-    if (interrupted) interrupted->interrupt(awaited);
-    awaited->release();
-  }
-
-  Activation* waiting_ = nullptr;
+  State* awaited_ = nullptr;  // A counted reference, if the function waits.
   union {
     AnyTask* finished_;
-    State* awaited_;  // A counted reference, if the function waits.
+    Activation* waiting_;  // Until it has resumed.
   };
-  bool on_this_context_;  // These two are set only then.
-  bool resumed_;
+  bool on_this_context_;  // Set only if it waits.
 };
 
 struct YieldAwaiter {
@@ -166,21 +157,43 @@ class ForeignAwaiter {
   TaskState* waiting_ = nullptr;
 };
 
-/// The same for an operand that is its own awaiter. An `operator co_await` that is visible only
-/// where the await stands still finds it, through the conversion.
+/// For an await whose awaiter only the compiler can find. It is assumed to suspend, and the function
+/// is seen to come back when this ends, with the full expression.
+template <class Promise>
+class Absence {
+ public:
+  Absence() = default;
+  Absence(const Absence&) = delete;
+  Absence& operator=(const Absence&) = delete;
+  ~Absence() {
+    if (promise_ && promise_->own_state()) promise_->own_state()->enter();
+  }
+
+  void begin(Promise& promise, const AsyncFrame& site) {
+    promise.suspend_at(site)->dependent->leave();
+    promise_ = &promise;
+  }
+
+ private:
+  Promise* promise_ = nullptr;
+};
+
+/// Awaits an operand that is its own awaiter. An `operator co_await` that is visible only where the
+/// await stands still finds it, through the conversion.
 template <class Operand, class Promise>
 class DirectAwaiter : public ForeignAwaiter<Operand&> {
  public:
   DirectAwaiter(Operand& operand, const AsyncFrame& site, Promise& promise)
       : ForeignAwaiter<Operand&>([&]() -> Operand& { return operand; }, site), promise_(promise) {}
 
-  operator Operand&&() const {
-    promise_.suspend_at(this->site_)->dependent->leave();
+  operator Operand&&() {
+    absence_.begin(promise_, this->site_);
     return static_cast<Operand&&>(this->awaiter_);
   }
 
  private:
   Promise& promise_;
+  Absence<Promise> absence_;
 };
 
 template <class Type, class = void>
@@ -201,6 +214,27 @@ struct FreeOperator {
     return MN_CO_AWAIT(std::forward<T>(operand));
   }
 };
+
+enum class AwaitKind : unsigned char { task, configured, yield, member, free, direct, unknown };
+
+/// Finds the awaiter as the language does, so that a function can be seen to leave and come back.
+template <class Operand>
+constexpr AwaitKind await_kind() {
+  using Plain = std::remove_cv_t<std::remove_reference_t<Operand>>;
+  if constexpr (is_any_task<Plain>) {
+    return AwaitKind::task;
+  } else if constexpr (is_a<Plain, Configured>) {
+    return AwaitKind::configured;
+  } else if constexpr (std::is_same_v<Plain, Yield>) {
+    return AwaitKind::yield;
+  } else if constexpr (std::is_invocable_v<MemberOperator, Operand>) {
+    return std::is_invocable_v<FreeOperator, Operand> ? AwaitKind::unknown : AwaitKind::member;
+  } else if constexpr (std::is_invocable_v<FreeOperator, Operand>) {
+    return AwaitKind::free;
+  } else {
+    return is_awaiter<Operand> ? AwaitKind::direct : AwaitKind::unknown;
+  }
+}
 
 }  // namespace mn::detail
 

@@ -56,6 +56,8 @@ class Activation final : public Continuation {
                bool on_this_context) noexcept;
   /// Called if an await ends, or may have, before the function has resumed from it.
   void interrupt(TaskState* awaited) noexcept;
+  /// Releases `awaited`, after an `interrupt` of the function if one is given.
+  static void end_await(Activation* interrupted, TaskState& awaited) noexcept;
 
  private:
   enum class Stage : unsigned char { running, waiting, withdrawn, abandoned, ending };

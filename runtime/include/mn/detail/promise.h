@@ -34,7 +34,7 @@ class Promise {
   Promise& operator=(const Promise&) = delete;
   MN_FAST_PATH ~Promise() {
     if (__builtin_expect(!!task_, 1)) {
-      end_call(this_thread());
+      end_call();
     } else if (state_) {
       break_promise(state_);
     }
@@ -43,25 +43,37 @@ class Promise {
   /// Lowered code calls this, since `__builtin_FUNCTION` would name its lambda.
   void set_function_name(const char* name) noexcept { function_ = name; }
 
-  template <class Operand>
-  MN_FAST_PATH decltype(auto) await_transform(Operand&& operand,
-                                              const char* file = __builtin_FILE(),
-                                              int line = __builtin_LINE(),
-                                              const char* function = __builtin_FUNCTION()) {
-    using Plain = std::remove_cv_t<std::remove_reference_t<Operand>>;
+  template <class Operand, std::enable_if_t<await_kind<Operand>() != AwaitKind::unknown, int> = 0>
+  MN_FAST_PATH auto await_transform(Operand&& operand, const char* file = __builtin_FILE(),
+                                    int line = __builtin_LINE(),
+                                    const char* function = __builtin_FUNCTION()) {
+    constexpr AwaitKind kind = await_kind<Operand>();
     const AsyncFrame site{function, file, line};
-    if constexpr (is_a<Plain, Task> || is_a<Plain, SharedTask>) {
+    if constexpr (kind == AwaitKind::task) {
       return await_task(operand, true, site);
-    } else if constexpr (is_a<Plain, Configured>) {
+    } else if constexpr (kind == AwaitKind::configured) {
       return await_task(operand.task, operand.on_this_context, site);
-    } else if constexpr (std::is_same_v<Plain, Yield>) {
+    } else if constexpr (kind == AwaitKind::yield) {
       return YieldAwaiter{suspend_at(site)};
+    } else if constexpr (kind == AwaitKind::direct) {
+      return DirectAwaiter<Operand, Promise>(operand, site, *this);
     } else {
-      return await_other(std::forward<Operand>(operand), site);
+      using Operator = std::conditional_t<kind == AwaitKind::member, MemberOperator, FreeOperator>;
+      using Awaiter = std::invoke_result_t<Operator, Operand>;
+      return ForeignAwaiter<Awaiter>(
+          [&]() -> Awaiter { return Operator()(std::forward<Operand>(operand)); }, site);
     }
   }
 
-  MN_FAST_PATH void unhandled_exception() { adopt(fail(task_, state_, std::current_exception())); }
+  template <class Operand, std::enable_if_t<await_kind<Operand>() == AwaitKind::unknown, int> = 0>
+  Operand&& await_transform(Operand&& operand, Absence<Promise>&& absence = {},
+                            const char* file = __builtin_FILE(), int line = __builtin_LINE(),
+                            const char* function = __builtin_FUNCTION()) {
+    absence.begin(*this, {function, file, line});
+    return std::forward<Operand>(operand);
+  }
+
+  MN_FAST_PATH void unhandled_exception() { adopt(fail_with_current(task_, state_)); }
 
   /// Prepares for a suspension, which is for `awaited` if that is a task.
   MN_FAST_PATH Activation* suspend_at(const AsyncFrame& site, TaskState* awaited = nullptr) {
@@ -76,7 +88,7 @@ class Promise {
  protected:
   /// The caller must return this task as it is, without moving it, until the function suspends.
   MN_FAST_PATH Task<T> make_task() noexcept {
-    begin_call(this_thread());
+    begin_call();
     return Access::task_at(task_);
   }
 
@@ -93,12 +105,15 @@ class Promise {
   /// Ends the function's hold on the thread, and hands over the duty to finish the task. Null if
   /// the result is in the task itself.
   MN_FAST_PATH Activation* stop_producing() noexcept {
-    if (__builtin_expect(!!std::exchange(task_, nullptr), 1)) {
-      end_call(this_thread());
+    if (__builtin_expect(!!task_, 1)) {
+      task_ = nullptr;
+      end_call();
       return nullptr;
     }
-    state_->leave();
-    return &std::exchange(state_, nullptr)->activation;
+    State* state = state_;
+    state_ = nullptr;
+    state->leave();
+    return &state->activation;
   }
 
  private:
@@ -114,7 +129,11 @@ class Promise {
     return state;
   }
 
-  [[gnu::noinline]] static State* fail(Task<T>* task, State* state, std::exception_ptr error) {
+  [[gnu::noinline, gnu::cold]] static State* fail_with_current(Task<T>* task, State* state) {
+    return fail(task, state, std::current_exception());
+  }
+
+  static State* fail(Task<T>* task, State* state, std::exception_ptr error) {
     // A local's destructor may throw after the `return`.
     (state ? state->value : Access::value(*task)).reset();
     if (!state) state = make_state(*task, nullptr);
@@ -122,7 +141,7 @@ class Promise {
     return state;
   }
 
-  [[gnu::noinline]] static State* fail_without_value(Task<T>* task, State* state) noexcept {
+  [[gnu::noinline, gnu::cold]] static State* fail_without_value(Task<T>* task, State* state) noexcept {
     if (state && state->failed()) return state;
     return fail(task, state,
                 make_error<std::logic_error>("an async function ended without returning a value"));
@@ -156,25 +175,6 @@ class Promise {
     if (__builtin_expect(Access::holds_result(task), 1) || task.is_completed())
       return TaskAwaiter<Awaited>(task);
     return TaskAwaiter<Awaited>(task, on_this_context, suspend_at(site, Access::state(task).get()));
-  }
-
-  /// Finds the awaiter as the language does, so as to see the function leave and come back.
-  template <class Operand>
-  decltype(auto) await_other(Operand&& operand, const AsyncFrame& site) {
-    constexpr bool has_member = std::is_invocable_v<MemberOperator, Operand>;
-    constexpr bool has_free = std::is_invocable_v<FreeOperator, Operand>;
-    if constexpr (has_member != has_free) {
-      using Operator = std::conditional_t<has_member, MemberOperator, FreeOperator>;
-      using Awaiter = std::invoke_result_t<Operator, Operand>;
-      return ForeignAwaiter<Awaiter>(
-          [&]() -> Awaiter { return Operator()(std::forward<Operand>(operand)); }, site);
-    } else if constexpr (!has_member && is_awaiter<Operand>) {
-      return DirectAwaiter<Operand, Promise>(operand, site, *this);
-    } else {
-      // Only the compiler can find this operand's awaiter, so assume that it will suspend.
-      suspend_at(site)->dependent->leave();
-      return std::forward<Operand>(operand);
-    }
   }
 
   // At most one of these is set. The fast path tests only the first.

@@ -69,9 +69,8 @@ class ForeignWait {
   ~ForeignWait() { end(false); }
 
   /// Resumes `handle` after `awaited`, or from the back of the queue if that is null. False, with
-  /// nothing done, if it has finished already. `own` is the function's task, if it has one.
-  bool begin(std::coroutine_handle<> handle, TaskState* awaited, bool on_this_context,
-             TaskState* own = nullptr);
+  /// nothing done, if it has finished already.
+  bool begin(std::coroutine_handle<> handle, TaskState* awaited, bool on_this_context);
 
   /// The same for an awaiter that cannot tell when its coroutine is destroyed.
   static bool begin_unwatched(std::coroutine_handle<> handle, TaskState* awaited) {
@@ -156,14 +155,9 @@ class TaskState : public Recycled {
   bool failed() const noexcept { return static_cast<bool>(error_); }
   /// The failure or null, for the only consumer.
   std::exception_ptr take_error() noexcept { return std::exchange(error_, nullptr); }
-  /// The failure, for one consumer of many.
-  std::exception_ptr share_error() noexcept {
-    observed_.store(true, std::memory_order_relaxed);
-    return error_;
-  }
-  std::exception_ptr read_error(bool is_shared) noexcept {
-    return is_shared ? share_error() : take_error();
-  }
+  /// The same, unless it `is_shared` with other consumers, who keep it.
+  std::exception_ptr read_error(bool is_shared) noexcept;
+  [[noreturn]] void rethrow(bool is_shared);
 
  protected:
   explicit TaskState(unsigned references) noexcept : references_(references) {}
@@ -282,13 +276,13 @@ class TaskResult : public TaskState {
 
   /// The result, for the only consumer.
   T take() {
-    if (failed()) std::rethrow_exception(take_error());
+    if (failed()) rethrow(false);
     return detail::take(value);
   }
 
   /// The result, for one consumer of many.
   decltype(auto) peek() {
-    if (failed()) std::rethrow_exception(share_error());
+    if (failed()) rethrow(true);
     return value->peek();
   }
 

@@ -50,16 +50,25 @@ struct Thread {
 /// Every copy of the runtime in a process has its own pointer, to the same object.
 extern __thread Thread* attached_thread;
 [[gnu::cold, gnu::returns_nonnull]] Thread* attach_thread() noexcept;
-[[gnu::cold]] void restore_flow(Thread& thread) noexcept;
+[[gnu::cold]] void restore_flow() noexcept;
 
 MN_FAST_PATH inline Thread& this_thread() noexcept {
   Thread* thread = attached_thread;
   return *(__builtin_expect(!!thread, 1) ? thread : attach_thread());
 }
 
-MN_FAST_PATH inline void begin_call(Thread& thread) noexcept { ++thread.unsaved_calls; }
-MN_FAST_PATH inline void end_call(Thread& thread) noexcept {
-  if (__builtin_expect(--thread.unsaved_calls < 0, 0)) restore_flow(thread);
+/// Calls are not counted until the first value is set, anywhere. Those that are in progress then
+/// began with no values, and so end with none. Every copy of the runtime has its own flag.
+extern std::atomic<bool> counts_calls;
+
+MN_FAST_PATH inline void begin_call() noexcept {
+  if (__builtin_expect(counts_calls.load(std::memory_order_relaxed), 0))
+    ++this_thread().unsaved_calls;
+}
+MN_FAST_PATH inline void end_call() noexcept {
+  if (__builtin_expect(counts_calls.load(std::memory_order_relaxed), 0) &&
+      --this_thread().unsaved_calls < 0)
+    restore_flow();
 }
 
 /// Makes `flow` this thread's until the end of the scope.
