@@ -121,7 +121,7 @@ void* Reserve::allocate(std::size_t size) noexcept {
   return &bytes_[std::exchange(used_, used_ + rounded)];
 }
 
-bool Reserve::holds(const void* memory) const noexcept {
+inline bool Reserve::holds(const void* memory) const noexcept {
   return reinterpret_cast<std::uintptr_t>(memory) - reinterpret_cast<std::uintptr_t>(&bytes_) <
          bytes_.size();
 }

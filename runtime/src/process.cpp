@@ -42,7 +42,7 @@ std::atomic<bool> counts_calls{false};
 
 extern "C" {
 [[gnu::used, gnu::visibility("hidden")]] RuntimeCopy mn_runtime_copy{
- own_layout, {nullptr}, &counts_calls};
+    own_layout, {nullptr}, &counts_calls};
 }
 
 asm(R"(

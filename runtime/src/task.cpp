@@ -79,9 +79,17 @@ void Backoff::pause() noexcept {
 }
 
 void TaskState::release() noexcept {
-  if (references_.load(std::memory_order_acquire) != 1 &&
-      references_.fetch_sub(1, std::memory_order_acq_rel) != 1)
-    return;
+  if (!finished())
+    if (const Unfinished unfinished{*this}) {
+      references_.fetch_sub(1, std::memory_order_release);
+      return;
+    }
+  if (references_.load(std::memory_order_acquire) == 1 ||
+      references_.fetch_sub(1, std::memory_order_acq_rel) == 1)
+    destroy();
+}
+
+void TaskState::destroy() noexcept {
   if (error_ && !observed_.load(std::memory_order_relaxed)) report_unobserved(error_);
   delete this;
 }
@@ -91,32 +99,37 @@ void TaskState::release_task() noexcept {
   release();
 }
 
-bool TaskState::lock() noexcept {
+bool TaskState::lock_after_others() noexcept {
   for (Backoff backoff;; backoff.pause()) {
-    Phase seen = Phase::pending;
-    if (phase_.compare_exchange_weak(seen, Phase::locked, std::memory_order_acquire)) return true;
+    Phase seen = phase_.load(std::memory_order_acquire);
     if (seen == Phase::finished) return false;
+    if (seen == Phase::pending &&
+        phase_.compare_exchange_weak(seen, Phase::locked, std::memory_order_acquire))
+      return true;
   }
 }
 
 WaitLink* TaskState::publish(WaitLink* rest) noexcept {
-  lock();
   WaitLink* first = std::exchange(waiters_, nullptr);
   if (oldest_hears_last_) first = first->newer;
+  const bool unwanted = abandoned();
   phase_.store(Phase::finished, std::memory_order_release);
-  release();
+  if (unwanted) destroy();
   if (!first) return rest;
   first->older->newer = rest;
   return first;
 }
 
-void TaskState::finish(Dispatch dispatch) noexcept {
+void TaskState::finish_locked(Dispatch dispatch) noexcept {
   WaitLink* waiters = publish(nullptr);
   while (waiters) {
     auto* waiter = static_cast<Waiter*>(std::exchange(waiters, waiters->newer));
     // One continuation that blocks must not hold up the others.
     if (waiters) dispatch = Dispatch::post;
-    if (TaskState* next = waiter->notify(dispatch)) waiters = next->publish(waiters);
+    if (TaskState* next = waiter->notify(dispatch)) {
+      next->lock();
+      waiters = next->publish(waiters);
+    }
   }
 }
 

@@ -73,19 +73,18 @@ class TaskCompletionSource {
           copies.fetch_sub(1, std::memory_order_acq_rel) != 1)
         return;
       if (!task_taken.load(std::memory_order_relaxed)) state.release();
-      if (!claimed.load(std::memory_order_relaxed))
+      if (!state.finished())
         state.break_promise("a TaskCompletionSource was destroyed without a result");
       state.release();
     }
 
     detail::TaskResult<T>& state;
     std::atomic<unsigned> copies{1};
-    std::atomic<bool> claimed{false};
     std::atomic<bool> task_taken{false};
   };
 
   struct State final : detail::TaskResult<T> {
-    State() noexcept : detail::TaskResult<T>(3) {}
+    State() noexcept : detail::TaskResult<T>(2) {}
     Sources sources{*this};
   };
 
@@ -96,10 +95,10 @@ class TaskCompletionSource {
 
   template <class Store>
   bool finish(Store store) const {
-    if (shared().claimed.exchange(true, std::memory_order_acq_rel)) return false;
-    detail::TaskResult<T>& state = shared_->state;
+    detail::TaskResult<T>& state = shared().state;
+    if (!state.lock()) return false;
     store(state);
-    state.finish(detail::Dispatch::post);  // From here on, `*this` may be gone.
+    state.finish_locked(detail::Dispatch::post);  // From here on, `*this` may be gone.
     return true;
   }
 

@@ -89,8 +89,8 @@ class AllJob : public Job {
       : tasks_(std::move(tasks)), left_(count), collect_(collect) {}
 
   TaskState* proceed(Slot<Result>& result) {
-    if (!std::exchange(started_, true))
-      for_each_pending([](TaskState& part) { part.set_part_of(*this_thread().running_task); });
+    if (TaskState* own = this_thread().running_task; !std::exchange(started_, true))
+      for_each_pending([own](TaskState& part) { part.set_part_of(*own); });
     while (left_ > 0) {
       TaskState* state = state_at(tasks_, --left_);
       if (state && !state->finished()) return state;

@@ -157,8 +157,8 @@ class ForeignAwaiter {
   TaskState* waiting_ = nullptr;
 };
 
-/// For an await whose awaiter only the compiler can find. It is assumed to suspend, and the function
-/// is seen to come back when this ends, with the full expression.
+/// For an await whose awaiter only the compiler can find. It is assumed to suspend, and the
+/// function is seen to come back when this ends, with the full expression.
 template <class Promise>
 class Absence {
  public:

@@ -141,7 +141,8 @@ class Promise {
     return state;
   }
 
-  [[gnu::noinline, gnu::cold]] static State* fail_without_value(Task<T>* task, State* state) noexcept {
+  [[gnu::noinline, gnu::cold]] static State* fail_without_value(Task<T>* task,
+                                                                State* state) noexcept {
     if (state && state->failed()) return state;
     return fail(task, state,
                 make_error<std::logic_error>("an async function ended without returning a value"));

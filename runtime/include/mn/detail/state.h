@@ -91,7 +91,8 @@ class ForeignWait {
   Resumption* resumption_ = nullptr;
 };
 
-/// Made with two references: the consumer's, and the producer's, which `finish` gives up.
+/// Made with one reference, the consumer's. The producer needs none: a state lasts until it has
+/// finished, and has no reference.
 class TaskState : public Recycled {
  public:
   TaskState() = default;
@@ -106,7 +107,17 @@ class TaskState : public Recycled {
 
   void set_error(std::exception_ptr error) noexcept { error_ = std::move(error); }
   /// Publishes the result and tells the waiters.
-  void finish(Dispatch dispatch) noexcept;
+  void finish(Dispatch dispatch) noexcept {
+    lock();
+    finish_locked(dispatch);
+  }
+  /// The same in two steps, for producers that race. `lock` is false if the task has finished.
+  bool lock() noexcept {
+    Phase seen = Phase::pending;
+    return phase_.compare_exchange_strong(seen, Phase::locked, std::memory_order_acquire) ||
+           (seen == Phase::locked && lock_after_others());
+  }
+  void finish_locked(Dispatch dispatch) noexcept;
   /// Sets `BrokenPromise`, which is not worth a report if nobody looks.
   void set_broken(const char* message) noexcept;
   void break_promise(const char* message) noexcept {
@@ -114,7 +125,7 @@ class TaskState : public Recycled {
     finish(Dispatch::post);
   }
   /// Whether nobody is left to take the result.
-  bool abandoned() const noexcept { return references_.load(std::memory_order_acquire) == 1; }
+  bool abandoned() const noexcept { return references_.load(std::memory_order_acquire) == 0; }
 
   /// Records that the producer goes on once `awaited` has finished, and only on `context`. Either
   /// may be null. The producer keeps both alive until `end_wait`.
@@ -190,12 +201,13 @@ class TaskState : public Recycled {
   /// The work that produces the result, if that may be in the pool's queues.
   virtual Work* producer() noexcept { return nullptr; }
 
-  bool lock() noexcept;
-  /// Marks the task finished, gives up the producer's reference, and returns the waiters in the
-  /// order in which they are to hear, followed by `rest`.
+  bool lock_after_others() noexcept;
+  void destroy() noexcept;
+  /// Turns the lock into the mark of a finished task, and returns the waiters in the order in which
+  /// they are to hear, followed by `rest`.
   WaitLink* publish(WaitLink* rest) noexcept;
 
-  std::atomic<unsigned> references_{2};
+  std::atomic<unsigned> references_{1};
   std::atomic<Phase> phase_{Phase::pending};
   std::atomic<bool> observed_{false};
   bool oldest_hears_last_ = false;
