@@ -62,8 +62,9 @@ void schedule(SynchronizationContext* context, Work& work) noexcept {
 }
 
 void schedule(SynchronizationContext* context, std::function<void()> work) {
-  if (!context) process().pool.require_thread();
-  schedule(context, *new PostedFunction(std::move(work)));
+  if (context) return schedule(context, *new PostedFunction(std::move(work)));
+  process().pool.require_thread();
+  process().pool.post_last(*new PostedFunction(std::move(work)));
 }
 
 void rethrow_on(const ContextPtr& context) noexcept {

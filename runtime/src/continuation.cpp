@@ -222,7 +222,8 @@ void Step::start_on(ContextPtr context) {
   if (pool.is_exiting() && outlasts_shutdown()) return run();
   pool.require_thread();
   hold_clock(*dependent);
-  pool.post(*this);
+  // Writes to files start in the order of their calls, as far as the pool keeps one.
+  outlasts_shutdown() ? pool.post_last(*this) : pool.post(*this);
 }
 
 TaskState* Step::notify(Dispatch dispatch) noexcept {

@@ -215,8 +215,9 @@ Work* ThreadPool::search(Worker& worker) noexcept {
     for (int look = 0; look < looks; ++look) {
       if (stopping_) return nullptr;
       Work* work = WorkQueues::pop_local(*worker.queue);
-      if (!work) work = queues_.pop_shared(*worker.queue);
+      // What another thread has taken from the shared queue is older than what is still there.
       if (!work) work = queues_.steal(*worker.queue);
+      if (!work) work = queues_.pop_shared(*worker.queue);
       if (work) return work;
       if (look == 0 && taken_before == 0) taken_before = queues_.survey().taken;
       for (int pause = 0; pause < pauses_between_looks; ++pause) relax_processor();

@@ -65,6 +65,7 @@ TEST_F(AsyncLocal, FlowsIntoCallbacks) {
   name.set("b");
   source.cancel();
   context->drain();
+  later.get();
   EXPECT_EQ(log, "aaa");
 }
 
@@ -133,6 +134,7 @@ TEST_F(AsyncLocal, AValueEndsWithTheLastCodeThatSeesIt) {
   const auto task = hold();
   EXPECT_EQ(census.alive(), 1);
   context->drain();
+  EXPECT_TRUE(task.is_completed());
   EXPECT_EQ(census.alive(), 0);
 }
 

@@ -87,7 +87,7 @@ TEST_F(Task, UsingAnEmptyOrConsumedTaskIsAnError) {
   auto task = mn::from_result(1);
   auto await_twice = [&]() -> mn::Task<> {
     co_await task;
-    co_await task;
+    co_await task;  // mn-allow(async-consumed-task)
   };
   EXPECT_THROW(await_twice().get(), std::logic_error);
   EXPECT_FALSE(task.valid());

@@ -106,8 +106,10 @@ class Channel {
   /// A channel with no limit, whose writes never wait.
   Channel() : Channel(SIZE_MAX, 4096) {}
 
-  /// One that holds at most `capacity` items. Throws `std::invalid_argument` if that is 0.
-  explicit Channel(std::size_t capacity) : Channel(capacity, 1 << 20) {}
+  /// One that holds at most `capacity` items. Throws `std::invalid_argument` if that is below 1.
+  template <class Count, std::enable_if_t<std::is_convertible_v<Count, std::size_t>, int> = 0>
+  explicit Channel(Count capacity)
+      : Channel(capacity > 0 ? static_cast<std::size_t>(capacity) : 0, 1 << 20) {}
 
   // There is no move, so that no channel is ever empty.
   Channel(const Channel&) = default;

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 namespace mn {
@@ -46,8 +47,9 @@ class Semaphore {
   };
 
   /// Throws `std::invalid_argument` if `count` is negative.
-  explicit Semaphore(std::ptrdiff_t count) : permits_(std::make_shared<Permits>()) {
-    release(count);
+  template <class Count, std::enable_if_t<std::is_convertible_v<Count, std::ptrdiff_t>, int> = 0>
+  explicit Semaphore(Count count) : permits_(std::make_shared<Permits>()) {
+    release(static_cast<std::ptrdiff_t>(count));
   }
   Semaphore(const Semaphore&) = delete;
   Semaphore& operator=(const Semaphore&) = delete;

@@ -11,6 +11,7 @@
 #include <exception>
 #include <functional>
 #include <iterator>
+#include <memory>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -33,9 +34,10 @@ inline constexpr bool has_size = false;
 template <class Range>
 inline constexpr bool has_size<Range, decltype(void(std::size(std::declval<Range&>())))> = true;
 
-template <class Range>
+template <template <class> class Allocator, class Range>
 auto claim_all(Range& range) {
-  std::vector<std::decay_t<decltype(*std::begin(range))>> tasks;
+  using AnyTask = std::decay_t<decltype(*std::begin(range))>;
+  std::vector<AnyTask, Allocator<AnyTask>> tasks;
   if constexpr (has_size<Range>) tasks.reserve(std::size(range));
   for (auto&& task : range) tasks.push_back(detail::claim(task));
   return tasks;
@@ -62,8 +64,8 @@ void throw_first_failure(Tasks& tasks) {
   if (first) std::rethrow_exception(std::exchange(first, nullptr));
 }
 
-template <class AnyTask>
-TaskState* state_at(std::vector<AnyTask>& tasks, std::size_t index) noexcept {
+template <class AnyTask, class Allocator>
+TaskState* state_at(std::vector<AnyTask, Allocator>& tasks, std::size_t index) noexcept {
   return Access::state(tasks[index]).get();
 }
 template <class Tasks>
@@ -194,7 +196,7 @@ TupleElement<AnyTask> tuple_element_of(AnyTask& task) {
 /// any failed, it throws the failure of the first in the range.
 template <class Range, std::enable_if_t<!detail::is_any_task<Range>, int> = 0>
 auto when_all(Range&& range) {
-  return detail::collect_all(detail::claim_all(range), []([[maybe_unused]] auto& tasks) {
+  return detail::collect_all(detail::claim_all<detail::AwaitAllocator>(range), []([[maybe_unused]] auto& tasks) {
     using T = typename std::decay_t<decltype(tasks[0])>::value_type;
     if constexpr (!std::is_void_v<T>) {
       using Referent = std::remove_reference_t<T>;
@@ -221,7 +223,7 @@ auto when_all(Tasks&&... tasks) {
 /// An empty range throws `std::invalid_argument`.
 template <class Range, std::enable_if_t<!detail::is_any_task<Range>, int> = 0>
 auto when_any(Range&& range) {
-  return detail::collect_any(detail::claim_all(range));
+  return detail::collect_any(detail::claim_all<std::allocator>(range));
 }
 
 /// The same for tasks of any types. They come back in a tuple, or in an array if all have one type.

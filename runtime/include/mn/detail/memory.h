@@ -4,6 +4,7 @@
 #define MN_DETAIL_MEMORY_H
 
 #include <cstddef>
+#include <memory>
 #include <new>
 #include <utility>
 
@@ -31,6 +32,28 @@ struct Recycled {
   static void operator delete(void* memory, std::align_val_t alignment) noexcept {
     ::operator delete(memory, alignment);
   }
+};
+
+/// For a container of tasks that have started.
+template <class T>
+struct AwaitAllocator {
+  using value_type = T;
+  static constexpr bool is_plain = alignof(T) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__;
+
+  AwaitAllocator() = default;
+  template <class Other>
+  explicit AwaitAllocator(const AwaitAllocator<Other>&) noexcept {}
+
+  static T* allocate(std::size_t count) {
+    return is_plain ? static_cast<T*>(allocate_to_await(count * sizeof(T), nullptr))
+                    : std::allocator<T>().allocate(count);
+  }
+  static void deallocate(T* memory, std::size_t count) noexcept {
+    is_plain ? detail::deallocate(memory, count * sizeof(T))
+             : std::allocator<T>().deallocate(memory, count);
+  }
+  bool operator==(const AwaitAllocator&) const noexcept { return true; }
+  bool operator!=(const AwaitAllocator&) const noexcept { return false; }
 };
 
 /// `new T(args...)` for a `Recycled` class, through `allocate_to_await`.
