@@ -152,7 +152,8 @@ mn::Task<> parent(std::atomic<int>& running) {
   co_await mn::with_task_group([&](mn::TaskGroup& group) -> mn::Task<> {
     group.add(child(running));
     group.add(child(running), [](const auto&) {});
-    co_await mn::when_all(std::array{mn::with_timeout(for_ever, [&](const auto&) { return child(running); })});
+    co_await mn::when_all(
+        std::array{mn::with_timeout(for_ever, [&](const auto&) { return child(running); })});
     co_await mn::for_each_async(std::array{1, 2}, 1, [&](int) { return child(running); });
   });
 }

@@ -196,17 +196,19 @@ TupleElement<AnyTask> tuple_element_of(AnyTask& task) {
 /// any failed, it throws the failure of the first in the range.
 template <class Range, std::enable_if_t<!detail::is_any_task<Range>, int> = 0>
 auto when_all(Range&& range) {
-  return detail::collect_all(detail::claim_all<detail::AwaitAllocator>(range), []([[maybe_unused]] auto& tasks) {
-    using T = typename std::decay_t<decltype(tasks[0])>::value_type;
-    if constexpr (!std::is_void_v<T>) {
-      using Referent = std::remove_reference_t<T>;
-      std::vector<std::conditional_t<std::is_reference_v<T>, std::reference_wrapper<Referent>, T>>
-          results;
-      results.reserve(tasks.size());
-      for (auto& task : tasks) results.push_back(task.get());
-      return results;
-    }
-  });
+  return detail::collect_all(
+      detail::claim_all<detail::AwaitAllocator>(range), []([[maybe_unused]] auto& tasks) {
+        using T = typename std::decay_t<decltype(tasks[0])>::value_type;
+        if constexpr (!std::is_void_v<T>) {
+          using Referent = std::remove_reference_t<T>;
+          std::vector<
+              std::conditional_t<std::is_reference_v<T>, std::reference_wrapper<Referent>, T>>
+              results;
+          results.reserve(tasks.size());
+          for (auto& task : tasks) results.push_back(task.get());
+          return results;
+        }
+      });
 }
 
 /// The same for tasks of any types. Gives a tuple, with `std::monostate` for each `Task<>`.
