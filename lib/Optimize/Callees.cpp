@@ -15,6 +15,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -125,6 +126,22 @@ static uint64_t estimateFrame(const Callee &Called) {
   return Bytes;
 }
 
+/// Whether a frame needs more alignment than a caller's own allocator gives.
+static bool isOveraligned(const Callee &Called) {
+  const FunctionDecl &F = *Called.soleInstantiation();
+  const ASTContext &Context = F.getASTContext();
+  uint64_t Usual =
+      Context.getTargetInfo().getNewAlign() / Context.getCharWidth();
+  uint64_t Promise =
+      Context.getDeclAlign(coroutineBody(F).getPromiseDecl()).getQuantity();
+  return Promise > Usual ||
+         llvm::any_of(Called.Planned.Slots, [&](const Slot &Each) {
+           return Each.Alignment > Usual ||
+                  (Each.Declaration && Each.Declaration->getMaxAlignment() >
+                                           Usual * Context.getCharWidth());
+         });
+}
+
 /// Whether the compiler has been through the body of `Called` by the time that
 /// it comes to `Token`, in `Caller`. It leaves a class's members until its end.
 static bool isCompiledBefore(const Coroutine &Called, unsigned Token,
@@ -162,7 +179,7 @@ std::optional<PlacedCall> Callees::place(const CallExpr &Call,
       !isCompiledBefore(Called.Planned, Name.Begin, Caller, Stream))
     return std::nullopt;
   uint64_t Size = estimateFrame(Called);
-  if (Size > Coroutines.Limits.EmbeddedBytes)
+  if (Size > Coroutines.Limits.EmbeddedBytes || isOveraligned(Called))
     return std::nullopt;
   // The stand-in for the function has its parameters' types, and no more.
   if (isNothrow(&F) && !startsQuietly(F, Enabled.Symbols))
@@ -203,7 +220,7 @@ const std::string &Callees::idOf(Callee &Each) {
   const FunctionDecl &F = *Each.Planned.Function;
   const ASTContext &Context = F.getASTContext();
   PresumedLoc Where =
-      Context.getSourceManager().getPresumedLoc(F.getBody()->getBeginLoc());
+      Context.getSourceManager().getPresumedLoc(F.getLocation());
   std::string Text;
   llvm::raw_string_ostream Out(Text);
   PrintingPolicy Policy = Context.getPrintingPolicy();
@@ -222,9 +239,11 @@ std::string Callees::publish(Callee &Called) {
   const FunctionDecl &F = *Called.Planned.Function;
   // No call may be left that names it.
   if (Called.Tuned.PublishedAs.empty() && !F.isExternallyVisible()) {
-    TokenRange Name = TokenRange::at(
-        Stream.at(F.getQualifier() ? F.getQualifierLoc().getBeginLoc()
-                                   : F.getLocation()));
+    unsigned First = Stream.at(
+        F.getQualifier() ? F.getQualifierLoc().getBeginLoc() : F.getLocation());
+    while (Stream.is(First - 1, tok::l_paren))
+      --First;
+    TokenRange Name = TokenRange::at(First);
     Coroutines.Rewrites.push_back(
         {Name, form::WithAttribute("__unused__", Name)});
   }

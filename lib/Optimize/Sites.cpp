@@ -56,7 +56,7 @@ Sites findSites(ASTContext &Context, const Program &Coroutines) {
 
   Sites Result;
   for (const FunctionDecl *F : definedFunctions(Context)) {
-    if (!Files.contains(FileOf(F->getBody()->getBeginLoc())))
+    if (!Files.contains(FileOf(F->getLocation())))
       continue;
     forEachStatement(*F, [&](const Stmt &S) {
       if (const auto *Call = dyn_cast<CallExpr>(&S))

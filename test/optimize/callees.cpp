@@ -74,6 +74,71 @@ void test() { std::printf("%d\n", run(Caller::both())); }
 // PRINTS-NEXT: 7
 }  // namespace awaiters
 
+namespace alignment {
+// The caller's allocator gives no more alignment than it must.
+struct Sloppy : Usual {
+  struct Memory {
+    static void *operator new(std::size_t) {
+      alignas(64) static char arena[4096];
+      return arena + 16;
+    }
+    static void operator delete(void *) {}
+  };
+};
+[[gnu::noinline]] int offset(void *volatile address) { return int(reinterpret_cast<std::size_t>(address) % 64); }
+Task<> callee() {
+  alignas(64) char line[64];
+  co_await Pause();
+  co_return offset(line);
+}
+Task<Sloppy> caller() { co_return co_await callee(); }
+void test() { std::printf("%d\n", run(caller())); }
+// PRINTS-NEXT: 0
+}  // namespace alignment
+
+namespace declarations {
+Task<> guarded(int x) try {
+  if (x) throw x;
+  co_return 0;
+} catch (int thrown) {
+  co_return thrown;
+}
+Task<> counts() {
+  static int calls;
+  co_return ++calls;
+}
+struct Key {
+  Key(int number) : value(number) {}
+  friend Task<> by_argument(Key key) { co_return key.value; }
+  int value;
+};
+auto converts(const int (&all)[2], const int first[], int function(int), Key key) -> Task<> {
+  co_return all[1] + (first == nullptr) + function(key.value);
+}
+static Task<>(parenthesised)() { co_return 1; }
+Task<> defaulted(int line = __builtin_LINE()) { co_return line; }
+class Secret {
+  Task<> get() const & noexcept { co_return value; }
+  int value = 5;
+
+ public:
+  Task<> twice(const Secret *other) { co_return co_await get() + co_await other->get(); }
+};
+Task<> all() {
+  std::printf("%d ", co_await guarded(3));
+  std::printf("%d ", run(counts()));
+  std::printf("%d ", co_await counts());
+  std::printf("%d ", co_await by_argument(Key(4)));
+  std::printf("%d ", co_await converts({1, 2}, 0, [](int x) { return x; }, 3));
+  std::printf("%d ", co_await parenthesised());
+  std::printf("%d ", co_await defaulted() - __LINE__);
+  Secret secret;
+  co_return co_await secret.twice(&secret);
+}
+void test() { std::printf("%d\n", run(all())); }
+// PRINTS-NEXT: 3 1 2 4 6 1 0 10
+}  // namespace declarations
+
 namespace stack {
 // Natively, only one of these buffers is on the stack at a time.
 [[gnu::noinline]] int touch(volatile char *buffer) { return buffer[0] = 1, buffer[0]; }
@@ -129,6 +194,8 @@ void test() {
 int main() {
   specialisations::test();
   awaiters::test();
+  alignment::test();
+  declarations::test();
   stack::test();
   nothrow::test();
 }

@@ -47,15 +47,24 @@ __attribute__((__noinline__)) void move_to_heap(Frame& from, std::ptrdiff_t awai
                                                 void (*end)(void*)) {
   using Memory = typename Frame::template memory<>;
   Frame* current = &from;
-  const auto awaiter_in = [awaiter](Frame& in) { return in.head.promise.bytes + awaiter; };
+  struct unwinding {
+    ~unwinding() {
+      if (end) end(frame->head.promise.bytes + awaiter);
+    }
+    Frame*& frame;
+    std::ptrdiff_t awaiter;
+    void (*end)(void*);
+  };
   MN_TRY {
+    unwinding guard{current, awaiter, end};
     current = static_cast<Frame*>(Memory::allocate(rank<2>(), sizeof(Frame)));
     __builtin_memcpy(static_cast<void*>(current), &from, sizeof(Frame));
     current->head.abi = {resume_entry<Frame>, destroy_entry<Frame, Memory>};
-    if (suspend_on(awaiter_in(*current), current->head.promise)) return;
+    const bool waits = suspend_on(current->head.promise.bytes + awaiter, current->head.promise);
+    guard.end = nullptr;
+    if (waits) return;
   }
   MN_CATCH_ALL {
-    end(awaiter_in(*current));
     current->head.promise->unhandled_exception();
     current->head.promise->end_unsuspended();
     if (current != &from) Memory::release(current, sizeof(Frame));
@@ -77,6 +86,7 @@ MN_INLINE if_moving<Machine, Result> start(const char* name, MoveNext& move_next
   Promise& promise = *::new (local->head.promise) Promise;
   mnx::tell_name(rank<1>(), promise, name);
   Result result = promise.get_return_object();
+  static_cast<void>(promise.initial_suspend());
 
   first_step current;
   MN_TRY {
