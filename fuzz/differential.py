@@ -3,11 +3,12 @@
 import argparse
 import itertools
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from fuzz import toolchain
+from fuzz import optimizations, toolchain
 from fuzz.compare import Failure, compare
 from fuzz.generate import Case, generate, program
 from fuzz.process import ROOT, cpu_seconds
@@ -44,14 +45,20 @@ def report(failure: Failure, directory: Path) -> None:
 
 def main(options: argparse.Namespace) -> bool:
     cases = coroutines = failures = 0
+    fired: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
         reference, builds = toolchain.prepare(options, Path(scratch))
+        optimizes = any(build.lowering == "--optimize" for build in builds)
 
-        def check(batch: list[Case]) -> tuple[list[Case], list[Failure]]:
+        def check(batch: list[Case]) -> tuple[list[Case], list[Failure], Counter[str]]:
             with tempfile.TemporaryDirectory(dir=scratch) as directory:
-                return batch, list(compare(reference, builds, batch, Path(directory)))
+                found = list(compare(reference, builds, batch, Path(directory)))
+                failed = {failure.case for failure in found}
+                passed = program(case for case in batch if case not in failed)
+                return batch, found, optimizations.count(passed, options.std, Path(directory))
 
-        for batch, found in pool.map(check, batches(options)):
+        for batch, found, counts in pool.map(check, batches(options)):
+            fired += counts
             for failure in found:
                 report(failure, options.failures)
             cases += len(batch)
@@ -62,4 +69,4 @@ def main(options: argparse.Namespace) -> bool:
                 f"({cpu_seconds():.0f} s of processor time)",
                 flush=True,
             )
-    return failures == 0
+    return (not optimizes or optimizations.report(fired)) and failures == 0

@@ -23,6 +23,8 @@ class Build:
     compiler: list[str]
     lowering: str | None
     objects: list[str]
+    # With this option, a second copy of the program is lowered for the linker to choose from.
+    rival: str | None = None
 
     def strict(self) -> "Build":
         """For programs that no grammar keeps well-defined: it fails on most that are not."""
@@ -30,17 +32,28 @@ class Build:
         flags = [*shlex.split(SANITIZE), *(f"-Werror={name}" for name in warnings)]
         return replace(self, compiler=[*self.compiler, *flags])
 
+    def command(self, lowering: str | None, *arguments: str) -> list[str]:
+        command = [*self.compiler, f"-I{HARNESS}", SOURCE, *arguments]
+        if not lowering:
+            return [*command, "-DNATIVE"]
+        return [str(BIN / "movenext-cc"), "--no-runtime", "--verify", lowering, *command]
+
     def compile(self, source: str, directory: Path) -> Outcome:
         """Makes the program `directory/name`."""
-        command = [*self.compiler, f"-I{HARNESS}", SOURCE, *self.objects, "-o", self.name]
-        if self.lowering:
-            options = ["--no-runtime", "--verify", self.lowering]
-            command = [str(BIN / "movenext-cc"), *options, *command]
-        else:
-            command.append("-DNATIVE")
-            source = as_standard(source)
-        write(directory / SOURCE, source)
-        return run(command, directory, COMPILE_SECONDS)
+        write(directory / SOURCE, source if self.lowering else as_standard(source))
+        commands = [self.command(self.lowering, *self.objects, "-o", self.name)]
+        if self.rival:
+            # Once weak and first, the rival supplies the inline functions and no others.
+            commands = [
+                self.command(self.rival, "-DSECOND_FILE", "-c", "-o", "rival.o"),
+                ["objcopy", "--weaken", "rival.o"],
+                self.command(self.lowering, "-c", "-o", "own.o"),
+                [*self.compiler, "rival.o", "own.o", *self.objects, "-o", self.name],
+            ]
+        for command in commands:
+            if (outcome := run(command, directory, COMPILE_SECONDS)).status != 0:
+                break
+        return outcome
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -60,9 +73,21 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lowering",
         choices=("optimize", "no-optimize"),
-        nargs="+",
+        nargs="*",
         default=["no-optimize", "optimize"],
         help="the options of movenext-cc to try (default: both)",
+    )
+    parser.add_argument(
+        "--release",
+        nargs="*",
+        default=["g++", "clang++-22"],
+        metavar="COMPILER",
+        help="each also builds at -O2, with no sanitizer (default: g++ and clang++-22)",
+    )
+    parser.add_argument(
+        "--two-files",
+        action="store_true",
+        help="also link optimised code with the inline functions of plain code",
     )
 
 
@@ -79,8 +104,22 @@ def compile_harness(compiler: list[str], prefix: Path) -> list[str]:
 def prepare(options: argparse.Namespace, directory: Path) -> tuple[Build, list[Build]]:
     """The reference build and the lowered ones. Their harnesses are compiled into `directory`."""
     native = [*shlex.split(options.reference), "-std=c++20"]
-    plain = [*shlex.split(options.compiler), f"-std=c++{options.std}", "-w"]
-    plain += shlex.split(options.flags)
     reference = Build("native", native, None, compile_harness(native, directory / "native"))
-    objects = compile_harness(plain, directory / "lowered")
-    return reference, [Build(name, plain, f"--{name}", objects) for name in options.lowering]
+    common = [f"-std=c++{options.std}", "-w"]
+    builds = []
+    if options.lowering:
+        checked = [*shlex.split(options.compiler), *common, *shlex.split(options.flags)]
+        objects = compile_harness(checked, directory / "checked")
+        builds += [Build(name, checked, f"--{name}", objects) for name in options.lowering]
+    if options.two_files:
+        # AddressSanitizer's records of globals do not survive their being made weak.
+        plain = [*shlex.split(options.compiler), *common]
+        objects = compile_harness(plain, directory / "two-files")
+        builds.append(Build("two-files", plain, "--optimize", objects, "--no-optimize"))
+    for compiler in map(shlex.split, options.release):
+        name = f"{Path(compiler[0]).name}-O2"
+        objects = compile_harness([*compiler, *common], directory / name)
+        builds.append(Build(name, [*compiler, *common, "-O2"], "--optimize", objects))
+    if not builds:
+        raise SystemExit("no build of lowered code is left to compare")
+    return reference, builds

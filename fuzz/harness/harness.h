@@ -6,6 +6,7 @@
 #include "awaiters.h"
 #include "coroutines.h"
 #include "forms.h"
+#include "mobile.h"
 #include "objects.h"
 #include "trial.h"
 
@@ -33,6 +34,14 @@ extern "C" void __cxa_free_exception(void* /*exception*/) noexcept {}
 #include <mn/keywords.h>
 #define ON_ERROR(kept) catch (const Error& error)
 #define RETHROW(kept) throw
+#endif
+
+#ifdef SECOND_FILE
+// It only offers the linker other copies of the inline functions.
+struct Unregistered {
+  constexpr Unregistered(unsigned long /*seed*/, void (* /*start*/)()) {}
+};
+#define Case Unregistered
 #endif
 
 struct Caught {

@@ -101,6 +101,8 @@ void schedule(void (*resume)(void*), void* frame) noexcept {
   trial.frame = frame;
 }
 
+void* unschedule() noexcept { return std::exchange(trial.frame, nullptr); }
+
 void play() {
   while (trial.frame && trial.resumptions != trial.destroy_at) {
     note("resumption", trial.resumptions++);

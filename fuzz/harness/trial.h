@@ -29,6 +29,8 @@ bool again() noexcept;
 
 // Says what play() resumes next.
 void schedule(void (*resume)(void*), void* frame) noexcept;
+// Takes back the frame that play() has left suspended, if any.
+void* unschedule() noexcept;
 // Resumes until nothing is left to resume, or until it is time to destroy the coroutine.
 void play();
 // Whether play() has returned.

@@ -1,0 +1,36 @@
+"""Counts how often each optimisation fires in random programs."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from fuzz.process import BIN, run, write
+from fuzz.toolchain import COMPILE_SECONDS, HARNESS, SOURCE
+
+# What each one writes. A plan would not show the loops in plain functions.
+TRACES = {
+    "embedded call": r"child_\d+\.function\(",
+    "direct call": r"mnx::waits_for\(",
+    "completed call": r"await_ready\(\)\)\) (m\.)?child_\d+->call",
+    "embedded loop": r"mnx::local<|mnx::increment<\w+>\(.*child_",
+    "guessed loop": r"mnx::guess<",
+    "eager start": r"mnx::eager\b",
+    "moving frame": r"mnx::moving\b",
+}
+
+
+def count(source: str, level: int, directory: Path) -> Counter[str]:
+    """Nothing is counted in a program that is refused."""
+    write(directory / SOURCE, source)
+    command = [str(BIN / "movenext"), "--optimize", SOURCE, "--", f"-std=c++{level}"]
+    lowered = run([*command, f"-I{HARNESS}"], directory, COMPILE_SECONDS).output
+    return Counter({name: len(re.findall(trace, lowered)) for name, trace in TRACES.items()})
+
+
+def report(fired: Counter[str]) -> bool:
+    """Whether each has fired."""
+    print("optimisations:", ", ".join(f"{fired[name]} {name}s" for name in TRACES))
+    missing = [name for name in TRACES if not fired[name]]
+    if missing:
+        print("error: these never fired:", ", ".join(missing))
+    return not missing
