@@ -1,5 +1,8 @@
 /* An MPS2 board with a Cortex-M3. QEMU loads the program into its RAM. */
 MEMORY { ram (rwx) : ORIGIN = 0, LENGTH = 4M }
+/* The heap, and the stack once newlib has started, are in its 16 MB of PSRAM. */
+end = 0x21000000;
+__end__ = end;
 stack_top = ORIGIN(ram) + LENGTH(ram);
 
 SECTIONS {
@@ -8,6 +11,4 @@ SECTIONS {
   .init_array : { __init_array_start = .; KEEP(*(SORT(.init_array*))) __init_array_end = .; } > ram
   .data : { *(.data*) } > ram
   .bss : { __bss_start__ = .; *(.bss*) *(COMMON) __bss_end__ = .; } > ram
-  end = .;
-  __end__ = .;
 }

@@ -2,3 +2,6 @@
 extern char stack_top[];
 void start() __asm__("_start");
 __attribute__((used, section(".vectors"))) static void* const vectors[] = {stack_top, (void*)start};
+
+// libstdc++'s std::string brings in its random device, which nothing here uses.
+extern "C" int getentropy(void*, unsigned) { return -1; }
