@@ -188,12 +188,12 @@ void HeldDiagnostics::noteWarning(const Diagnostic &Info, bool IsNote) {
 }
 
 void HeldDiagnostics::forgiveForeignCode() {
-  if (Held.empty() || PP.getDiagnostics().hasFatalErrorOccurred())
+  if (PP.getDiagnostics().hasFatalErrorOccurred())
     return;
   llvm::erase_if(Held, [&](const Entry &E) {
     return E.Confined && !Foreign.hasCoroutine(*E.Confined);
   });
-  if (Held.empty())
+  if (Held.empty() && PP.getDiagnostics().hasErrorOccurred())
     PP.getDiagnostics().Reset(/*soft=*/true);
 }
 
@@ -205,7 +205,9 @@ void HeldDiagnostics::HandleDiagnostic(DiagnosticsEngine::Level Level,
                 Info.getID() < diag::DIAG_UPPER_LIMIT;
   if (InWarning)
     return noteWarning(Info, IsNote);
-  if (Level == DiagnosticsEngine::Fatal && Foreign.hasStopped()) {
+  // A machine may take the address of a label, as GCC's coroutines may.
+  if (Info.getID() == diag::err_coro_invalid_addr_of_label ||
+      (Level == DiagnosticsEngine::Fatal && Foreign.hasStopped())) {
     DropNotes = true;
     return;
   }
