@@ -85,7 +85,7 @@ public:
       Regions.pop_back();
   }
 
-  /// The latest such place before a token.
+  /// The latest place before a token that is outside any module.
   SourceLocation before(unsigned Token) const {
     SourceLocation Loc = call(startOf(Token));
     // GCC wants headers before imports, and they must be no part of a module.
@@ -93,12 +93,17 @@ public:
          {Unit.Module.FirstImport, Unit.Module.Declaration})
       if (Limit.isValid() && isBefore(Limit, Loc))
         Loc = Limit;
+    return Loc;
+  }
+
+  /// The latest place, from `Loc` back, that is also outside the pragmas.
+  SourceLocation outsidePragmas(SourceLocation Loc) const {
     for (SourceRange Region : llvm::reverse(Regions))
       if (isBefore(Region.getBegin(), Loc) &&
           (Region.getEnd().isInvalid() || isBefore(Loc, Region.getEnd()))) {
-        unsigned First = tokenAfter(Region.getBegin());
-        Loc = startOf(First) == First ? SM.getExpansionLoc(Region.getBegin())
-                                      : call(startOf(First));
+        SourceLocation Begin = inFileAround(Region.getBegin(), Loc);
+        unsigned First = tokenAfter(Begin);
+        Loc = startOf(First) == First ? Begin : call(startOf(First));
       }
     return Loc;
   }
@@ -121,6 +126,23 @@ private:
   bool isBefore(SourceLocation A, SourceLocation B) const {
     return SM.isBeforeInTranslationUnit(SM.getExpansionLoc(A),
                                         SM.getExpansionLoc(B));
+  }
+
+  /// `Loc`, or the start of the `#include` that leads to it from a file that
+  /// also leads to `Inner`. A header of pragmas is no place for ours.
+  SourceLocation inFileAround(SourceLocation Loc, SourceLocation Inner) const {
+    auto Up = [&](SourceLocation From) {
+      return SM.getExpansionLoc(SM.getIncludeLoc(SM.getFileID(From)));
+    };
+    llvm::SmallDenseSet<FileID> Around;
+    for (; Inner.isValid(); Inner = Up(Inner))
+      Around.insert(SM.getFileID(Inner));
+    Loc = SM.getExpansionLoc(Loc);
+    while (!Around.contains(SM.getFileID(Loc)) && Up(Loc).isValid() &&
+           SM.getFileEntryRefForID(SM.getFileID(Up(Loc))))
+      Loc = Up(Loc).getLocWithOffset(1 -
+                                     int(SM.getSpellingColumnNumber(Up(Loc))));
+    return Loc;
   }
 
   /// The first token at `Loc` or after it.
@@ -156,13 +178,23 @@ void insertSupport(Edits &Into, const ParsedUnit &Unit, const Tokens &Stream,
     return;
   const SourceManager &SM = Unit.Context.getSourceManager();
   Placer Places(Unit, Stream);
-  llvm::DenseSet<FileID> Done;
+  std::vector<SourceLocation> Chosen;
+  llvm::DenseSet<FileID> Done, DoneEarlier;
   for (unsigned User : Users) {
     SourceLocation Loc = Places.before(User);
-    auto [File, Offset] = SM.getDecomposedLoc(Loc);
-    if (!Done.insert(File).second)
+    if (!Done.insert(SM.getFileID(Loc)).second)
       continue;
+    Chosen.push_back(Loc);
+    // The pragma may be in a branch that the compiler does not take. If it is
+    // not, the later
+    // `#include` does nothing.
+    if (SourceLocation Earlier = Places.outsidePragmas(Loc);
+        Earlier != Loc && DoneEarlier.insert(SM.getFileID(Earlier)).second)
+      Chosen.push_back(Earlier);
+  }
 
+  for (SourceLocation Loc : Chosen) {
+    auto [File, Offset] = SM.getDecomposedLoc(Loc);
     StringRef Buffer = SM.getBufferData(File);
     unsigned Point =
         insertionPoint(Buffer, Places.endOfTokenBefore(Loc), Offset);

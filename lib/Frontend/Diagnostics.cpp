@@ -167,6 +167,7 @@ HeldDiagnostics::~HeldDiagnostics() {
 
 std::vector<StoredDiagnostic> HeldDiagnostics::all() const {
   std::vector<StoredDiagnostic> All;
+  All.reserve(Held.size());
   for (const Entry &E : Held)
     All.push_back(E.Diagnostic);
   return All;
