@@ -68,7 +68,7 @@ static void forceResumptions(CallGraph::Functions Instantiations,
 }
 
 static void force(const FunctionDecl &F, Callees &Known) {
-  const FunctionDecl &Written = patternOf(F);
+  const FunctionDecl &Written = *patternOf(&F);
   if (!Known.ConsideredForInlining.insert(&Written).second)
     return;
   TokenRange Whole = Known.Stream.of(

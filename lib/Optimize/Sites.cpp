@@ -103,9 +103,9 @@ CallGraph::Functions CallGraph::calledBy(const FunctionDecl &F) {
   return Result;
 }
 
-const FunctionDecl &patternOf(const FunctionDecl &F) {
-  const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
-  return Pattern ? *Pattern : F;
+const FunctionDecl *patternOf(const FunctionDecl *F) {
+  const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
+  return Pattern ? Pattern : F;
 }
 
 void CallGraph::readWholeUnit(ASTContext &Context) {
@@ -114,7 +114,7 @@ void CallGraph::readWholeUnit(ASTContext &Context) {
   for (const FunctionDecl *F : definedFunctions(Context)) {
     if (F->isDependentContext())
       continue;
-    Instantiations[&patternOf(*F)].push_back(F);
+    Instantiations[patternOf(F)].push_back(F);
     for (const FunctionDecl *Each : calledBy(*F))
       Callers[Each].push_back(F);
   }

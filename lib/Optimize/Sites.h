@@ -47,7 +47,7 @@ struct Sites {
 Sites findSites(clang::ASTContext &Context, const Program &Coroutines);
 
 /// The function that the user wrote for `F`.
-const clang::FunctionDecl &patternOf(const clang::FunctionDecl &F);
+const clang::FunctionDecl *patternOf(const clang::FunctionDecl *F);
 
 /// The calls in the unit, and those that the optimiser adds. clang::CallGraph
 /// leaves out destructors and functions that are only named, and visits the
