@@ -21,7 +21,9 @@ static void tune(Callee &Each, const Callees &Known) {
   // A compiler would write out each end once for every way out of its scope.
   for (Slot *Child : Each.Uncopied)
     Child->EndsByCall = Each.Uncopied.size() > 1;
-  Tuned.Pooled = Enabled.has(Optimization::Pool);
+  Tuned.Pooled = Enabled.has(Optimization::Pool) &&
+                 llvm::all_of(Planned.Instantiations,
+                              [](auto *F) { return allocatesPlainly(*F); });
   Tuned.NoTransfers = Enabled.has(Optimization::Direct) && !Planned.MayTransfer;
   if (Each.CanInline && Each.Weight <= Planned.Limits.CopiedWeight &&
       Each.startsAtOnce())

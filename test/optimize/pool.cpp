@@ -26,6 +26,20 @@ void operator delete(void *block, std::size_t) noexcept { operator delete(block)
 
 [[gnu::noinline]] Task<> one() { co_return 1; }
 
+// Each has half of an allocator, and leaves the other half to the global functions.
+struct Allocates : Usual {
+  struct Memory {
+    static void *operator new(std::size_t size, int) { return ::operator new(size); }
+  };
+};
+struct Frees : Usual {
+  struct Memory {
+    static void operator delete(void *block) { ::operator delete(block); }
+  };
+};
+[[gnu::noinline]] Task<Allocates> allocates(int) { co_return 1; }
+[[gnu::noinline]] Task<Frees> frees() { co_return 1; }
+
 std::optional<Task<>> tasks[10000];
 
 void on_a_thread(void *(*work)(void *)) {
@@ -42,6 +56,13 @@ int main() {
   });
   // CHECK: made 1, live 0
   // OFF: made 100, live 0
+
+  on_a_thread([](void *) -> void * {
+    run(one()), run(frees()), run(allocates(0));
+    std::printf("then live %d\n", live.load());
+    return nullptr;
+  });
+  // CHECK-NEXT: then live 0
 
   for (auto &task : tasks) task.emplace(one());
   on_a_thread([](void *) -> void * {

@@ -144,11 +144,26 @@ using pool = std::conditional_t<MN_HOSTED, unpooled, heap<false>>;
 
 #endif
 
+// The optimiser pools no frame whose promise has half of an allocator, which would be given the
+// pool's blocks or give it others. This is for the instantiations that it has not seen.
+template <class Promise>
+auto has_allocator(rank<3>) -> decltype(Promise::operator new(0), flag<true>());
+template <class Promise>
+auto has_allocator(rank<2>) -> decltype(Promise::operator delete(nullptr), flag<true>());
+template <class Promise>
+auto has_allocator(rank<1>) -> decltype(Promise::operator delete(nullptr, 0), flag<true>());
+template <class Promise>
+flag<false> has_allocator(rank<0>);
+
+template <class Promise>
+constexpr bool can_pool =
+    !may_fail<Promise>::value && !decltype(mnx::has_allocator<Promise>(rank<3>()))::value;
+
 // Where the memory of a frame comes from.
 template <class Promise, bool Pooled, std::size_t Size, std::size_t Alignment>
 using memory_for =
     allocator<Promise,
-              std::conditional_t<Pooled && !may_fail<Promise>::value && Size <= largest_pooled &&
+              std::conditional_t<Pooled && can_pool<Promise> && Size <= largest_pooled &&
                                      Alignment <= alignof(std::max_align_t),
                                  pool<Size>, heap_for<may_fail<Promise>::value, Alignment>>>;
 
