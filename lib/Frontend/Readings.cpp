@@ -131,7 +131,8 @@ Reading Readings::readingOf(const BitVector &ForClang) const {
 bool Readings::tryChosen() {
   BitVector ForClang = chooseForClang();
   BitVector Deciding = ForClang;
-  if (is_contained(Tried, Deciding &= Sensitive))
+  Deciding &= Sensitive;
+  if (is_contained(Tried, Deciding))
     return false;
   Tried.push_back(std::move(Deciding));
   Current = readingOf(ForClang);

@@ -250,7 +250,7 @@ Token standInFor(Token &Embed, Preprocessor &PP) {
   StandIn.setKind(tok::numeric_constant);
   StandIn.setLocation(SM.getLocForStartOfFile(File));
   StandIn.setLength(Values.size());
-  StandIn.setLiteralData(SM.getBufferData(File).data());
+  StandIn.setLiteralData(SM.getCharacterData(StandIn.getLocation()));
   Embed.setAnnotationRange(StandIn.getLocation());
   return StandIn;
 }
