@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t no_winner = std::numeric_limits<std::size_t>::max();
 }  // namespace
 
+// NOLINTBEGIN(bugprone-pointer-arithmetic-on-polymorphic-object): an edge is final.
 struct AnyGate::Edge final : Waiter {
   Edge(AnyGate& gate, TaskState& awaited) noexcept : Waiter(&gate), task(awaited) {}
 
@@ -57,6 +58,7 @@ std::size_t AnyGate::list_awaited(TaskVisitor& visitor) const {
   for (const Edge* edge = edges_; edge != edges_ + count_; ++edge) visitor.visit(edge->task);
   return count_;
 }
+// NOLINTEND(bugprone-pointer-arithmetic-on-polymorphic-object)
 
 struct GroupGate::Member final : Waiter, Link, Recycled {
   Member(GroupGate& gate, TaskState& awaited, bool shared) noexcept

@@ -17,8 +17,8 @@
 #include <new>
 #include <string_view>
 
-// With an old C library, a program that opens no plugin has no dlopen.
-#pragma weak dlopen
+// With an old C library, a program that opens no plugin has no dlsym.
+#pragma weak dlsym
 
 namespace mn::detail {
 
@@ -107,6 +107,13 @@ ThreadData& make_thread_data(Process& process) noexcept {
   return data;
 }
 
+/// The pool may be in a library's code even after its last task has finished.
+void keep_loaded(const char* library) noexcept {
+  // To name dlopen would draw a warning from every static link.
+  if (void* open = dlsym ? dlsym(RTLD_DEFAULT, "dlopen") : nullptr)
+    reinterpret_cast<decltype(&dlopen)>(open)(library, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 /// This runs while the copy's file is being loaded, so no two copies are here at once.
 Process& find_process() noexcept {
   if (Process* known = mn_runtime_copy.process) return *known;
@@ -121,8 +128,7 @@ Process& find_process() noexcept {
     process = ::new (storage.data()) Process;
     process->thread_data = make_thread_data;
   }
-  // The pool may be in a library's code even after its last task has finished, so it must stay.
-  if (dlopen && own_file && *own_file) dlopen(own_file, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  if (own_file && *own_file) keep_loaded(own_file);
   mn_runtime_copy.process = process;
   if (process->counts_calls) counts_calls = true;
   return *process;

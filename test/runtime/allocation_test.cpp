@@ -17,7 +17,7 @@ std::atomic<bool> keeps_failing{false};
 
 void* operator new(std::size_t size) {
   if (allowed == 0 && keeps_failing) throw std::bad_alloc();
-  if (allowed >= 0 && allowed-- == 0) throw std::bad_alloc();
+  if (allowed >= 0 && allowed.fetch_sub(1) == 0) throw std::bad_alloc();
   ++allocations;
   ++live;
   if (void* memory = std::malloc(size + 1)) return memory;

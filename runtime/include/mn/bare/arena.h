@@ -19,7 +19,8 @@ class Arena {
   Arena(void* memory, std::size_t size) noexcept {
     const std::size_t skip = (unit - reinterpret_cast<std::uintptr_t>(memory) % unit) % unit;
     if (size < skip + unit) return;
-    begin_ = top_ = static_cast<Block*>(static_cast<void*>(static_cast<char*>(memory) + skip));
+    void* aligned = static_cast<char*>(memory) + skip;
+    begin_ = top_ = static_cast<Block*>(aligned);
     end_ = begin_ + (size - skip) / unit;
   }
   Arena(const Arena&) = delete;

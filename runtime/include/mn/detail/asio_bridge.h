@@ -288,6 +288,7 @@ struct AsioAsyncResult {
   using return_type = Task<typename Handler::Result::type>;
 
   template <class Initiation, class... InitiationArgs>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): some can be called only as rvalues.
   static return_type initiate(Initiation initiation, UseTask /*token*/, InitiationArgs&&... args) {
     Handler handler;
     return_type task = prepare(handler, initiation);
