@@ -1,6 +1,10 @@
 // What the optimiser does to a range-for over a generator.
 // RUN: %lower | FileCheck %s
 // RUN: %run-all
+// GCC inlines less at these levels, and a forced function that it finds late is an error.
+// RUN: %movenext-cc --no-runtime %cxx -std=c++17 -O1 -c %s -o %t.o
+// RUN: %movenext-cc --no-runtime %cxx -std=c++17 -Og -c %s -o %t.o
+// RUN: %movenext-cc --no-runtime %cxx -std=c++17 -O1 -c %S/../conformance/flow-range-for.cpp -o %t.o
 #include "Inputs/tasks.h"
 
 template <bool Leaks = false> struct Numbers {

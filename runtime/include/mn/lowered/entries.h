@@ -76,9 +76,9 @@ MN_INLINE void follow(void* next) {
   if (next) static_cast<entries*>(next)->resume(next);
 }
 
-// The same as a call of the entry, less one call if that is drive(). GCC sees where it goes, even
-// if it inlines this late, because the entry is an argument.
-inline void resume(resume_function entry, void* frame) {
+// The same as a call of the entry, less one call if that is drive().
+MN_INLINE void resume(void* frame) {
+  const resume_function entry = static_cast<entries*>(frame)->resume;
   if (entry != &drive) return entry(frame);
   follow(advance_of(frame)(frame, no_calls).next);
 }
