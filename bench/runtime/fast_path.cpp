@@ -56,5 +56,10 @@ int measure(const char* name) {
 }
 
 int main() {
-  return measure<plain>("from_result") || measure<lowered>("async") || measure<by_hand>("by_hand");
+  if (measure<plain>("from_result") || measure<lowered>("async") || measure<by_hand>("by_hand"))
+    return EXIT_FAILURE;
+  // From the first value on, each call counts itself.
+  const mn::AsyncLocal<int> local;
+  local.set(1);
+  return measure<lowered>("async_local");
 }

@@ -101,7 +101,13 @@ TEST_F(AsyncLocal, FlowsAcrossAnyAwaiterAndInAnyCoroutine) {
 
 namespace elsewhere {
 
-Latch& operator co_await(std::reference_wrapper<Latch> latch) { return latch; }
+struct AtLatch {
+  bool await_ready() const { return latch.open; }
+  void await_suspend(std::coroutine_handle<> handle) const { latch.waiter = handle; }
+  void await_resume() const {}
+  Latch& latch;
+};
+AtLatch operator co_await(std::reference_wrapper<Latch> latch) { return {latch}; }
 
 mn::Task<int> keep_across(Latch& latch, const mn::AsyncLocal<int>& number) {
   number.set(1);
