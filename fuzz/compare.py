@@ -85,12 +85,16 @@ def build_and_run(build: Build, cases: list[Case], directory: Path, results: Res
     build_and_run(build, rest[half:], directory, results)
 
 
-def normalized(case: Case, log: str) -> str:
-    """Compilers differ in how they unwind a half-built array, or an aggregate that extends a
-    temporary's life: in whether its parts end before the temporaries of their initialisers."""
+def normalized(case: Case, build: Build, log: str) -> str:
+    """Hides what compilers differ in, which docs/testing.md lists."""
+    unwound = "~~"
+    if build.is_gcc() and "throw Error{" in case.text:
+        log, unwound = log.replace("~~", "~"), "~"
     if ANY_ORDER not in case.text:
         return log
-    return re.sub(r"(?m)(^~~.*\n)+", lambda ends: "".join(sorted(ends[0].splitlines(True))), log)
+    return re.sub(
+        rf"(?m)(^{unwound}.*\n)+", lambda ends: "".join(sorted(ends[0].splitlines(True))), log
+    )
 
 
 def first_difference(expected: str, actual: str) -> str:
@@ -119,7 +123,7 @@ def compare(
         ran = [case for case in cases if case.seed in actual.logs]
         cases = []
         for case in ran:
-            logs = [normalized(case, each.logs[case.seed]) for each in (expected, actual)]
+            logs = [normalized(case, build, each.logs[case.seed]) for each in (expected, actual)]
             if logs[0] == logs[1]:
                 cases.append(case)
             else:

@@ -26,6 +26,9 @@ class Build:
     # With this option, a second copy of the program is lowered for the linker to choose from.
     rival: str | None = None
 
+    def is_gcc(self) -> bool:
+        return "clang" not in Path(self.compiler[0]).name
+
     def strict(self) -> "Build":
         """For programs that no grammar keeps well-defined: it fails on most that are not."""
         warnings = ("return-type", "uninitialized", "unsequenced", "dangling")
