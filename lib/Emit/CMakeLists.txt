@@ -16,6 +16,7 @@ movenext_add_library(movenextEmit
   Renderer.cpp
   Rewrites.cpp
   Routes.cpp
+  Shielding.cpp
   SourceText.cpp
   SpellForms.cpp
   SpellSteps.cpp

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "FileEdits.h"
+#include "Shielding.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -96,11 +97,16 @@ Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,
                                       "all of its body in one"));
       continue;
     }
-    Fragment Text =
-        Renderer(*Source, Stream, Rewritten, WriteBody).renderAll() +
-        Source->counterUses() + Fragment::line(Source->endLine());
     unsigned Begin = Source->beginOffset();
     FileID File = Source->file();
+    Fragment Text = Renderer(*Source, Stream, Rewritten, WriteBody).renderAll();
+    if (WriteBody)
+      Text =
+          withoutClashingMacros(std::move(Text),
+                                {SM.getComposedLoc(File, Begin),
+                                 SM.getComposedLoc(File, Source->endOffset())},
+                                Unit);
+    Text += Source->counterUses() + Fragment::line(Source->endLine());
     auto [Finished, Origins] = Text.finish(
         {Options.LineDirectives ? Source->line(Source->range().Begin) : 0,
          lineEndAt(SM.getBufferData(File), Begin), File});

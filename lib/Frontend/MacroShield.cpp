@@ -7,6 +7,7 @@
 #include "MacroShield.h"
 #include "Identity.h"
 #include "RawTokens.h"
+#include "movenext/Frontend/ParsedUnit.h"
 #include "movenext/Frontend/Shield.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -74,6 +75,13 @@ void MacroShield::MacroDefined(const Token &Name, const MacroDirective *) {
        (SM.isWrittenInMainFile(Loc) || SM.isWrittenInCommandLineFile(Loc))) ||
       supportWords().contains(Word))
     Clashing.insert(Name.getIdentifierInfo());
+  noteUse(Name);
+}
+
+void MacroShield::noteUse(const Token &Name) {
+  if (Clashing.contains(Name.getIdentifierInfo()))
+    Uses[Name.getIdentifierInfo()->getName()].push_back(
+        PP.getSourceManager().getExpansionLoc(Name.getLocation()));
 }
 
 std::vector<std::string> MacroShield::neededFor(FileEntryRef File) const {
@@ -88,11 +96,10 @@ std::vector<std::string> MacroShield::neededFor(FileEntryRef File) const {
   return Names;
 }
 
-std::vector<std::string> MacroShield::all() const {
-  std::vector<std::string> Names;
+void MacroShield::finish(ParsedUnit &Unit) {
   for (const IdentifierInfo *Name : Clashing)
-    Names.push_back(Name->getName().str());
-  return Names;
+    Unit.ShieldedMacros.push_back(Name->getName().str());
+  Unit.ShieldedMacroUses = std::move(Uses);
 }
 
 void MacroShield::LexedFileChanged(FileID File, LexedFileChangeReason Reason,

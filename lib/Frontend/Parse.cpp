@@ -205,7 +205,7 @@ protected:
       return;
 
     DiagnosticsEngine &Diags = Clang.getDiagnostics();
-    Unit.ShieldedMacros = Shield->all();
+    Shield->finish(Unit);
     Tokens = respell(std::move(Tokens), Unit);
     if (!Job.Plan.isFirst() && !hasEveryKeyword(Unit))
       return reject(Unit, Held, {{}, {}, /*Badness=*/~0U});

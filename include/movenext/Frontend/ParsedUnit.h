@@ -10,6 +10,7 @@
 #include "clang/Basic/SourceLocation.h"
 #include "clang/Lex/Token.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
 #include <string>
 #include <vector>
 
@@ -107,6 +108,8 @@ struct ParsedUnit {
 
   /// The unit's macros that have the name of something in the support headers.
   std::vector<std::string> ShieldedMacros;
+  /// Where each of those is expanded, tested, defined or undefined, in order.
+  llvm::StringMap<std::vector<clang::SourceLocation>> ShieldedMacroUses;
 
   /// Those that `ParseRequest::NotedWarnings` asked for.
   std::vector<NotedWarning> Warnings;

@@ -1,0 +1,38 @@
+//===- Shielding.cpp - Keeping macros out of machines ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Shielding.h"
+#include "movenext/Frontend/ParsedUnit.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace movenext {
+
+Fragment withoutClashingMacros(Fragment Text, SourceRange Range,
+                               const ParsedUnit &Unit) {
+  const SourceManager &SM = Unit.Preprocessor.getSourceManager();
+  Fragment Before, After;
+  for (const std::string &Name : Unit.ShieldedMacros) {
+    ArrayRef<SourceLocation> Uses = Unit.ShieldedMacroUses.at(Name);
+    const SourceLocation *Next =
+        llvm::partition_point(Uses, [&](SourceLocation Use) {
+          return SM.isBeforeInTranslationUnit(Use, Range.getBegin());
+        });
+    // Its first use is its definition.
+    if (Next == Uses.begin() ||
+        (Next != Uses.end() &&
+         SM.isBeforeInTranslationUnit(*Next, Range.getEnd())))
+      continue;
+    Before += Fragment::directives("#pragma push_macro(\"" + Name + "\")") +
+              Fragment::directives("#undef " + Name);
+    After += Fragment::directives("#pragma pop_macro(\"" + Name + "\")");
+  }
+  return Before + std::move(Text) + After;
+}
+
+} // namespace movenext

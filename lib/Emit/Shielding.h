@@ -1,0 +1,25 @@
+//===- Shielding.h - Keeping macros out of machines -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_EMIT_SHIELDING_H
+#define MOVENEXT_LIB_EMIT_SHIELDING_H
+
+#include "Fragment.h"
+#include "clang/Basic/SourceLocation.h"
+
+namespace movenext {
+
+struct ParsedUnit;
+
+/// `Text`, which takes the place of `Range`, without the macros that could take
+/// a generated word such as `state` or `get`. Those that the user's own text
+/// there needs stay in force.
+Fragment withoutClashingMacros(Fragment Text, clang::SourceRange Range,
+                               const ParsedUnit &Unit);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_EMIT_SHIELDING_H
