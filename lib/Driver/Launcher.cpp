@@ -126,6 +126,8 @@ Expected<bool> lowerSources(const CompileCommand &Command,
 Expected<int> launchOne(const CompileCommand &Command,
                         const LoweringOptions &Options, bool LinkRuntime) {
   Compilation Job(Command);
+  if (Options.Kind == OutputKind::Machines && Command.has(Argument::CxxSource))
+    Job.append({"-DMN_LOWERED_FRAMES"});
   Expected<bool> UsesRuntime = lowerSources(Command, Options, Job);
   if (!UsesRuntime)
     return UsesRuntime.takeError();

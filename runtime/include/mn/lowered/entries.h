@@ -18,6 +18,15 @@ struct __attribute__((__may_alias__)) entries {
   void (*destroy)(void*);
 };
 
+// Clang's builtins call the entries by a convention of their own. It passes the frame alike, but a
+// call that Clang sees to reach an ordinary function is undefined, so it must not see that.
+MN_INLINE entries entries_of(resume_function resume, resume_function destroy) noexcept {
+#if defined(__clang__) && !defined(__builtin_coro_resume)
+  __asm__("" : "+r"(resume), "+r"(destroy));
+#endif
+  return {resume, destroy};
+}
+
 // How a resumption ended.
 struct outcome {
   void* next;  // The frame to transfer to, if any.

@@ -19,6 +19,29 @@
 #define MN_NATIVE_COROUTINES 0
 #endif
 
+// The builtins on which <coroutine> is written, for libraries that use them directly. A frame
+// begins with the functions that resume and destroy it, and the promise follows.
+// They take the place of Clang's own if movenext-cc says that all frames are lowered: see
+// entries_of.
+#if defined(__cplusplus) && !defined(__movenext__) && \
+    (!defined(__cpp_impl_coroutine) || (defined(__clang__) && defined(MN_LOWERED_FRAMES)))
+#define MN_ENTRY(frame, index) \
+  (*(void (*__attribute__((__may_alias__))*)(void*))((char*)(frame) + (index) * sizeof(void*)))
+#define MN_ENTER(index) [](void* __frame) { MN_ENTRY(__frame, index)(__frame); }
+#define __builtin_coro_resume(...) MN_ENTER(0)(__VA_ARGS__)
+#define __builtin_coro_destroy(...) MN_ENTER(1)(__VA_ARGS__)
+#define __builtin_coro_noop()                                                   \
+  []() -> void* {                                                               \
+    static void (*__entries[3])(void*) = {[](void*) {}, [](void*) {}, nullptr}; \
+    return __entries;                                                           \
+  }()
+#define __builtin_coro_done(...) (!MN_ENTRY((__VA_ARGS__), 0))
+#define __builtin_coro_promise(address, alignment, from_promise) \
+  ((void*)((char*)(address) +                                    \
+           ((from_promise) ? -1 : 1) *                           \
+               (long)((alignment) > 2 * sizeof(void*) ? (alignment) : 2 * sizeof(void*))))
+#endif
+
 #ifdef __cpp_impl_coroutine
 #define MN_OPERATOR_CO_AWAIT operator co_await
 #define MN_SYMBOL(name)
@@ -26,20 +49,6 @@
 #define MN_OPERATOR_CO_AWAIT operator_co_await
 #define MN_SYMBOL(name) __asm__(name)
 #define __cpp_impl_coroutine 201902L
-// The builtins on which <coroutine> is written, for libraries that use them directly. A frame
-// begins with the functions that resume and destroy it, and the promise follows.
-#if defined(__cplusplus) && !defined(__movenext__)
-#define MN_ENTRY(frame, index) \
-  (*(void (*__attribute__((__may_alias__))*)(void*))((char*)(frame) + (index) * sizeof(void*)))
-#define MN_ENTER(index) [](void* __frame) { MN_ENTRY(__frame, index)(__frame); }
-#define __builtin_coro_resume(...) MN_ENTER(0)(__VA_ARGS__)
-#define __builtin_coro_destroy(...) MN_ENTER(1)(__VA_ARGS__)
-#define __builtin_coro_done(...) (!MN_ENTRY((__VA_ARGS__), 0))
-#define __builtin_coro_promise(address, alignment, from_promise) \
-  ((void*)((char*)(address) +                                    \
-           ((from_promise) ? -1 : 1) *                           \
-               (long)((alignment) > 2 * sizeof(void*) ? (alignment) : 2 * sizeof(void*))))
-#endif
 #endif
 
 #if !MN_NATIVE_COROUTINES && !defined(__cpp_lib_coroutine)

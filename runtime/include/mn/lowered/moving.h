@@ -59,7 +59,7 @@ __attribute__((__noinline__)) void move_to_heap(Frame& from, std::ptrdiff_t awai
     unwinding guard{current, awaiter, end};
     current = static_cast<Frame*>(Memory::allocate(rank<2>(), sizeof(Frame)));
     __builtin_memcpy(static_cast<void*>(current), &from, sizeof(Frame));
-    current->head.abi = {resume_entry<Frame>, destroy_entry<Frame, Memory>};
+    current->head.abi = mnx::entries_of(resume_entry<Frame>, destroy_entry<Frame, Memory>);
     const bool waits = suspend_on(current->head.promise.bytes + awaiter, current->head.promise);
     guard.end = nullptr;
     if (waits) return;

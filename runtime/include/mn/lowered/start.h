@@ -70,7 +70,7 @@ MN_INLINE Result start_in(Frame& self, const char* name, same<Object>&... object
   unlaunched<typename Frame::copies_to_end, Memory> undo{&self, sizeof self, &self.machine,
                                                          with_memory};
   self.lead_with(advance_entry<Frame>);
-  self.head.abi = {resume_entry<Frame>, destroy_entry<Frame, Memory>};
+  self.head.abi = mnx::entries_of(resume_entry<Frame>, destroy_entry<Frame, Memory>);
   auto* copies = ::new (undo.machine) Copies{MN_FORWARD(arguments)...};
   self.machine.state = 0;
   undo.built = with_arguments;
