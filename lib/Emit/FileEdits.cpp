@@ -102,7 +102,7 @@ Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,
     Fragment Text = Renderer(*Source, Stream, Rewritten, WriteBody).renderAll();
     if (WriteBody)
       Text =
-          withoutClashingMacros(std::move(Text),
+          withoutClashingMacros(Text,
                                 {SM.getComposedLoc(File, Begin),
                                  SM.getComposedLoc(File, Source->endOffset())},
                                 Unit);

@@ -13,7 +13,7 @@ using namespace clang;
 
 namespace movenext {
 
-Fragment withoutClashingMacros(Fragment Text, SourceRange Range,
+Fragment withoutClashingMacros(const Fragment &Text, SourceRange Range,
                                const ParsedUnit &Unit) {
   const SourceManager &SM = Unit.Preprocessor.getSourceManager();
   Fragment Before, After;
@@ -32,7 +32,7 @@ Fragment withoutClashingMacros(Fragment Text, SourceRange Range,
               Fragment::directives("#undef " + Name);
     After += Fragment::directives("#pragma pop_macro(\"" + Name + "\")");
   }
-  return Before + std::move(Text) + After;
+  return Before + Text + After;
 }
 
 } // namespace movenext

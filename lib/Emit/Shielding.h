@@ -17,7 +17,7 @@ struct ParsedUnit;
 /// `Text`, which takes the place of `Range`, without the macros that could take
 /// a generated word such as `state` or `get`. Those that the user's own text
 /// there needs stay in force.
-Fragment withoutClashingMacros(Fragment Text, clang::SourceRange Range,
+Fragment withoutClashingMacros(const Fragment &Text, clang::SourceRange Range,
                                const ParsedUnit &Unit);
 
 } // namespace movenext
