@@ -3,6 +3,8 @@ movenext_add_library(movenextAnalysis
   Discover.cpp
   Facts.cpp
   Limits.cpp
+  Objects.cpp
+  Pointers.cpp
   Survey.cpp
   Syntax.cpp
   Temporaries.cpp

@@ -59,11 +59,21 @@ Evaluation describe(const Node &N, unsigned Instantiation) {
     } else if (const auto *Cast = dyn_cast<ImplicitCastExpr>(E)) {
       Result.Copied |= Original && Cast->getCastKind() == CK_LValueToRValue;
       Original &= !changesValue(*Cast);
+    } else if (const auto *Constant = dyn_cast<ConstantExpr>(E);
+               Constant && Constant->isImmediateInvocation()) {
+      // What came before does not exist at run time.
+      QualType Made = Result.ConvertedTo;
+      Result = {&N, Instantiation};
+      Result.ConvertedTo = Made;
     } else if (isa<CXXOperatorCallExpr>(E)) {
       ++Result.Arrows;
       Original = false;
     } else if (isa<CXXConstructExpr, CXXMemberCallExpr>(E)) {
       const auto *Construct = dyn_cast<CXXConstructExpr>(E);
+      if (Construct && Construct->getNumArgs() > 1) {
+        Result.Constructor = Construct;
+        Result.ConversionsBefore = Result.Conversions.size();
+      }
       if (Original && Construct &&
           Construct->getConstructor()->isCopyOrMoveConstructor() &&
           Construct->getType()->getAsCXXRecordDecl() ==
@@ -161,7 +171,21 @@ void Facts::addStatement(const Stmt *S, unsigned Instantiation) {
 }
 
 void Facts::addExpression(const Expr *E, unsigned Instantiation) {
-  addNode(Trees.emplace_back(parse(E, Stream)), Instantiation, !InPattern);
+  const Node &Root = Trees.emplace_back(parse(E, Stream));
+  if (!InPattern) {
+    Roots.push_back(&Root);
+    findTemporaries(Root, Stream, Temporaries);
+  }
+  addNode(Root, Instantiation, !InPattern);
+}
+
+ArrayRef<Temporary> Facts::temporariesOf(const Node &Instantiated) const {
+  return lookup(Temporaries, &Instantiated);
+}
+
+bool Facts::isFolded(const Node &N) const {
+  return isa<BinaryOperator, CXXOperatorCallExpr>(N.Written) &&
+         Stream.is(Stream.at(N.Written->getExprLoc()), tok::ellipsis);
 }
 
 void Facts::addNode(const Node &N, unsigned Instantiation,
@@ -169,8 +193,7 @@ void Facts::addNode(const Node &N, unsigned Instantiation,
   bool Known = !isDependent(N);
   // The operators that a fold turns into stand at its ellipsis.
   unsigned Operator = Stream.at(N.Written->getExprLoc());
-  bool Folded = isa<BinaryOperator, CXXOperatorCallExpr>(N.Written) &&
-                Stream.is(Operator, tok::ellipsis);
+  bool Folded = isFolded(N);
   if (Folded && isa<CXXOperatorCallExpr>(N.Written))
     OverloadedFolds[Operator].push_back({&N, Instantiation});
   else if (!Folded && Known && (ConsumerIsKnown || N.Used != N.Written))

@@ -5,7 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Analysis/Survey.h"
+#include "movenext/Analysis/Discover.h"
+#include "movenext/Analysis/Syntax.h"
 #include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -33,6 +36,7 @@ public:
       Found.NeverConstant.push_back(Call);
       return true;
     }
+    SaveAndRestore Async(InCoroutine, InCoroutine || isa<CoroutineBodyStmt>(S));
     bool IsLoop = isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
     SaveAndRestore Loop(InnermostLoop, IsLoop ? S : InnermostLoop);
     SaveAndRestore Constant(InConstant, InConstant || Constants.contains(S));
@@ -141,7 +145,7 @@ public:
         InConstant && Reference->isNonOdrUse() != NOUR_Unevaluated;
     Made.InitializesConst = InConstVariable;
     Made.DeducesResult = Results.contains(Reference);
-    Made.Addressed = Addressed.contains(Reference);
+    Made.NeedsAddress = Made.Addressed = Addressed.contains(Reference);
     return true;
   }
 
@@ -164,8 +168,7 @@ public:
         Current ? Current->getDeclaredReturnType()->getContainedAutoType()
                 : nullptr;
     if (Deduced && Deduced->isDecltypeAuto() && Return->getRetValue())
-      if (const Expr *Value = Return->getRetValue()->IgnoreImplicit())
-        Results.insert(Value);
+      Results.insert(parse(Return->getRetValue(), Stream).Written);
     return true;
   }
 
@@ -179,6 +182,39 @@ public:
     if (Auto && Auto->isDecltypeAuto() && Variable->getInit() &&
         !Variable->isImplicit())
       Found.ExactCopies.push_back(Variable);
+    return true;
+  }
+
+  bool VisitDeclStmt(DeclStmt *Declaration) {
+    auto MayChange = [](const Decl *Each) {
+      const auto *Variable = dyn_cast<VarDecl>(Each);
+      if (!Variable || !Variable->isStaticLocal() || isConstant(*Variable) ||
+          Variable->hasAttr<SectionAttr>())
+        return false;
+      const CXXRecordDecl *Class = Variable->getType()->getAsCXXRecordDecl();
+      return !(Class && Class->isLambda() && Class->isEmpty()) &&
+             !(Variable->getType().isConstant(Variable->getASTContext()) &&
+               Variable->hasConstantInitialization());
+    };
+    if (!InCoroutine && llvm::any_of(Declaration->decls(), MayChange))
+      Found.StaticDeclarations.push_back(Declaration);
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr *Call) {
+    if (!Nested &&
+        llvm::is_contained({Builtin::BIalloca, Builtin::BI__builtin_alloca,
+                            Builtin::BI__builtin_alloca_with_align},
+                           Call->getBuiltinCallee()))
+      Found.StackAllocations.push_back(Stream.of(Call).Begin);
+    return true;
+  }
+
+  bool VisitUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr *Trait) {
+    if (!Trait->isArgumentType() &&
+        llvm::is_contained({UETT_AlignOf, UETT_PreferredAlignOf},
+                           Trait->getKind()))
+      Found.Alignments.push_back(Trait);
     return true;
   }
 
@@ -217,7 +253,15 @@ public:
       Found.OperandEnds[Start(S)] = Stream.of(S).End;
       return true;
     }
-    if (isa<LabelStmt, SwitchCase>(S))
+    if (const auto *Address = dyn_cast<AddrLabelExpr>(S)) {
+      // A computed goto may come from anywhere.
+      Found.LabelAddresses.push_back(Start(S));
+      Found.Jumps.push_back(
+          {Tokens::None, Start(Address->getLabel()->getStmt())});
+    } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
+      for (const AddrLabelExpr *Target : Asm->labels())
+        Found.Jumps.push_back({Start(S), Start(Target->getLabel()->getStmt())});
+    } else if (isa<LabelStmt, SwitchCase>(S))
       Found.Labels.push_back(Start(S));
     else if (const auto *Goto = dyn_cast<GotoStmt>(S))
       Found.Jumps.push_back({Start(S), Start(Goto->getLabel()->getStmt())});
@@ -301,6 +345,7 @@ private:
   Survey &Found;
   const Tokens &Stream;
   bool Nested = false;
+  bool InCoroutine = false;
   bool InConstant = false;
   bool InConstVariable = false;
   const FunctionDecl *Current = nullptr;
@@ -312,6 +357,50 @@ private:
 };
 // NOLINTEND(readability-identifier-naming, *-derived-method-shadowing-*)
 
+/// Completes the mentions with what only an instantiation shows.
+class UseFinder {
+public:
+  UseFinder(Survey &Found, const Tokens &Stream) {
+    for (auto &[Variable, Places] : Found.Mentions)
+      for (Mention &Each : Places)
+        if (Each.Token != Tokens::None)
+          ByLocation[Stream.location(Each.Token)] = &Each;
+  }
+
+  enum class Need : std::uint8_t { Address, Value, Constant };
+
+  void visit(const Stmt *S, Need Wanted) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      if (Mention *Known = Name->getLocation().isValid()
+                               ? ByLocation.lookup(Name->getLocation())
+                               : nullptr;
+          Known && !Name->isNonOdrUse()) {
+        Known->NeedsAddress |= Wanted == Need::Address;
+        Known->InConstant |= Wanted == Need::Constant;
+      }
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+    const auto *Constant = dyn_cast<ConstantExpr>(S);
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    if (Wanted == Need::Constant ||
+        (Constant && Constant->isImmediateInvocation()))
+      Wanted = Need::Constant;
+    else if (Cast && Cast->getCastKind() == CK_LValueToRValue)
+      Wanted = Need::Value;
+    else if (!Cast && !isa<ParenExpr, ArraySubscriptExpr>(S) &&
+             !(Member && isa<FieldDecl>(Member->getMemberDecl())))
+      Wanted = Need::Address;
+    // An await has its operand once more in each call that it implies.
+    if (const auto *Await = dyn_cast<CoroutineSuspendExpr>(S))
+      return visit(Await->getCommonExpr(), Wanted);
+    for (const Stmt *Child : S->children())
+      if (Child)
+        visit(Child, Wanted);
+  }
+
+private:
+  llvm::DenseMap<SourceLocation, Mention *> ByLocation;
+};
+
 bool anyIn(const std::vector<unsigned> &Sorted, TokenRange Range) {
   auto First = llvm::lower_bound(Sorted, Range.Begin);
   return First != Sorted.end() && *First < Range.End;
@@ -321,6 +410,21 @@ bool anyIn(const std::vector<unsigned> &Sorted, TokenRange Range) {
 
 bool Survey::suspendsIn(TokenRange Range) const {
   return anyIn(Suspensions, Range);
+}
+
+bool Survey::maySuspendAfter(unsigned Token) const {
+  return suspendsIn({Token, Tokens::None}) ||
+         llvm::any_of(Loops,
+                      [&](TokenRange Loop) {
+                        return Loop.contains(Token) && suspendsIn(Loop);
+                      }) ||
+         llvm::any_of(Jumps, [&](Jump Each) {
+           return Each.From > Token && suspendsIn({Each.To, Token});
+         });
+}
+
+bool Survey::takesLabelAddressIn(TokenRange Range) const {
+  return anyIn(LabelAddresses, Range);
 }
 
 bool Survey::hasLabelIn(TokenRange Range) const { return anyIn(Labels, Range); }
@@ -340,17 +444,22 @@ ArrayRef<Mention> Survey::mentionsOf(const ValueDecl *Variable) const {
   return Found->second;
 }
 
-Survey survey(const Stmt *Body, const Tokens &Stream) {
+Survey survey(const Stmt *Body, ArrayRef<const FunctionDecl *> Instantiations,
+              const Tokens &Stream) {
   Survey Found;
   Surveyor(Found, Stream).TraverseStmt(const_cast<Stmt *>(Body));
   llvm::sort(Found.Suspensions);
   llvm::sort(Found.Labels);
   llvm::sort(Found.LambdaStarts);
   llvm::sort(Found.Statics);
+  llvm::sort(Found.LabelAddresses);
   for (auto &[Variable, Places] : Found.Mentions)
     llvm::sort(Places, [](const Mention &A, const Mention &B) {
       return A.Token < B.Token;
     });
+  UseFinder Uses(Found, Stream);
+  for (const FunctionDecl *Each : Instantiations)
+    Uses.visit(writtenBody(*Each), UseFinder::Need::Address);
   return Found;
 }
 

@@ -7,6 +7,7 @@
 #include "movenext/Analysis/Syntax.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/ExprCXX.h"
+#include <map>
 
 using namespace clang;
 
@@ -235,18 +236,21 @@ private:
         List->getSyntacticForm() ? List->getSyntacticForm() : List;
     for (const Expr *Element : Syntactic->inits())
       add(N, Element);
+    // The elements of a pack all have the same tokens.
+    std::map<TokenRange, size_t> Seen;
     if (Syntactic != List)
-      takeConversions(N, List);
+      takeConversions(N, List, Seen);
   }
 
-  void takeConversions(Node &N, const InitListExpr *Semantic) {
+  void takeConversions(Node &N, const InitListExpr *Semantic,
+                       std::map<TokenRange, size_t> &Seen) {
     for (const Expr *Element : Semantic->inits()) {
       if (!Element || isa<CXXDefaultInitExpr, ImplicitValueInitExpr>(Element))
         continue;
       const auto *Nested = dyn_cast<InitListExpr>(Element);
       if (Nested &&
           !Stream.is(Stream.at(Nested->getBeginLoc()), tok::l_brace)) {
-        takeConversions(N, Nested);
+        takeConversions(N, Nested, Seen);
         continue;
       }
       // The construction in `.member{a}` begins at the dot.
@@ -256,6 +260,7 @@ private:
       auto Same = llvm::partition_point(N.Operands, [&](const Node &Operand) {
         return Operand.Range < Range;
       });
+      Same += std::min<size_t>(Seen[Range]++, N.Operands.end() - Same);
       if (Same != N.Operands.end() && Same->Range == Range &&
           Same->Used != Element)
         *Same = parse(Element);
@@ -393,6 +398,11 @@ bool hasPrivateDestructor(QualType T) {
   const CXXDestructorDecl *Destructor =
       Class && Class->hasDefinition() ? Class->getDestructor() : nullptr;
   return Destructor && Destructor->getAccess() != AS_public;
+}
+
+bool isLiteral(const Expr &E) {
+  return isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr,
+             CharacterLiteral>(E);
 }
 
 bool hasExpansion(const Node &N) {

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Analysis/Traits.h"
-#include "movenext/Analysis/Temporaries.h"
+#include "movenext/Analysis/Objects.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -35,7 +35,7 @@ static const Node *castOperand(const Node &N) {
 static bool hasIdentity(QualType T, const ASTContext &Context) {
   return !T.isNull() && T->isRecordType() &&
          (!T.isTriviallyCopyableType(Context) ||
-          !T->getAsRecordDecl()->canPassInRegisters());
+          !T->getAsRecordDecl()->canPassInRegisters() || pointsIntoItself(T));
 }
 
 /// Whether making the object `N` could run a constructor or a default member
@@ -46,6 +46,18 @@ static bool runsCode(const Node &N, const ASTContext &Context) {
   return isa_and_nonnull<InitListExpr, CXXParenListInitExpr>(N.Consumer) &&
          (N.Consumer->getType().isDestructedType() ||
           N.Consumer->HasSideEffects(Context));
+}
+
+/// Whether the compiler evaluates an operand, as part of a consteval call. Such
+/// an operand has no effects, and must stay where it is written.
+static bool isImmediate(ArrayRef<Evaluation> All) {
+  return !All.empty() && llvm::all_of(All, [](const Evaluation &Each) {
+    for (const Expr *E = Each.Of->Used; E; E = unwrap(E))
+      if (const auto *Constant = dyn_cast<ConstantExpr>(E);
+          Constant && Constant->isImmediateInvocation())
+        return true;
+    return false;
+  });
 }
 
 Traits::Traits(const FunctionDecl &Function, TokenRange Body,
@@ -115,6 +127,15 @@ bool Traits::keepsArray(const Node &N) const {
   });
 }
 
+bool Traits::namesThreadLocal(const Node &N) const {
+  return anyEvaluation(N.withoutParens(), [](const Evaluation &E) {
+    const auto *Variable =
+        dyn_cast_or_null<VarDecl>(E.Of->Written->getReferencedDeclOfCallee());
+    return isa<DeclRefExpr, MemberExpr>(E.Of->Written) && Variable &&
+           Variable->getTLSKind();
+  });
+}
+
 bool Traits::isOwnVariable(const VarDecl &Variable) const {
   return Variable.hasLocalStorage() && !Variable.isInitCapture() &&
          (Variable.getDeclContext()->Equals(&Function) ||
@@ -161,30 +182,51 @@ bool Traits::isBuiltInPlace(const Node &N) const {
   return anyEvaluation(N, Builds) && !anyEvaluation(N, Binds);
 }
 
-bool cannotMove(QualType T) {
-  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  if (!Class || !Class->hasDefinition() || Class->hasSimpleMoveConstructor() ||
-      (Class->hasSimpleCopyConstructor() &&
-       !Class->hasUserDeclaredMoveConstructor()))
-    return false;
-  // Overload resolution prefers a deleted move to a copy, unless it is
-  // defaulted.
-  return llvm::any_of(Class->ctors(),
-                      [](const CXXConstructorDecl *Each) {
-                        return Each->isMoveConstructor() &&
-                               Each->isDeletedAsWritten();
-                      }) ||
-         llvm::none_of(Class->ctors(), [](const CXXConstructorDecl *Each) {
-           return Each->isCopyOrMoveConstructor() && !Each->isDeleted() &&
-                  Each->getAccess() == AS_public;
-         });
+bool Traits::initializesParameter(const Node &N) const {
+  const Node *Parent = consumerOf(N.Range);
+  if (!Parent)
+    return Stream[N.Range.Begin - 1].isOneOf(tok::kw_co_return, tok::kw_return);
+  if (Parent->Is == Kind::Await || Parent->Is == Kind::Yield)
+    return true;
+  if (Parent->Is == Kind::Expansion)
+    return initializesParameter(*Parent);
+  if (Parent->Is == Kind::Fold)
+    return true;
+  return !anyEvaluation(*Parent, [&](const Evaluation &E) {
+    const Expr *Consumer = E.Of->Consumer ? E.Of->Consumer : E.Of->Written;
+    if (!E.Of->Array &&
+        isa<CallExpr, CXXConstructExpr, CXXRewrittenBinaryOperator>(Consumer))
+      return false;
+    return E.Temporary || E.Of->Array || !initializesParameter(*Parent);
+  });
 }
 
 bool Traits::isImmovable(const Node &N) const {
-  return isBuiltInPlace(N) && anyEvaluation(N, [](const Evaluation &E) {
-           return cannotMove(E.ConvertedTo.isNull() ? E.Of->Written->getType()
-                                                    : E.ConvertedTo);
+  if (N.Is == Kind::Expansion)
+    return isImmovable(N.Operands[0]);
+  return isBuiltInPlace(N) && anyEvaluation(N, [&](const Evaluation &E) {
+           QualType T = E.ConvertedTo.isNull() ? E.Of->Written->getType()
+                                               : E.ConvertedTo;
+           // An argument that travels in registers is copied in any case.
+           const Node *Parent = consumerOf(N.Range);
+           bool Travels =
+               T->isRecordType() &&
+               T->getAsRecordDecl()->canPassInRegisters() && Parent &&
+               isa_and_nonnull<CallExpr, CXXConstructExpr>(Parent->Consumer) &&
+               !Parent->Array;
+           return cannotMove(T) || (pointsIntoItself(T) && !Travels) ||
+                  (moveRunsUsersCode(T) && !initializesParameter(N));
          });
+}
+
+bool Traits::hasUnwritten(const Node &N, bool InConversion) const {
+  return anyEvaluation(N, [&](const Evaluation &E) {
+    return llvm::any_of(Known.temporariesOf(*E.Of), [&](const Temporary &Each) {
+      return Each.Is == Temporary::Role::Unwritten &&
+             Each.InConversion == InConversion &&
+             (Each.MustLast || Each.isExtended());
+    });
+  });
 }
 
 bool Traits::isTemporary(const Node &N, bool PassedOn) const {
@@ -192,7 +234,8 @@ bool Traits::isTemporary(const Node &N, bool PassedOn) const {
     return isTemporary(N.Operands[0], PassedOn);
   if (anyEvaluation(N, [](const Evaluation &E) { return E.Temporary; }))
     return true;
-  if (PassedOn || !mayBePRValue(N) || isa<CXXThisExpr>(N.Written))
+  if (PassedOn || !mayBePRValue(N) || isa<CXXThisExpr>(N.Written) ||
+      isImmediate(evaluationsOf(N)))
     return false;
   if (!isDependent(N))
     return evaluationsOf(N).empty() && !mayBeVoid(N);
@@ -212,15 +255,12 @@ bool Traits::isConverted(const Node &N) const {
 }
 
 bool Traits::hasExtendedTemporary(const Node &N) const {
-  return anyEvaluation(
-             N,
-             [](const Evaluation &E) {
-               const auto *Array = dyn_cast_or_null<MaterializeTemporaryExpr>(
-                   E.Of->Array ? E.Of->Array->getSubExpr() : nullptr);
-               return E.Extended || (Array && Array->getExtendingDecl()) ||
-                      llvm::any_of(E.Conversions,
-                                   [](auto Each) { return Each.Extended; });
-             }) ||
+  return anyEvaluation(N,
+                       [&](const Evaluation &E) {
+                         return llvm::any_of(
+                             Known.temporariesOf(*E.Of),
+                             std::mem_fn(&Temporary::isExtended));
+                       }) ||
          llvm::any_of(N.Operands, [&](const Node &Operand) {
            return hasExtendedTemporary(Operand);
          });
@@ -229,6 +269,7 @@ bool Traits::hasExtendedTemporary(const Node &N) const {
 bool Traits::isBusy(const Node &Parent, const Node &N, bool Early) {
   return needsSteps(N, Early) ||
          (Early && (isTemporary(N, passesOn(Parent, N)) || isConverted(N) ||
+                    hasUnwritten(N, /*InConversion=*/true) ||
                     anyEvaluation(N, [](const Evaluation &E) {
                       return E.ArrowTemporary;
                     })));
@@ -249,11 +290,7 @@ bool Traits::leavesObject(const Node &N) const {
 bool Traits::holdsTemporaries(const Node &N) {
   if (auto Cached = HoldsTemporaries.find(&N); Cached != HoldsTemporaries.end())
     return Cached->second;
-  bool Holds = N.Is == Kind::Block || keepsArray(N) ||
-               anyEvaluation(N,
-                             [&](const Evaluation &E) {
-                               return hasDefaultTemporaries(E.Of->Consumer);
-                             }) ||
+  bool Holds = N.Is == Kind::Block || keepsArray(N) || hasUnwritten(N) ||
                (N.Is == Kind::Comma && leavesObject(N.Operands[0])) ||
                llvm::any_of(N.Operands, [&](const Node &Operand) {
                  return isBusy(N, Operand, true);
@@ -262,7 +299,8 @@ bool Traits::holdsTemporaries(const Node &N) {
 }
 
 bool Traits::needsSteps(const Node &N, bool Early) {
-  return suspends(N) || (Early && holdsTemporaries(N));
+  return suspends(N) ||
+         (Early && !isImmediate(evaluationsOf(N)) && holdsTemporaries(N));
 }
 
 bool Traits::isOverloaded(const Node &N) const {
@@ -271,6 +309,8 @@ bool Traits::isOverloaded(const Node &N) const {
 }
 
 bool Traits::isPure(const Node &N) const {
+  if (isImmediate(evaluationsOf(N)))
+    return true;
   if (anyEvaluation(N, [&](const Evaluation &E) {
         return !E.ConvertedTo.isNull() || E.Arrows > 0 ||
                isa<CXXOperatorCallExpr>(E.Of->Written) ||
@@ -313,7 +353,7 @@ bool Traits::isUndisturbed(const ValueDecl *Named, TokenRange During) const {
       !Variable->getType()->isScalarType())
     return false;
   if (Variable->getType().isConstQualified())
-    return true;
+    return !Variable->getTLSKind();
   return isOwnVariable(*Variable) &&
          llvm::all_of(Found.mentionsOf(Variable), [&](const Mention &Each) {
            return Each.Is == Mention::Access::Read ||
@@ -323,6 +363,8 @@ bool Traits::isUndisturbed(const ValueDecl *Named, TokenRange During) const {
 }
 
 bool Traits::isStable(const Node &N, bool Ordered, TokenRange During) const {
+  if (isImmediate(evaluationsOf(N)))
+    return true;
   if (!isPure(N))
     return false;
   const Node &Bare = N.withoutParens();
@@ -336,6 +378,8 @@ bool Traits::isStable(const Node &N, bool Ordered, TokenRange During) const {
     return Reference && (!isa<VarDecl, BindingDecl>(Reference->getDecl()) ||
                          isUndisturbed(Reference->getDecl(), During));
   }
+  if (namesThreadLocal(N))
+    return false;
   // Reading a reference member needs its object, which may be gone by then.
   if (const auto *Member = dyn_cast<MemberExpr>(Bare.Written))
     if (Member->getMemberDecl()->getType()->isReferenceType())

@@ -203,7 +203,7 @@ private:
                                    Point.AwaiterMember + "await_ready())) " +
                                    callOf(Point, Planned) + ";"));
     bool IsStandard = Point.Runs == Suspension::Strategy::Standard;
-    if (Planned.isLong() && IsStandard)
+    if (Planned.isLong() && IsStandard && !Point.CallsInPlace)
       return suspendBriefly(S);
     Fragment Awaiter = Render.render(Point.AwaiterMember, Fidelity::Flat);
     Fragment Ready = Awaiter + "await_ready()";

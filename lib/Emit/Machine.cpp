@@ -65,8 +65,10 @@ public:
       Out.addDirectives(Pragmas);
     if (Planned.AllowsPragmas)
       Add("MN_MACHINE_BEGIN");
-    for (const Code &Each : Planned.Preamble)
-      Add(Types.ahead(Each));
+    for (const Prelude &Each : Planned.Preamble) {
+      Out.setOrigin(Each.Token ? Source.line(Each.Token) : Line);
+      Out.add(Types.ahead(Each.Text));
+    }
     for (const auto &[Name, Value] : Planned.Macros)
       Out.addDirectives(join_items(" ", "#define", Name, Value));
     for_each(Before, Add);
@@ -74,8 +76,14 @@ public:
     for (const Code &Each : Planned.Assertions)
       Add(Types.ahead(Each));
     for_each(Declarations, Add);
+    if (!Planned.CallsClass.empty())
+      Add(Types.ahead(Planned.CallsClass));
+    if (Planned.ResetsPacking)
+      Add("MN_PRAGMA(pack(push)) MN_PRAGMA(pack())");
     Add(Fragment::line(Line) + "struct " + Machine + base() + " " + Fields +
         ";");
+    if (Planned.ResetsPacking)
+      Add("MN_PRAGMA(pack(pop))");
     Add(Fragment::line(Line) + "auto " + MoveNext + " = " +
         lambdaHead(Machine) + " " + Steps + ";");
     for (const auto &[Name, Value] : Planned.Macros)
@@ -146,6 +154,8 @@ private:
   }
 
   void fields(Lines &To) {
+    if (!Planned.CallsName.empty())
+      To.add("using mn_calls = " + Planned.CallsName + ";");
     parameters(To);
     const Layout &Laid = *Planned.Laid;
     for (const Field &Each : Laid.Fields) {
@@ -166,18 +176,21 @@ private:
                                  : "unsigned state;");
   }
 
-  std::string lambdaHead(const std::string &Machine) {
-    std::string Head = Types.bodyCaptures() + "(" + Machine + "& " +
-                       Planned.MachineName + ", " + Planned.PromiseType + "& " +
-                       Planned.Promise->Name + ", mnx::step& " +
-                       Planned.StepName;
+  Fragment lambdaHead(const std::string &Machine) {
+    Fragment Head = Types.bodyCaptures() + "(" + Machine + "& " +
+                    Planned.MachineName + ", " + Planned.PromiseType + "& " +
+                    Planned.Promise->Name + ", mnx::step& " + Planned.StepName;
     if (Planned.HasPack)
       for (const Slot *Each : Planned.Parameters)
         Head += ", decltype(" + Each->Variable + ")&&" +
                 (Each->IsPack ? "... " : " ") + Each->Variable;
-    return Head + (Planned.Tuned && Planned.Tuned->InlinesMoveNext
-                       ? ") MN_INLINE_LAMBDA"
-                       : ")");
+    Head += ")";
+    for (const Code &Each : Planned.Attributes)
+      Head += " __attribute__((" + Types.ahead(Each) + "))";
+    if (Planned.Tuned && Planned.Tuned->InlinesMoveNext &&
+        Planned.Attributes.empty())
+      Head += " MN_INLINE_LAMBDA";
+    return Head;
   }
 
   std::string base() const {

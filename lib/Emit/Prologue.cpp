@@ -203,10 +203,17 @@ Fragment Prologue::inBody(const LocalDeclaration &Local) {
 //===-- Factories ---------------------------------------------------------===//
 
 std::string Prologue::captures(const SetVector<const Closure *> &Calls) const {
-  std::string List = "[&";
+  std::string List = "&";
   for (const Closure *Each : Calls)
     List += ", " + Ahead.Factories.at(Each).Name;
-  return List + "]";
+  return List;
+}
+
+Fragment Prologue::bodyCaptures() {
+  Fragment List = captures(Ahead.BodyCalls);
+  for (const Code &Each : Planned.Captures)
+    List += ", " + ahead(Each);
+  return "[" + List + "]";
 }
 
 static const std::string &parameterName(const Slot &S) {
@@ -236,7 +243,7 @@ Fragment Prologue::declare(Hoisted::FactoryOf Made) {
   SaveAndRestore Writing(Maker, &Written);
   SaveAndRestore Rendering(In, Setting::Factory);
   Fragment Text = "return " + Render.renderClosure(*Made.Of) + ";";
-  return "auto " + Written.Name + " = " + captures(Written.Calls) + "(" +
+  return "auto " + Written.Name + " = [" + captures(Written.Calls) + "](" +
          parametersOf(Written.Around, std::move(Parameters)) + ") " +
          block(surrounded(Written.Around, Text, "")) + ";";
 }

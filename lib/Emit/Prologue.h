@@ -38,7 +38,7 @@ public:
   /// What stands in the body for `Local`. Empty if it has moved.
   Fragment inBody(const LocalDeclaration &Local);
   /// The capture list of move_next.
-  std::string bodyCaptures() const { return captures(Ahead.BodyCalls); }
+  Fragment bodyCaptures();
 
   // For the renderer.
   Fragment access(Piece::Kind Is, const Slot &S);

@@ -48,6 +48,12 @@ static StringRef patternOf(Form Is) {
   case Form::InitCapture:       return "$0 = $1";
   case Form::ByReference:       return "&$0";
 
+  case Form::ThreeWay:          return "($0) <=> ($1)";
+  case Form::Promoted:          return "+($0)";
+  case Form::CopyOf:            return "mnx::bare<decltype($0)>($0)";
+  case Form::SizeConstant:      return "sizeof(char[$0])";
+  case Form::Exactly:           return "mnx::exactly<$0>($1)";
+
   case Form::Bool:              return "bool";
   case Form::Unsigned:          return "unsigned";
   case Form::ExceptionPointer:  return "std::exception_ptr";
@@ -76,6 +82,9 @@ static StringRef patternOf(Form Is) {
   case Form::PassedType:        return "mnx::passed<$0, $1>";
   case Form::ParameterType:     return "mnx::parameter<$0, $1>";
   case Form::ConvertedType:     return "mnx::converted<$0, $1, $2>";
+  case Form::DeferredType:      return "mnx::if_movable<$0>";
+  case Form::TakeOrMake:        return "mnx::take_or_make($0, $1)";
+  case Form::Thunk:             return "[&]() -> decltype(auto) { return ($0); }";
   case Form::ConversionCase:    return "mnx::when<$0, $1>";
 
   case Form::CopyIntoMember:    return "::new (mnx::address($0)) mnx::box<$1>{$2}";
@@ -149,6 +158,15 @@ static StringRef patternOf(Form Is) {
   case Form::EmptyStruct:       return "struct $0 {};";
   case Form::ConstantName:      return "static constexpr auto& $0 = $1;";
   case Form::RunTimeName:       return "static const auto& $0 = $1;";
+  case Form::CallerName:        return "static constexpr const char* $0 = __builtin_FUNCTION();";
+  case Form::Constant:          return "static constexpr auto $0 = $1;";
+  case Form::Deduced:           return "auto $0 = $1;";
+  case Form::Aligned:            return "alignas($0) ";
+  case Form::SharedStatic:      return "$0auto& $1 = mnx::shared_static<$2, $3>([&](void* mn_at) { $4; });";
+  case Form::SharedNew:         return "::new (mn_at) $0$1";
+  case Form::BoxType:           return "mnx::box<$0>";
+  case Form::AssertNoConversion: return "static_assert(mnx::binds_directly<$0, $1>, $2);";
+  case Form::WrapperAttribute:  return "MN_CORO_WRAPPER ";
   case Form::IgnoreWarning:     return "MN_IGNORE($0)";
   case Form::AssertNoTransform:
     return "static_assert(!mnx::has_transform<$0>::value, \"lower this instantiation too\");";
@@ -159,6 +177,28 @@ static StringRef patternOf(Form Is) {
   case Form::ClosureType:       return "mnx::closure";
   case Form::ConstClosureType:  return "const mnx::closure";
   case Form::ClosureObject:     return "mnx::closure_object<$0>()";
+
+  case Form::OffsetIn:          return "mnx::offset_in($0, $1)";
+  case Form::PartAt:            return "$1.in($0)";
+
+  case Form::CallsClass:        return "struct $0 {\n  explicit $0($1& called) : mn_promise(called) {}\n$2  $1& mn_promise;\n};";
+  case Form::PromiseCall:       return "  decltype(auto) $0() { return mn_promise.$0($1); }\n";
+  case Form::PromiseAwait:
+    return "  struct $0_awaiter {\n"
+           "    $1& mn_promise;\n"
+           "$2"
+           "    mnx::awaiting<decltype(mn_promise.$0())> mn_awaiter{mn_promise.$0($3)};\n"
+           "$4"
+           "  };\n"
+           "  $0_awaiter $0() { return {mn_promise}; }\n";
+  case Form::HeldArgument:      return "    mnx::box<$0> $1{$2};\n";
+  case Form::HeldValue:         return "std::move($0.held)";
+  case Form::AwaiterCalls:
+    return "    bool await_ready() { return static_cast<bool>(mn_awaiter.get().await_ready($1)); }\n"
+           "    auto await_suspend(std::coroutine_handle<$0> mn_self) { return mn_awaiter.get().await_suspend(mn_self$2); }\n"
+           "    void await_resume() { static_cast<void>(mn_awaiter.get().await_resume($3)); }\n";
+  case Form::PromiseMaker:      return "  static void make(void* mn_at$1) { ::new (mn_at) $0$2; }\n";
+  case Form::LValueParameter:   return "std::remove_reference_t<$0>& $1";
 
   case Form::StringLiteral:     return "\"$0\"";
   case Form::CallInChild:       return "$0function($1)";

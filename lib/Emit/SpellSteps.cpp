@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spell.h"
+#include "movenext/Plan/Forms.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -20,11 +21,13 @@ static Code construction(const Slot &S, const Initializer &From) {
   Code Place = "::new (" + Code(Piece::Place, S) + ") ";
   Code Type(Piece::Type, S), Box = "mnx::box<" + Type + ">";
   auto New = [&](const Code &Of, const Code &Brackets) {
-    return From.FillsTextArray ? Place + Of + "(" + Of + Brackets + ")"
-                               : Place + Of + Brackets;
+    return From.NeedsPrvalue ? Place + Of + "(" + Of + Brackets + ")"
+                             : Place + Of + Brackets;
   };
   switch (From.Is) {
   case Style::Direct:
+    if (From.IsChecked)
+      return storage(S) + ".holds(" + New("auto", "(" + From.Value + ")") + ")";
     return New(Type, "(" + From.Value + ")");
   case Style::Copy:
     return New(Box, "{" + From.Value + "}");
@@ -33,12 +36,16 @@ static Code construction(const Slot &S, const Initializer &From) {
   case Style::Wrapped:
     return New(Box, From.Value);
   case Style::Typed:
-    return Place + From.Value;
+    return From.IsChecked ? storage(S) + ".holds(" + Place + From.Value + ")"
+                          : Place + From.Value;
   case Style::Bind:
-    return storage(S) + ".bind(" + From.Value + ")";
+    return storage(S) + (From.IsChecked ? ".bind_exactly(" : ".bind(") +
+           From.Value + ")";
   case Style::MaybeVoid:
     return storage(S) + ".hold([&]() -> " + Type + " { return " + From.Value +
            "; })";
+  case Style::Deferred:
+    return storage(S) + ".hold(" + form::Thunk(From.Value) + ")";
   case Style::Own:
     return storage(S) + ".own(" + From.Value + ")";
   case Style::Built:
@@ -69,6 +76,7 @@ static Code enlist(const step::Enlist &S) {
 Code statementOf(const Step &S, const Coroutine &Planned) {
   Code Text = std::visit(
       makeVisitor([](const step::Define &D) { return D.Declaration; },
+                  [](const step::Assume &A) { return A.Assertion; },
                   [](const step::Leave &L) {
                     return L.Guard ? Code(L.Guard->Guard + ".end();") : Code();
                   },

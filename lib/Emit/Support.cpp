@@ -212,7 +212,8 @@ void insertSupport(Edits &Into, const ParsedUnit &Unit, const Tokens &Stream,
     if (Options.LineDirectives)
       Text += "#line " + std::to_string(SM.getPresumedLineNumber(
                              SM.getComposedLoc(File, Point)));
-    Into[File].push_back({Point, 0, Text + LineEnd.str()});
+    // It goes ahead of whatever else is inserted there.
+    Into[File].insert(Into[File].begin(), {Point, 0, Text + LineEnd.str()});
     sortEdits(Into[File]);
   }
 }

@@ -32,12 +32,30 @@ static const MaterializeTemporaryExpr *arrayOf(const Node &N) {
                  : nullptr;
 }
 
-static const InitListExpr *listOf(const Node &N) {
+/// The semantic form of the braces or parentheses that make an aggregate.
+static const Expr *listOf(const Node &N) {
   const Expr *E =
       N.Array ? N.Array->getSubExpr()->IgnoreImplicit() : N.Consumer;
   const auto *List = dyn_cast_or_null<InitListExpr>(E);
-  return List && List->isSemanticForm() && !List->isTransparent() ? List
-                                                                  : nullptr;
+  return isa_and_nonnull<CXXParenListInitExpr>(E) ||
+                 (List && List->isSemanticForm() && !List->isTransparent())
+             ? E
+             : nullptr;
+}
+
+static size_t sizeOf(const Expr &List) {
+  return llvm::range_size(List.children());
+}
+
+/// The initialiser at `Position`, which may be the filler of an array.
+static const Expr *elementOf(const Expr &List, size_t Position) {
+  if (const auto *Braces = dyn_cast<InitListExpr>(&List))
+    return Position < Braces->getNumInits() ? Braces->getInit(Position)
+                                            : Braces->getArrayFiller();
+  const auto &Parens = cast<CXXParenListInitExpr>(List);
+  return Position < Parens.getInitExprs().size()
+             ? Parens.getInitExprs()[Position]
+             : Parens.getArrayFiller();
 }
 
 static bool isStdArray(const CXXRecordDecl *Class) {
@@ -46,18 +64,18 @@ static bool isStdArray(const CXXRecordDecl *Class) {
 
 /// Whether each operand of `N` is one element of an array, and none is left.
 static bool fillsArray(const Node &N, const ASTContext &Context) {
-  const InitListExpr *List = listOf(N);
+  const Expr *List = listOf(N);
   if (!List)
     return false;
   QualType T = List->getType();
-  if (isStdArray(T->getAsCXXRecordDecl()) && List->getNumInits() == 1)
-    T = List->getInit(0)->getType();
+  if (isStdArray(T->getAsCXXRecordDecl()) && sizeOf(*List) == 1)
+    T = elementOf(*List, 0)->getType();
   const ConstantArrayType *Array = Context.getAsConstantArrayType(T);
   return Array && Array->getZExtSize() == N.Operands.size();
 }
 
 /// The fields that a list initialises, in order. Empty for an array.
-static SmallVector<const FieldDecl *> fieldsOf(const InitListExpr &List) {
+static SmallVector<const FieldDecl *> fieldsOf(const Expr &List) {
   SmallVector<const FieldDecl *> Fields;
   if (const RecordDecl *Record = List.getType()->getAsRecordDecl())
     llvm::copy_if(
@@ -81,7 +99,7 @@ static const Expr *defaultOf(const Expr *Element) {
   return Default ? Default->getExpr() : nullptr;
 }
 
-bool Aggregates::canBuildParts(const InitListExpr &List) const {
+bool Aggregates::canBuildParts(const Expr &List) const {
   const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
   if (Class && Class->isUnion())
     return false;
@@ -99,7 +117,8 @@ bool Aggregates::canBuildParts(const InitListExpr &List) const {
                 !List.getType()->getAsRecordDecl()->isInStdNamespace());
       }))
     return false;
-  return llvm::all_of(List.inits(), [&](const Expr *Element) {
+  return llvm::all_of(List.children(), [&](const Stmt *Child) {
+    const auto *Element = cast<Expr>(Child);
     if (const Expr *Default = defaultOf(Element))
       return Spell.expression(Default, {"object"}).has_value();
     const InitListExpr *Nested = asElided(Element, Stream);
@@ -107,49 +126,84 @@ bool Aggregates::canBuildParts(const InitListExpr &List) const {
   });
 }
 
-const InitListExpr *Aggregates::needsParts(const Node &N, bool Early) {
+/// The operands of `N` that make its very object, if it has such.
+ArrayRef<Node> Aggregates::resultsOf(const Node &N) const {
+  if (N.Operands.empty() || evaluationsOf(N).empty() ||
+      anyEvaluation(N, [](const Evaluation &E) {
+        return !E.Of->Written->isPRValue() ||
+               !E.Of->Written->getType()->isRecordType();
+      }))
+    return {};
+  if (N.Is == Kind::Conditional)
+    return ArrayRef(N.Operands).drop_front();
+  bool PassesOn = !anyEvaluation(N, [](const Evaluation &E) {
+    const auto *List = dyn_cast_or_null<InitListExpr>(E.Of->Consumer);
+    return E.Of->Is != Kind::Paren && E.Of->Is != Kind::Comma &&
+           !(List ? List->isTransparent()
+                  : !E.Of->Consumer && isa<ExplicitCastExpr>(E.Of->Written));
+  });
+  return PassesOn ? ArrayRef(N.Operands).take_back() : ArrayRef<Node>();
+}
+
+bool Aggregates::needsParts(const Node &N, bool Early) {
+  if (!Early && !suspends(N))
+    return false;
+  ArrayRef<Node> Results = resultsOf(N);
+  return Results.empty() ? listNeedsParts(N, Early)
+                         : llvm::any_of(Results, [&](const Node &Each) {
+                             return isBuiltInParts(Each, Early);
+                           });
+}
+
+bool Aggregates::isBuiltInParts(const Node &N, bool Early) {
+  return needsParts(N, Early) && !anyEvaluation(N, [](const Evaluation &E) {
+           return E.Temporary || E.Of->Array || !E.ConvertedTo.isNull() ||
+                  !E.Conversions.empty();
+         });
+}
+
+bool Aggregates::listNeedsParts(const Node &N, bool Early) {
   ArrayRef<Evaluation> All = evaluationsOf(N);
-  if ((!Early && !suspends(N)) || All.empty() || !listOf(*All[0].Of) ||
-      (Build.element() && hasExpansion(N)))
-    return nullptr;
-  bool Built = false, Needed = false;
+  const Expr *First = All.empty() ? nullptr : listOf(*All[0].Of);
+  if (!First || (Build.element() && hasExpansion(N)))
+    return false;
+  bool Built = false, Needed = Early && Query.hasUnwritten(N);
   for (const Node &Operand : N.Operands) {
     Built |= Operand.Is == Kind::Expansion && Query.isBuiltInPlace(Operand);
     Needed |= Query.isBusy(N, Operand, Early) &&
               (Built || needsParts(Operand, Early));
     Built |= Query.isBuiltInPlace(Operand);
   }
-  const InitListExpr *First = listOf(*All[0].Of);
   if (!Needed)
-    return nullptr;
+    return false;
   if (hasExpansion(N))
     return llvm::all_of(
-               All,
-               [&](const Evaluation &E) { return fillsArray(*E.Of, Context); })
-               ? First
-               : nullptr;
+        All, [&](const Evaluation &E) { return fillsArray(*E.Of, Context); });
   // One text must name the members of every instantiation.
-  auto Names = [](const InitListExpr &List) {
+  auto Names = [](const Expr &List) {
     return llvm::map_to_vector(fieldsOf(List), [](const FieldDecl *Field) {
-      return Field->getLocation();
+      return Field->getName();
     });
   };
-  for (const Evaluation &E : All) {
-    const InitListExpr *List = listOf(*E.Of);
-    if (!List || !canBuildParts(*List) || Names(*List) != Names(*First) ||
-        List->getNumInits() != First->getNumInits())
-      return nullptr;
-  }
-  return First;
+  return llvm::all_of(All, [&](const Evaluation &E) {
+    const Expr *List = listOf(*E.Of);
+    return List && canBuildParts(*List) && Names(*List) == Names(*First) &&
+           sizeOf(*List) == sizeOf(*First);
+  });
 }
 
 std::optional<Code> Aggregates::aggregateType(const Node &N) {
   if (anyEvaluation(N, [](const Evaluation &E) { return E.Of->Array; }))
     return std::nullopt;
+  for (const Node &Each : resultsOf(N))
+    if (std::optional<Code> Type = needsParts(Each, /*Early=*/true)
+                                       ? aggregateType(Each)
+                                       : std::nullopt)
+      return Type;
   if (N.Is == Kind::Operation && N.Brackets.Begin > N.Range.Begin &&
       (Stream.is(N.Brackets.Begin - 1, tok::greater) ||
        !anyEvaluation(N, [](const Evaluation &E) {
-         return isa<ClassTemplateSpecializationDecl>(
+         return isa_and_nonnull<ClassTemplateSpecializationDecl>(
              E.Of->Written->getType()->getAsCXXRecordDecl());
        })))
     return Code(TokenRange{N.Range.Begin, N.Brackets.Begin});
@@ -161,12 +215,8 @@ std::optional<Code> Aggregates::aggregateType(const Node &N) {
 void Aggregates::buildMember(const Node *Operand, const Code &Default,
                              const Code &Member, unsigned Token,
                              bool NeedsCleanup, Parts &Owned) {
-  if (Operand)
-    if (const InitListExpr *Nested = needsParts(*Operand, /*Early=*/true);
-        Nested && !anyEvaluation(*Operand, [](const Evaluation &E) {
-          return E.Of->Array;
-        }))
-      return buildMembers(*Operand, *Nested, Member, Owned);
+  if (Operand && isBuiltInParts(*Operand, /*Early=*/true))
+    return buildWhole(*Operand, Member, Owned);
 
   Code Value = Operand
                    ? Spill.operand(*Operand, Demand::passedOn(/*Early=*/true))
@@ -216,10 +266,58 @@ void Aggregates::buildElements(const Node &N, const Code &Target,
   }
 }
 
-void Aggregates::buildMembers(const Node &N, const InitListExpr &List,
-                              const Code &Target, Parts &Owned) {
+// c ? Pair{a(), co_await b} : other()
+//
+//   if (m.condition_1) { ...the members of Pair... } else { ::new (target)
+//   Pair(other()); }
+void Aggregates::buildWhole(const Node &N, const Code &Target, Parts &Owned) {
+  Accounts.noteEvaluated(N, Ledger::When::Early);
+  ArrayRef<Node> Results = resultsOf(N);
+  auto BuildFrom = [&](const Node &Each) {
+    if (isa<CXXThrowExpr>(Each.withoutParens().Written))
+      Spill.discard(Each);
+    else
+      buildMember(&Each, {}, Target, N.Range.Begin, /*NeedsCleanup=*/true,
+                  Owned);
+  };
+  if (Results.size() == 2)
+    return Build.branch(
+        Spill.saveCondition(N.Operands[0]), [&] { BuildFrom(Results[0]); },
+        [&] { BuildFrom(Results[1]); });
+  if (N.Is == Kind::Comma)
+    Spill.discard(N.Operands[0]);
+  if (!Results.empty())
+    return BuildFrom(Results[0]);
   if (hasExpansion(N))
     return buildElements(N, Target, Owned);
+  buildMembers(
+      N,
+      llvm::map_to_vector<1>(evaluationsOf(N),
+                             [](const Evaluation &E) { return listOf(*E.Of); }),
+      Target, Owned);
+}
+
+/// What a member of `Target` gets that the user's list leaves out.
+Code Aggregates::omittedMember(const Node &N, const Lists &Elements,
+                               const Code &Target) {
+  bool IsWritten = defaultOf(Elements[0]);
+  if (!IsWritten && !Query.hasUnwritten(N))
+    return form::Braces(Code());
+  std::optional<Code> Value = Spill.Omitted.expression(
+      N,
+      [&](const Evaluation &E) {
+        return Elements[&E - evaluationsOf(N).data()];
+      },
+      Target);
+  if (!Value && IsWritten)
+    refuse(N.Range.Begin, "a default member initialiser of this aggregate "
+                          "cannot be written here; give that member a value");
+  return Value.value_or(form::Braces(Code()));
+}
+
+void Aggregates::buildMembers(const Node &N, const Lists &All,
+                              const Code &Target, Parts &Owned) {
+  const Expr &List = *All[0];
   SmallVector<const FieldDecl *> Fields = fieldsOf(List);
   const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
   const ConstantArrayType *Array =
@@ -228,10 +326,10 @@ void Aggregates::buildMembers(const Node &N, const InitListExpr &List,
   // The array inside std::array has a private name.
   bool Hidden = isStdArray(Class);
 
-  for (uint64_t I = 0; I < (Array ? Array->getZExtSize() : List.getNumInits());
-       ++I) {
-    const Expr *Element =
-        I < List.getNumInits() ? List.getInit(I) : List.getArrayFiller();
+  for (uint64_t I = 0; I < (Array ? Array->getZExtSize() : sizeOf(List)); ++I) {
+    Lists Elements = llvm::map_to_vector<1>(
+        All, [&](const Expr *Each) { return elementOf(*Each, I); });
+    const Expr *Element = Elements[0];
     Code Member = form::Subscript(Target, Code::number(I));
     if (Hidden)
       Member = Target;
@@ -241,8 +339,8 @@ void Aggregates::buildMembers(const Node &N, const InitListExpr &List,
           Target);
     else if (Class)
       Member = form::Member(Target, Fields[I - Bases]->getName());
-    if (const InitListExpr *Nested = asElided(Element, Stream)) {
-      buildMembers(N, *Nested, Member, Owned);
+    if (asElided(Element, Stream)) {
+      buildMembers(N, Elements, Member, Owned);
       continue;
     }
 
@@ -252,11 +350,9 @@ void Aggregates::buildMembers(const Node &N, const InitListExpr &List,
       return Operand.Range == Range;
     });
     const Node *Operand = Written == N.Operands.end() ? nullptr : &*Written;
-    Code Default = defaultOf(Element)
-                       ? *Spell.expression(defaultOf(Element), {Target})
-                       : form::Braces(Code());
+    Code Default = Operand ? Code() : omittedMember(N, Elements, Target);
     if (Hidden && Operand)
-      buildMembers(*Operand, *cast<InitListExpr>(Element), Member, Owned);
+      buildWhole(*Operand, Member, Owned);
     else if (Class && I >= Bases && Fields[I - Bases]->isBitField())
       Build.add(step::Assign{Member, Operand ? Spill.operand(*Operand, {true})
                                              : Default});
@@ -274,10 +370,9 @@ void Aggregates::buildMembers(const Node &N, const InitListExpr &List,
   }
 }
 
-void Aggregates::buildInParts(const Node &N, const InitListExpr &List,
-                              const Code &Target) {
+void Aggregates::buildInParts(const Node &N, const Code &Target) {
   Parts Owned;
-  buildMembers(N, List, Target, Owned);
+  buildWhole(N, Target, Owned);
   for (const Slot *Each : Owned)
     Build.add(step::Disown{Each});
 }
@@ -288,14 +383,14 @@ Slot *Aggregates::saveInParts(const Node &N, unsigned Token, Scope &Owner,
     return nullptr;
   Slot &S = Temporaries.newSlot(Is, Token, Owner);
   S.Type = *aggregateType(N);
-  buildInParts(N, *needsParts(N, /*Early=*/true), {Piece::Value, S});
+  buildInParts(N, {Piece::Value, S});
   Build.construct(S, {Initializer::Style::Built}, Owner, /*NeedsCleanup=*/true);
   return &S;
 }
 
 Slot *Aggregates::saveList(const Node &N, Scope &Owner) {
-  if (Slot *Built = saveInParts(N, N.Range.Begin, Owner, Slot::Role::Temporary))
-    return Built;
+  if (canSaveInParts(N, /*Early=*/true))
+    return &Spill.save(N, Owner);
   ArrayRef<Evaluation> All = evaluationsOf(N);
   auto TypeOf = [](const Evaluation &E) {
     return E.Of->Array && isa<InitListExpr>(E.Of->Written)
@@ -318,6 +413,7 @@ Slot *Aggregates::saveList(const Node &N, Scope &Owner) {
         All, [&](const Evaluation &E) { return TypeOf(E).withConst(); });
   if (!Type)
     return nullptr;
+  Accounts.keep(N, Temporary::Role::Result);
   Code Value = Spill.lower(N, /*Early=*/true);
   return &Temporaries.saveAs(*Type,
                              Result.Templated ? QualType() : TypeOf(All[0]),
@@ -353,12 +449,12 @@ Code Aggregates::lowerArray(const Node &N, bool Deduced) {
 
   Code Count = countOf(N.Operands);
 
+  Accounts.keep(N, Temporary::Role::Array);
   Slot *Array = nullptr;
-  if (const InitListExpr *List =
-          Element ? needsParts(N, /*Early=*/true) : nullptr) {
+  if (Element && needsParts(N, /*Early=*/true)) {
     Array = &Temporaries.newSlot(Slot::Role::Temporary, N.Range.Begin, Owner);
     Array->Type = form::ArrayType(*Element, Count);
-    buildInParts(N, *List, {Piece::Value, *Array});
+    buildInParts(N, {Piece::Value, *Array});
     Build.construct(*Array, {Initializer::Style::Built}, Owner,
                     /*NeedsCleanup=*/true);
   } else {

@@ -15,15 +15,16 @@ class Aggregates : SpillerPart {
 public:
   using SpillerPart::SpillerPart;
 
-  /// The list of `N`, if an object in it is built before some step in it.
-  const clang::InitListExpr *needsParts(const Node &N, bool Early = false);
+  /// Whether an object in the aggregate `N` is built before some step in it.
+  bool needsParts(const Node &N, bool Early = false);
+  /// The same, where nothing converts `N` on the way to what it initialises.
+  bool isBuiltInParts(const Node &N, bool Early);
   std::optional<Code> aggregateType(const Node &N);
   bool canSaveInParts(const Node &N, bool Early) {
     return needsParts(N, Early) && aggregateType(N);
   }
   /// Builds `Target` member by member.
-  void buildInParts(const Node &N, const clang::InitListExpr &List,
-                    const Code &Target);
+  void buildInParts(const Node &N, const Code &Target);
   /// Does that in a new slot, if `N` needs it.
   Slot *saveInParts(const Node &N, unsigned Token, Scope &Owner, Slot::Role Is);
   /// Saves the object that braces with no type make, if its type has a name.
@@ -36,9 +37,16 @@ public:
 private:
   using Parts = std::vector<Slot *>;
 
-  bool canBuildParts(const clang::InitListExpr &List) const;
-  void buildMembers(const Node &N, const clang::InitListExpr &List,
-                    const Code &Target, Parts &Owned);
+  /// One list of members, as each evaluation has it.
+  using Lists = llvm::SmallVector<const clang::Expr *, 1>;
+
+  llvm::ArrayRef<Node> resultsOf(const Node &N) const;
+  bool listNeedsParts(const Node &N, bool Early);
+  bool canBuildParts(const clang::Expr &List) const;
+  void buildWhole(const Node &N, const Code &Target, Parts &Owned);
+  void buildMembers(const Node &N, const Lists &All, const Code &Target,
+                    Parts &Owned);
+  Code omittedMember(const Node &N, const Lists &Elements, const Code &Target);
   void buildElements(const Node &N, const Code &Target, Parts &Owned);
   void buildMember(const Node *Operand, const Code &Default, const Code &Member,
                    unsigned Token, bool NeedsCleanup, Parts &Owned);

@@ -163,10 +163,9 @@ Code Allocations::allocateFirst(const Node &N, bool Early) {
     TypeBegin = Stream.brackets(TypeBegin).End;
   Code Object;
   auto Initialize = [&] {
-    if (const InitListExpr *List = Spill.Lists.needsParts(Init, Early)) {
+    if (Spill.Lists.isBuiltInParts(Init, Early)) {
       Object = form::Cast(form::Pointer(Type), Block);
-      Spill.Lists.buildInParts(Init, *List,
-                               form::Paren(form::Dereference(Object)));
+      Spill.Lists.buildInParts(Init, form::Paren(form::Dereference(Object)));
       Object =
           Temporaries.saveValue(form::KeepAllocation(Holder, Object), Token);
       return;

@@ -21,6 +21,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spiller.h"
+#include "movenext/Analysis/Objects.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -29,7 +30,31 @@ namespace movenext {
 
 using Kind = Node::Kind;
 
-static const Expr *transformOf(const Node &N) { return N.Transform; }
+static const Expr *transformOf(const Evaluation &E) { return E.Of->Transform; }
+
+/// The temporary that the result of await_transform is converted to for
+/// operator co_await.
+static const Expr *convertedAwaitable(const Node &Await) {
+  if (!Await.Transform || !Await.Operator)
+    return nullptr;
+  for (const Expr *E = Await.Operator->getArg(0); E && E != Await.Transform;
+       E = unwrap(E))
+    if (isa<MaterializeTemporaryExpr>(E))
+      return E->IgnoreImplicit() == Await.Transform &&
+                     E->getType()->getCanonicalTypeUnqualified() ==
+                         Await.Transform->getType()
+                             ->getCanonicalTypeUnqualified()
+                 ? nullptr
+                 : E;
+  return nullptr;
+}
+
+/// Whether an implied call of `Await` has default arguments, which may ask
+/// where they are.
+static bool hasDefaultArguments(const Expr *E) {
+  return isa<CXXDefaultArgExpr>(E) ||
+         llvm::any_of(evaluatedParts(E), hasDefaultArguments);
+}
 
 static bool isMember(const CallExpr &Operator) {
   return isa_and_nonnull<CXXMethodDecl>(Operator.getDirectCallee());
@@ -94,8 +119,27 @@ Code Awaits::transformCall(const Node &N) {
   Code Arguments =
       commaSeparated({Argument, Spill.Omitted.arguments(N, transformOf)});
   Code Promise(Piece::Member, *Result.Promise);
-  return N.Is == Kind::Yield ? form::YieldValue(Promise, Arguments)
-                             : form::AwaitTransform(Promise, Arguments);
+  Code Value = N.Is == Kind::Yield ? form::YieldValue(Promise, Arguments)
+                                   : form::AwaitTransform(Promise, Arguments);
+  if (!convertsAwaitable(N))
+    return Value;
+  std::optional<Code> Type =
+      Types.commonType(evaluationsOf(N), [](const Evaluation &E) {
+        return convertedAwaitable(*E.Of) ? convertedAwaitable(*E.Of)->getType()
+                                         : QualType();
+      });
+  if (!Type)
+    return Value;
+  for (const Evaluation &E : evaluationsOf(N))
+    Accounts.keep(*E.Of, *convertedAwaitable(*E.Of));
+  Value = Temporaries.saveValue(Value, N.Range.Begin);
+  return {Piece::Taken, Temporaries.saveAs(*Type, {}, Value, N.Range.Begin,
+                                           Temporaries.current())};
+}
+
+bool Awaits::convertsAwaitable(const Node &N) const {
+  return anyEvaluation(
+      N, [](const Evaluation &E) { return convertedAwaitable(*E.Of); });
 }
 
 /// A plain call of a non-member could find a member of the enclosing class
@@ -124,7 +168,8 @@ void Awaits::lowerKnown(const Node &N, const Node &Shape, Suspension &Point) {
 
   if (!Shape.Transform && !Shape.Operator) {
     const Node &Bare = Operand.withoutParens();
-    if (isa<DeclRefExpr>(Bare.Written) && Bare.Written->isLValue()) {
+    if (isa<DeclRefExpr>(Bare.Written) && Bare.Written->isLValue() &&
+        !Query.namesThreadLocal(Bare)) {
       Point.Awaiter = Bare.Range;
       Point.AwaiterMember = form::MemberPrefix(Point.Awaiter);
     } else {
@@ -135,7 +180,8 @@ void Awaits::lowerKnown(const Node &N, const Node &Shape, Suspension &Point) {
     const Expr *Like = Shape.Transform;
     if (Shape.Transform) {
       Value = transformCall(N);
-      if (Shape.Operator && Like->isPRValue() && bindsArgument(*Shape.Operator))
+      if (Shape.Operator && Like->isPRValue() && !Value.slot() &&
+          bindsArgument(*Shape.Operator))
         Value = {Piece::Taken,
                  Temporaries.save(Value, Like, Token, Temporaries.current())};
     } else {
@@ -244,6 +290,12 @@ void Awaits::lowerOpen(const Node &N, Suspension &Point) {
     Value = transformCall(N);
     break;
   case Transforms::Never:
+    if (Query.isConverted(N.Operands[0]) ||
+        Query.hasUnwritten(N.Operands[0], /*InConversion=*/true)) {
+      Value = awaitOperand(N, /*Held=*/false);
+      break;
+    }
+    Accounts.keep(N.Operands[0], Temporary::Role::Result);
     Value = Spill.lower(N.Operands[0].withoutParens(), /*Early=*/true);
     if (N.Operands[0].withoutParens().Is == Kind::Comma)
       Value = form::Paren(Value);
@@ -265,14 +317,29 @@ void Awaits::lowerOpen(const Node &N, Suspension &Point) {
         return E.Of->Operator && callsPrivate(E.Of->Operator);
       }))
     Value = form::MemberOperator(Temporaries.saveValue(Value, Token));
-  if (anyEvaluation(N, [](const Evaluation &E) {
-        return callsPrivate(
-            cast<CoroutineSuspendExpr>(E.Of->Written)->getSuspendExpr());
+  if (Point.CallsInPlace && llvm::all_of(All, [&](const Evaluation &E) {
+        return formOf(*E.Of) == formOf(*All[0].Of);
       }))
     Point.Returns = formOf(*All[0].Of);
 
   Slot &S =
       Temporaries.newSlot(Slot::Role::Awaiter, Token, Temporaries.current());
+  // Before it initialises a member of an aggregate, GCC asks whether the value
+  // could move there. A constraint on a constructor may then depend on itself.
+  if (Context.getLangOpts().CPlusPlus20 && !All.empty() &&
+      llvm::all_of(All, [](const Evaluation &E) {
+        const Expr *Awaiter =
+            E.Of->Transform ? E.Of->Transform : E.Of->Operands[0].Written;
+        return !E.Of->Operator && Awaiter->isPRValue() &&
+               cannotMove(Awaiter->getType());
+      })) {
+    S.Type = form::TypeAndCategory(Value);
+    Build.construct(S, {Initializer::Style::Direct, Value},
+                    Temporaries.current(), /*NeedsCleanup=*/true);
+    Point.Awaiter = {Piece::Value, S};
+    Point.AwaiterMember = {Piece::Member, S};
+    return;
+  }
   S.Type = form::AwaitingType(
       commaSeparated({form::TypeAndCategory(Value), operatorFinder(N)}));
   Build.construct(S, {Initializer::Style::Brackets, form::Braces(Value)},
@@ -288,7 +355,16 @@ Code Awaits::lower(const Node &N) {
       !std::exchange(AssertedNoTransform, true))
     Result.Assertions.push_back(form::AssertNoTransform(Result.PromiseType));
 
+  Accounts.keep(N, Temporary::Role::Awaited);
   Suspension Point;
+  Point.CallsInPlace = anyEvaluation(N, [](const Evaluation &E) {
+    const auto &Await = *cast<CoroutineSuspendExpr>(E.Of->Written);
+    return llvm::any_of(ArrayRef{Await.getReadyExpr(), Await.getSuspendExpr()},
+                        [](const Expr *Call) {
+                          return callsPrivate(Call) ||
+                                 hasDefaultArguments(Call);
+                        });
+  });
   if (!isDependent(N))
     lowerKnown(N, N, Point);
   else if (!All.empty() && Transform == Transforms::Never &&

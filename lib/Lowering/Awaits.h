@@ -27,6 +27,7 @@ private:
   Transforms transformsOf(const Node &N) const;
   Code awaitOperand(const Node &N, bool Held);
   Code transformCall(const Node &N);
+  bool convertsAwaitable(const Node &N) const;
   Code operatorCall(const clang::CallExpr &Operator, const Code &Awaitable);
   void lowerKnown(const Node &N, const Node &Shape, Suspension &Point);
   void lowerOpen(const Node &N, Suspension &Point);

@@ -3,19 +3,25 @@ movenext_add_library(movenextLowering
   Allocations.cpp
   Awaits.cpp
   Builder.cpp
+  CallerNames.cpp
   Conversions.cpp
   Declarations.cpp
   Declarators.cpp
   Defaults.cpp
+  FunctionTraits.cpp
   HiddenTypes.cpp
+  ImpliedCalls.cpp
+  Ledger.cpp
   Locals.cpp
   Loops.cpp
   Lowering.cpp
+  OpenMP.cpp
   OperandChoice.cpp
   Packs.cpp
   References.cpp
   Returns.cpp
   Rewrites.cpp
+  SharedStatics.cpp
   Signature.cpp
   SpellDependentTypes.cpp
   SpellExpressions.cpp
@@ -25,6 +31,7 @@ movenext_add_library(movenextLowering
   Statements.cpp
   Subject.cpp
   TemporarySlots.cpp
+  Unwritten.cpp
   Variables.cpp
   DEPENDS movenextAnalysis movenextPlan
   )

@@ -17,35 +17,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spiller.h"
-#include "clang/Basic/SourceManager.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
 namespace movenext {
-
-static constexpr StringRef NoName =
-    "this argument is converted to a temporary whose type has no name here; "
-    "convert it explicitly, or put it in a variable first";
-
-/// Whether nothing could tell if the temporaries that `N` is converted to ended
-/// early: the standard library makes a number of them, and their ends run none
-/// of the user's code.
-bool Conversions::isHarmless(const Node &N) const {
-  const Node *Parent = Query.consumerOf(N.Range);
-  if (!Parent || evaluationsOf(*Parent).empty())
-    return false;
-  const SourceManager &SM = Context.getSourceManager();
-  return !anyEvaluation(*Parent, [&](const Evaluation &E) {
-    const auto *Call = dyn_cast<CallExpr>(E.Of->Written);
-    return !Call || !Call->isPRValue() ||
-           !Call->getType()->isArithmeticType() || !Call->getDirectCallee() ||
-           !SM.isInSystemHeader(Call->getDirectCallee()->getLocation());
-  }) && !anyEvaluation(N, [](const Evaluation &E) {
-    return llvm::any_of(E.Conversions, [](auto Each) {
-      return Each.Type.isDestructedType() != QualType::DK_none;
-    });
-  });
-}
 
 Code Conversions::convert(const Node &N, Code Value, bool Required) {
   ArrayRef<Evaluation> All = evaluationsOf(N);
@@ -70,11 +47,9 @@ Code Conversions::convert(const Node &N, Code Value, bool Required) {
     if (!Type && I + 1 == Count)
       if (std::optional<Code> Parameter = Types.parameterType(N))
         Type = form::PassedType(*Parameter, Source);
-    if (!Type) {
-      if (Required && !isHarmless(N))
-        refuse(N.Range.Begin, NoName);
+    if (!Type)
       return Required ? Value : Spill.saveConsumed(N, Value, false);
-    }
+    Accounts.noteConvertedEarly(N);
     bool Bound = anyEvaluation(N, [&](const Evaluation &E) {
       return I < E.Conversions.size() && E.Conversions[I].Extended;
     });
@@ -84,8 +59,84 @@ Code Conversions::convert(const Node &N, Code Value, bool Required) {
                                                   : QualType(),
                                               Value, N.Range.Begin,
                                               Temporaries.ownerOf(Bound))};
+    if ((Required || I + 1 < Count) &&
+        Query.hasUnwritten(N, /*InConversion=*/true))
+      Value = Spill.Omitted.construction(N, Value, I + 1);
   }
+  Accounts.keep(N, Temporary::Role::Conversion);
   return Value;
+}
+
+/// The parameter for the argument at `Position` of a call to `Callee`, as its
+/// template has it.
+static QualType writtenParameter(const FunctionDecl *Callee,
+                                 unsigned Position) {
+  if (Callee && Callee->getTemplateInstantiationPattern())
+    Callee = Callee->getTemplateInstantiationPattern();
+  return Callee && Position < Callee->getNumParams()
+             ? Callee->getParamDecl(Position)->getType()
+             : QualType();
+}
+
+/// The type of the parameter that `N` is passed to, if that could bind a
+/// temporary and is not deduced from `N`.
+std::optional<Code> Conversions::referenceParameter(const Node &N) {
+  const Node *Call = Query.consumerOf(N.Range);
+  const auto *Written =
+      Call ? dyn_cast_or_null<CallExpr>(Call->Consumer) : nullptr;
+  if (!Written || &N == Call->Operands.data() || hasExpansion(*Call))
+    return std::nullopt;
+  unsigned Position = &N - Call->Operands.data() - 1;
+
+  SmallVector<const FunctionDecl *> Callees;
+  for (const Evaluation &E : evaluationsOf(*Call))
+    if (const auto *Made = dyn_cast_or_null<CallExpr>(E.Of->Consumer))
+      Callees.push_back(Made->getDirectCallee());
+  if (const auto *Lookup = dyn_cast<OverloadExpr>(Written->getCallee());
+      Lookup && Callees.empty() && Lookup->getNumDecls() == 1)
+    Callees.push_back(
+        Lookup->decls_begin()->getUnderlyingDecl()->getAsFunction());
+  if (Callees.empty())
+    return std::nullopt;
+  QualType T = writtenParameter(Callees[0], Position);
+  if (T.isNull() || !T->isReferenceType() ||
+      (T->isLValueReferenceType() &&
+       !T.getNonReferenceType().isConstQualified()) ||
+      llvm::any_of(Callees, [&](const FunctionDecl *Each) {
+        return writtenParameter(Each, Position) != T;
+      }))
+    return std::nullopt;
+  return T->isDependentType() ? Types.parameterType(N) : Spell.type(T);
+}
+
+void Conversions::assumeUnconverted(const Node &N, const Code &Value) {
+  if (!isDependent(N) || N.Is == Node::Kind::List ||
+      Found.hasLambdaIn(N.Range) || anyEvaluation(N, [](const Evaluation &E) {
+        return !E.Of->Written->getType()->isObjectType();
+      }))
+    return;
+  std::optional<Code> Parameter = referenceParameter(N);
+  if (!Parameter)
+    return;
+  std::string Message = "movenext did not expect a conversion of '";
+  for (unsigned Token = N.Range.Begin; Token < N.Range.End; ++Token)
+    Message += Lowered.Unit.Preprocessor.getSpelling(Stream[Token]);
+  Build.add(step::Assume{form::AssertNoConversion(
+      *Parameter, form::TypeAndCategory(Value),
+      form::StringLiteral(Message + "'; lower this instantiation too"))});
+}
+
+void Conversions::assumeNoneConverted(const Node &N) {
+  using Kind = Node::Kind;
+  if (!Result.Templated ||
+      llvm::is_contained(
+          {Kind::Expansion, Kind::Fold, Kind::Lambda, Kind::Block}, N.Is))
+    return;
+  for (const Node &Operand : N.Operands) {
+    assumeNoneConverted(Operand);
+    if (Operand.Is != Kind::Expansion && !Query.isConverted(Operand))
+      assumeUnconverted(Operand, Operand.Range);
+  }
 }
 
 } // namespace movenext

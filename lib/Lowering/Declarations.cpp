@@ -54,7 +54,8 @@ bool Declarations::isMovable(const LocalDeclaration &Local,
   });
 }
 
-void Declarations::declare(LocalDeclaration Local, TokenRange Written) {
+LocalDeclaration &Declarations::record(LocalDeclaration Local,
+                                       TokenRange Written) {
   Local.Movable = isMovable(Local, Written);
   Local.Position = Written.End - 1;
   // If a probe takes the enumeration, a constant stands for each enumerator.
@@ -68,7 +69,11 @@ void Declarations::declare(LocalDeclaration Local, TokenRange Written) {
           if (TokenRange Name = TokenRange::at(Each.Token);
               !Written.contains(Name))
             rewrite(Name, form::Decltype(Name) + "::" + Name);
-  Build.add(step::Declare{&Result.Locals.emplace_back(std::move(Local))});
+  return Result.Locals.emplace_back(std::move(Local));
+}
+
+void Declarations::declare(LocalDeclaration Local, TokenRange Written) {
+  Build.add(step::Declare{&record(std::move(Local), Written)});
 }
 
 static void addNames(LocalDeclaration &Local, const Decl &D) {
@@ -147,6 +152,7 @@ bool Declarations::isConstant(const Declarator &D) const {
   if (Variable.isConstexpr())
     return true;
   if (!T.isConstQualified() || !Variable.getInit() ||
+      Found.takesLabelAddressIn(D.Initializer) ||
       Found.suspendsIn(D.Initializer))
     return false;
   // Compilers differ on `const int n = array.size();`, so it is left a variable
@@ -186,11 +192,47 @@ bool Declarations::needsOwnObject(const Declarator &D) const {
         return Class && Class->hasMutableFields();
       }))
     return true;
+  // A lambda reaches a variable only by its name.
   return llvm::any_of(Places,
-                      [](const Mention &Each) { return Each.Addressed; }) &&
+                      [](const Mention &Each) {
+                        return Each.NeedsAddress && Each.Nested;
+                      }) &&
          llvm::none_of(Places, [](const Mention &Each) {
-           return Each.InConstant || Each.Nested;
+           return Each.InConstant || Each.InitializesConst ||
+                  (Each.Nested && !Each.NeedsAddress &&
+                   Each.Is != Mention::Access::Capture);
          });
+}
+
+// Each call has an object of its own, for whatever takes its address:
+//
+//   static const int tag = 0;
+//   ::new (m.tag_object) const int(0);
+//   enrol(m.tag_object.get());
+void Declarations::giveOwnAddress(const Declarator &D, Scope &In) {
+  auto Addressed = llvm::make_filter_range(
+      Found.mentionsOf(D.Variable), [&](const Mention &Each) {
+        return Each.NeedsAddress && !Each.InConstant && !Each.Nested &&
+               Each.Token >= D.end();
+      });
+  if (!D.Variable->hasLocalStorage() || Addressed.empty() ||
+      Found.hasLambdaIn(D.Initializer))
+    return;
+  Slot &Own = Build.slot(
+      Slot::Role::Temporary,
+      Result.Identifiers.fresh(D.Variable->getName().str() + "_object"),
+      D.end() - 1);
+  Own.Type = form::Decltype(D.Name);
+  Own.Specifiers = Hoisted.alignmentFor(D);
+  describe(Own, D.Variable->getType());
+  Build.own(Own, In);
+  const Node *Init =
+      D.Initializer.empty() ? nullptr : &tree(D.Variable->getInit());
+  Initializer From = Hoisted.initializerOf(D, Init, D.Initializer, Own);
+  From.IsChecked = false;
+  Build.construct(Own, From, In, /*NeedsCleanup=*/false);
+  for (const Mention &Each : Addressed)
+    rewrite(TokenRange::at(Each.Token), {Piece::Value, Own});
 }
 
 /// Notes that the initialiser of `D` is evaluated at compile time, which in a
@@ -238,6 +280,7 @@ void Declarations::lowerConstant(const Declarator &D, Scope &In) {
                                 Code::number(0)));
     }
   declare(std::move(Local), Written);
+  giveOwnAddress(D, In);
 }
 
 void Declarations::lowerStatic(const Declarator &D, Scope &In) {
@@ -254,7 +297,21 @@ void Declarations::lowerStatic(const Declarator &D, Scope &In) {
                (!Each.Found->getInit() ||
                 Each.Found->hasConstantInitialization());
       });
-  Local.MustMove = Hoisted.sharesStaticIn(D.Name);
+  if (Found.takesLabelAddressIn(D.Initializer))
+    return Build.add(step::Define{Local.Text, /*IsStatic=*/true});
+  Local.MustMove =
+      Hoisted.sharesStaticIn(D.Name) ||
+      (Result.Templated && Hoisted.isSharedWithOtherFiles() &&
+       !Variable.hasExternalStorage() && !Variable.hasAttr<SectionAttr>());
+  // GCC lets no jump pass a declaration whose type has a destructor.
+  if (Variable.hasExternalStorage() &&
+      (Variable.getType().isDestructedType() ||
+       Variable.getType()->isDependentType())) {
+    Build.beginSegment(In, Written.Begin);
+    In.Current->Declarations.push_back(Local.Text);
+    record(std::move(Local), Written);
+    return;
+  }
   if (Variable.hasExternalStorage() ||
       (AtCompileTime && isMovable(Local, Written))) {
     markConstant(D);
@@ -275,11 +332,12 @@ void Declarations::lowerStatic(const Declarator &D, Scope &In) {
   S.Stored = Slot::Storage::Static;
   S.Name = Result.Identifiers.fresh(S.Variable);
   S.Specifiers =
-      Variable.getTLSKind() ? form::ThreadStorage() : form::StaticStorage();
+      Hoisted.alignmentFor(D) +
+      (Variable.getTLSKind() ? form::ThreadStorage() : form::StaticStorage());
   const Node *Init =
       D.Initializer.empty() ? nullptr : &tree(Variable.getInit());
   std::string Tag = Result.Identifiers.fresh(S.Variable + "_tag");
-  Result.Preamble.push_back(form::EmptyStruct(Tag));
+  Result.Preamble.push_back({form::EmptyStruct(Tag)});
   Result.NamedTypes.push_back(&S);
   Build.add(
       step::ConstructOnce{&S, Hoisted.initializerOf(D, Init, D.Initializer, S),

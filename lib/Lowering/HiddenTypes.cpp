@@ -104,9 +104,14 @@ std::optional<Code> HiddenTypes::commonType(
       return std::nullopt;
     Types[E.Instantiation] = T;
   }
-  if (std::optional<Code> Type = Spell.type(Types, KnownTypes))
+  return commonType(Types, All[0].Of->Range);
+}
+
+std::optional<Code> HiddenTypes::commonType(const InstantiatedTypes &Wanted,
+                                            TokenRange Near) {
+  if (std::optional<Code> Type = Spell.type(Wanted, KnownTypes))
     return Type;
-  return Spell.type(Types, typesAround(All[0].Of->Range));
+  return Spell.type(Wanted, typesAround(Near));
 }
 
 std::optional<Code> HiddenTypes::conversionTable(const Node &N,

@@ -23,6 +23,8 @@ public:
   std::optional<Code>
   commonType(llvm::ArrayRef<Evaluation> All,
              llvm::function_ref<clang::QualType(const Evaluation &)> Wanted);
+  std::optional<Code> commonType(const InstantiatedTypes &Wanted,
+                                 TokenRange Near);
   /// For instantiations that differ in whether they convert `N`, and to what.
   std::optional<Code> conversionTable(const Node &N, const Code &Source);
   /// The type of the parameter that the argument `N` is passed to.

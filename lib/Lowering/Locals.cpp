@@ -32,8 +32,12 @@ bool Locals::isNeededLater(unsigned Token, const Scope &In) const {
 }
 
 bool Locals::sharesStaticIn(TokenRange Range) const {
+  return Found.hasStaticIn(Range) && isSharedWithOtherFiles();
+}
+
+bool Locals::isSharedWithOtherFiles() const {
   const FunctionDecl &Function = *Result.Function;
-  return Found.hasStaticIn(Range) && Function.isExternallyVisible() &&
+  return Function.isExternallyVisible() &&
          (Function.isInlined() || Result.Templated) &&
          !Context.getSourceManager().isInMainFile(Function.getLocation());
 }
@@ -80,6 +84,35 @@ static std::optional<Code> withoutConst(const Declarator &D,
   return typeOf(Copy, Stream);
 }
 
+// A template's argument loses the alignment that a typedef gives it.
+Code Locals::alignmentFor(const Declarator &D) const {
+  Code Own = alignmentOf(D, Stream);
+  int64_t Most = 0;
+  for (auto Each : Known.variablesAt(D.Name.Begin))
+    if (QualType T = Each.Found->getType();
+        !T->isIncompleteType() &&
+        Context.getTypeAlign(T) > Context.getTypeAlign(T.getCanonicalType()))
+      Most = std::max(Most, Context.getTypeAlignInChars(T).getQuantity());
+  return Most ? form::Aligned(Code::number(Most)) + Own : Own;
+}
+
+bool Locals::isDeducedByName(const Declarator &D) const {
+  return writtenType(D)->getContainedDeducedType() &&
+         Spell.portableType(D.Variable->getType());
+}
+
+/// Whether an attribute in the declaration makes the type, as `vector_size`
+/// does.
+static bool hasTypeAttribute(const Declarator &D, const Tokens &Stream) {
+  for (TokenRange Part : {D.Specifiers, D.Range})
+    for (unsigned Token = Part.Begin; Token < Part.End; ++Token)
+      if (Stream.is(Token + 1, tok::l_paren) &&
+          llvm::is_contained({"vector_size", "ext_vector_type", "mode"},
+                             Stream.word(Token).trim('_')))
+        return true;
+  return false;
+}
+
 void Locals::setType(Slot &Variable, const Declarator &D, const Code &Value) {
   QualType Written = writtenType(D), Actual = D.Variable->getType();
   auto Instantiated = Known.variablesAt(Variable.Token);
@@ -88,8 +121,14 @@ void Locals::setType(Slot &Variable, const Declarator &D, const Code &Value) {
     Variable.EndsPrivately |= hasPrivateDestructor(Each.Found->getType());
 
   std::optional<Code> Mutable;
-  if (!Written->getContainedDeducedType() &&
-      !Written->isIncompleteArrayType()) {
+  if (hasTypeAttribute(D, Stream)) {
+    Declarator Bare = D;
+    Bare.Initializes = Style::Braces;
+    Variable.Probe =
+        form::Declaration(declarationOf(Bare, form::Braces(Code())));
+    Variable.Type = form::Decltype(D.Name);
+  } else if (!Written->getContainedDeducedType() &&
+             !Written->isIncompleteArrayType()) {
     Variable.Type = typeOf(D, Stream);
     Mutable = withoutConst(D, Stream);
   } else if (Written->isIncompleteArrayType() && !Instantiated.empty() &&
@@ -143,6 +182,20 @@ Initializer Locals::initializerOf(const Declarator &D, const Node *Init,
   if (Any(&Type::isReferenceType))
     return {D.Initializes == Style::Braces ? How::Wrapped : How::Copy, Value,
             HasText};
+  // The user's compiler deduces the type once more, and checks it.
+  bool IsDeduced =
+      isDeducedByName(D) && !D.Variable->getType().isVolatileQualified();
+  if (D.Initializes != Style::Equals && IsDeduced && !HasText &&
+      isa<DeducedTemplateSpecializationType>(
+          writtenType(D)->getContainedDeducedType()))
+    return {
+        How::Typed,
+        Stream.of(
+            D.Variable->getTypeSourceInfo()->getTypeLoc().getSourceRange()) +
+            Value,
+        false, true};
+  if (Any(&Type::isVectorType) && Init && Init->Is == Node::Kind::List)
+    return {How::Brackets, Value, /*NeedsPrvalue=*/true};
   if (D.Initializes != Style::Equals)
     return {How::Brackets, Value, HasText};
 
@@ -154,7 +207,8 @@ Initializer Locals::initializerOf(const Declarator &D, const Node *Init,
        (Init && !isDependent(*Init) && !T->isDependentType() &&
         (Context.hasSameUnqualifiedType(T, Init->Written->getType()) ||
          (T->isScalarType() && Init->Written->getType()->isScalarType()))));
-  return {Same ? How::Direct : How::Copy, Value, HasText && !Same};
+  return {Same ? How::Direct : How::Copy, Value, HasText && !Same,
+          Same && IsDeduced && isa<AutoType>(writtenType(D).getTypePtr())};
 }
 
 } // namespace movenext

@@ -23,6 +23,8 @@ public:
   const Slot *slotOf(const clang::ValueDecl *Variable) const {
     return Slots.lookup(Variable);
   }
+  /// What gives the storage of `D` the alignment that was asked for.
+  Code alignmentFor(const Declarator &D) const;
   void setType(Slot &Variable, const Declarator &D, const Code &Value);
   /// `Value` is the initialiser with its brackets, or without its equals sign.
   Initializer initializerOf(const Declarator &D, const Node *Init,
@@ -33,8 +35,12 @@ public:
   /// Whether other files may have this function too, and a static in `Range`
   /// with it. Their machines can have other names, so it must be hoisted.
   bool sharesStaticIn(TokenRange Range) const;
+  bool isSharedWithOtherFiles() const;
   /// Runs `Fill` with all that is declared before `End` counted as needed.
   void hoistingAllBefore(unsigned End, Builder::Action Fill);
+
+  /// Whether the slot of `D` has the type that Clang deduced for it.
+  bool isDeducedByName(const Declarator &D) const;
 
 private:
   Code deducedType(const Declarator &D, const Code &Value) const;

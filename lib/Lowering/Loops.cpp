@@ -108,21 +108,42 @@ void Loops::lower(const DoStmt &Do) {
   Build.nest(step::For{}, std::move(Each));
 }
 
+/// Since C++23 all the temporaries of a range last for the loop. Not every
+/// compiler does that, so the parse has the last word.
+bool Loops::extendsAll(const Node &Range) const {
+  bool All = true, Several = false;
+  for (SmallVector<const Node *> Open = {&Range}; !Open.empty();) {
+    const Node &N = *Open.pop_back_val();
+    for (const Evaluation &E : evaluationsOf(N))
+      for (const Temporary &Each : Known.temporariesOf(*E.Of)) {
+        All &= Each.isExtended();
+        Several |= &N != &Range || Each.Is == Temporary::Role::Unwritten;
+      }
+    llvm::append_range(Open, llvm::make_pointer_range(N.Operands));
+  }
+  return Context.getLangOpts().CPlusPlus23 && All && Several;
+}
+
 /// Gives the range as an lvalue that lasts for the loop.
 Code Loops::lowerRange(const CXXForRangeStmt &For, Scope &In) {
   const Node &N = tree(For.getRangeInit());
   if (isa<DeclRefExpr>(N.Written) && N.Written->isLValue())
     return N.Range;
   const Slot *Range = nullptr;
+  auto Save = [&] {
+    Temporaries.markExtended(N);
+    Accounts.keep(N, Temporary::Role::Result);
+    Range = N.Is == Node::Kind::List
+                ? &Temporaries.save(Spill.Lists.lowerArray(N, /*Deduced=*/true),
+                                    nullptr, N.Range.Begin, In)
+                : &Spill.save(N, In);
+  };
+  Accounts.noteHoisted(N.Range.Begin);
   Temporaries.extendingInto(&In, [&] {
-    Temporaries.fullExpression(N.Range, [&] {
-      Temporaries.markExtended(N);
-      Range =
-          N.Is == Node::Kind::List
-              ? &Temporaries.save(Spill.Lists.lowerArray(N, /*Deduced=*/true),
-                                  nullptr, N.Range.Begin, In)
-              : &Spill.save(N, In);
-    });
+    if (extendsAll(N))
+      Temporaries.within(In, Save);
+    else
+      Temporaries.fullExpression(N.Range, Save);
   });
   return {Piece::Value, *Range};
 }
@@ -141,10 +162,12 @@ Slot &Loops::lowerIterator(const DeclStmt *Declaration, const Code &Range,
                        Token);
   Build.own(S, In);
   QualType T = Variable ? Variable->getType() : Context.DependentTy;
-  S.Type = Spell.portableType(T).value_or(form::Decayed(form::Decltype(Value)));
+  std::optional<Code> Name = Spell.portableType(T);
+  S.Type = Name.value_or(form::Decayed(form::Decltype(Value)));
   describe(S, T);
-  Build.construct(S, {Initializer::Style::Direct, Value}, In,
-                  !Variable || T.isDestructedType());
+  Build.construct(S,
+                  {Initializer::Style::Direct, Value, false, Name.has_value()},
+                  In, !Variable || T.isDestructedType());
   return S;
 }
 

@@ -31,6 +31,7 @@ private:
                  const clang::Stmt *Body);
   void lowerBodyThenContinue(const clang::Stmt &Loop, const clang::Stmt *Body);
   void breakUnless(const Code &Condition);
+  bool extendsAll(const Node &Range) const;
   Code lowerRange(const clang::CXXForRangeStmt &For, Scope &In);
   Slot &lowerIterator(const clang::DeclStmt *Declaration, const Code &Range,
                       bool IsEnd, unsigned Token, Scope &In);

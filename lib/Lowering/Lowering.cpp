@@ -5,10 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Lowering/Lowering.h"
+#include "CallerNames.h"
+#include "FunctionTraits.h"
+#include "ImpliedCalls.h"
+#include "OpenMP.h"
 #include "Rewrites.h"
+#include "SharedStatics.h"
 #include "Signature.h"
 #include "Statements.h"
 #include "movenext/Analysis/Limits.h"
+#include "movenext/Frontend/CrashReport.h"
 
 using namespace clang;
 
@@ -18,17 +24,29 @@ static void lowerOne(Subject &Lowered) {
   Locals Hoisted(Lowered);
   HiddenTypes Types(Lowered);
   TemporarySlots Temporaries(Lowered);
-  Spiller Spill(Lowered, Temporaries, Types);
+  Unwritten Implicit(Lowered, Types);
+  Spiller Spill(Lowered, Temporaries, Types, Implicit);
   Returns Exits(Lowered, Hoisted);
   Statements Body(Lowered, Hoisted, Temporaries, Spill, Exits);
   Signature Head(Lowered, Hoisted);
 
   Head.lowerResult();
-  Body.lowerBody([&] {
+  carryOverAttributes(Lowered);
+  Body.lowerBody([&](Scope &In) {
     Head.lowerParameters();
+    bindOwnCaptures(Lowered, Hoisted, In);
     Types.findKnownTypes();
   });
+  lowerImpliedCalls(Lowered, Implicit);
+  rewriteCallerNames(Lowered, Implicit);
+  shareRemainingStatics(Lowered, Hoisted);
+  rewriteOpenMPLoops(Lowered);
   rewriteCopiedCode(Lowered, Hoisted, Exits);
+  auto Suspends = [&](TokenRange Range) {
+    return Lowered.Found.suspendsIn(Range);
+  };
+  for (auto [Token, Message] : Lowered.Accounts.audit(Suspends))
+    Lowered.refuse(Token, Message);
 }
 
 bool lowerCoroutines(const ParsedUnit &Unit, Program &Into) {
@@ -36,6 +54,8 @@ bool lowerCoroutines(const ParsedUnit &Unit, Program &Into) {
   if (!checkLimits(Found))
     return false;
   for (const WrittenCoroutine &Written : Found) {
+    CrashReport Site(Unit.Context.getSourceManager(),
+                     Written.Pattern->getLocation());
     Coroutine &Result = *Into.Coroutines.emplace_back(
         emptyPlan(Written, Unit, *Into.Stream, Into.Limits));
     Subject Lowered(Result, Written, Unit, *Into.Stream);

@@ -16,6 +16,8 @@ OperandChoice chooseFor(const OperandFacts &Operand) {
     return {First::SaveMaybeVoid};
   if (Operand.Spilled && Operand.Immovable)
     return {First::SpillOperands};
+  if (Operand.Temporary && Operand.SometimesImmovable)
+    return {First::SaveIfMovable};
   if (NeedsSlot && Operand.List)
     return {First::SaveList, Then::Convert};
 

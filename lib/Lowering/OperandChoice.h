@@ -22,6 +22,9 @@ struct OperandFacts {
   bool MayBeVoid = false;
   /// It initialises a parameter or member of a type that cannot be moved.
   bool Immovable = false;
+  /// Some instantiations bind a reference to it, and in others it is immovable
+  /// and passed by value.
+  bool SometimesImmovable = false;
   /// It is braces with no type before them.
   bool List = false;
   /// Calls of operator-> follow, and must come before the next step.
@@ -39,6 +42,7 @@ struct OperandChoice {
     Lower,         ///< Take it apart as far as it needs, and leave the rest.
     Save,          ///< Give its result a slot.
     SaveMaybeVoid, ///< The same, where there may be no result.
+    SaveIfMovable, ///< The same, but its consumer evaluates an immovable one.
     SaveList,      ///< Give a slot to the object that the braces make.
     SpillOperands, ///< Save its own operands, and evaluate it in its consumer.
   };

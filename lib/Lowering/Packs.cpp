@@ -19,7 +19,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spiller.h"
-#include "movenext/Analysis/Temporaries.h"
+
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -71,7 +71,8 @@ bool Packs::makesNoTemporaries(const Node &N) const {
                         [&](const Evaluation &E) {
                           return E.Temporary || !E.Conversions.empty() ||
                                  E.ArrowTemporary || E.Of->Array ||
-                                 hasDefaultTemporaries(E.Of->Consumer);
+                                 Query.hasUnwritten(N) ||
+                                 Query.hasUnwritten(N, /*InConversion=*/true);
                         }) &&
          llvm::all_of(N.Operands, [&](const Node &Operand) {
            return makesNoTemporaries(Operand);
@@ -126,47 +127,64 @@ Code Packs::lowerExpansion(const Node &N, Demand D) {
   const Node &Element = N.Operands[0];
   bool Busy =
       Query.needsSteps(Element, D.Early) ||
-      (D.Early && (Query.isTemporary(N, D.PassedOn) || Query.isConverted(N)));
+      (D.Early && (Query.isTemporary(N, D.PassedOn) || Query.isConverted(N) ||
+                   Query.hasUnwritten(Element, /*InConversion=*/true)));
   if (Build.element() && makesNoTemporaries(N))
     Busy = false;
-  if (!Busy &&
-      (!D.Spilled || Query.isStable(N, D.Ordered, Temporaries.current().Range)))
+  if (!Busy && (!D.Spilled ||
+                Query.isStable(N, D.Ordered, Temporaries.current().Range))) {
+    Accounts.noteEvaluated(Element, D.Early ? Ledger::When::Early
+                                            : Ledger::When::WhollyLast);
     return N.Range;
+  }
   return form::Expand(saveElements(N, Element, D.Ordered));
 }
 
 // (... && co_await checks): each element runs only while the flag holds.
-Code Packs::lowerLogicalFold(const Node &N, const Node &Element,
-                             const Node *Init) {
+Code Packs::lowerLogicalFold(const Node &N, const Node &Element) {
   bool IsAnd = cast<CXXFoldExpr>(N.Written)->getOperator() == BO_LAnd;
-  bool InitIsFirst = Init == &N.Operands.front();
-  Code Flag = InitIsFirst
-                  ? Spill.saveCondition(*Init)
-                  : Temporaries.saveFlag(form::boolean(IsAnd), N.Range.Begin);
-  auto IfUndecided = [&](Builder::Action Evaluate) {
-    Build.branch(IsAnd ? Flag : form::Not(Flag), Evaluate, [] {});
+  // A fold of one operand is that operand, so a number is not made a bool.
+  auto IsObject = [&](const Node &Operand) {
+    return anyEvaluation(Operand, [](const Evaluation &E) {
+      return E.Of->Written->getType()->isRecordType();
+    });
   };
-  // A fold of one element is that element, so a number is not made a bool.
-  bool KeepsType = !Init && !anyEvaluation(Element, [](const Evaluation &E) {
-    return E.Of->Written->getType()->isRecordType();
-  });
-  Code Saved;
-  eachElement(N, Element, [&] {
-    IfUndecided([&] {
-      Code Value = Spill.operand(Element, {/*Early=*/true, KeepsType, true});
-      if (KeepsType && !Value.slot())
-        Value = Temporaries.saveValue(Value, Element.Range.Begin);
-      Saved = Value;
-      Build.add(step::Assign{Flag, form::AsBool(Value)});
+  bool KeepsType = llvm::none_of(N.Operands, IsObject);
+  auto IsTested = [](const Evaluation &E) {
+    return E.Of->Used->getType()->isBooleanType();
+  };
+  auto StaysAnObject = [&](const Node &Operand) {
+    return anyEvaluation(Operand, [&](const Evaluation &E) {
+      return !IsTested(E) && !anyEvaluation(N, [&](const Evaluation &Whole) {
+        return Whole.Instantiation == E.Instantiation && IsTested(Whole);
+      });
     });
-  });
-  if (Init && !InitIsFirst)
-    IfUndecided([&] {
-      Build.add(
-          step::Assign{Flag, asBool(*Init, Spill.operand(*Init, {true}))});
-    });
-  return KeepsType ? splice(N.Range, {{Element.Range, Saved}})
-                   : form::AsBool(Flag);
+  };
+  if (!KeepsType && llvm::any_of(N.Operands, StaysAnObject))
+    refuse(N.Range.Begin, "this fold gives an object where it has one operand, "
+                          "and a bool elsewhere; convert each operand to bool");
+
+  Code Flag = Temporaries.saveFlag(form::boolean(IsAnd), N.Range.Begin);
+  Replacements Saved;
+  auto Evaluate = [&](const Node &Operand) {
+    Build.branch(
+        IsAnd ? Flag : form::Not(Flag),
+        [&] {
+          Code Value =
+              Spill.operand(Operand, {/*Early=*/true, KeepsType, true});
+          if (KeepsType && !Value.slot())
+            Value = Temporaries.saveValue(Value, Operand.Range.Begin);
+          Saved.emplace_back(Operand.Range, Value);
+          Build.add(step::Assign{Flag, form::AsBool(Value)});
+        },
+        [] {});
+  };
+  for (const Node &Operand : N.Operands)
+    if (&Operand == &Element)
+      eachElement(N, Element, [&] { Evaluate(Element); });
+    else
+      Evaluate(Operand);
+  return KeepsType ? splice(N.Range, Saved) : form::AsBool(Flag);
 }
 
 // (out << ... << co_await parts): each part is written before the next is
@@ -204,6 +222,7 @@ Code Packs::lowerShiftFold(const Node &N, const Node &Element,
 
 Code Packs::lowerFold(const Node &N, bool Early, bool Discarded) {
   const auto &Fold = *cast<CXXFoldExpr>(N.Written);
+  Accounts.noteEvaluated(N, Early ? Ledger::When::Early : Ledger::When::Last);
   const Node &Element =
       Fold.isLeftFold() ? N.Operands.back() : N.Operands.front();
   const Node *Init = N.Operands.size() == 1 ? nullptr
@@ -218,10 +237,12 @@ Code Packs::lowerFold(const Node &N, bool Early, bool Discarded) {
         return makesNoTemporaries(Operand);
       }))
     return N.Range;
-  if (!Discarded && Init && Fold.isLeftFold() && !Early && !suspends(Element))
+  if (!Discarded && Init && Fold.isLeftFold() && !Early && !suspends(Element)) {
+    Accounts.noteEvaluated(Element, Ledger::When::WhollyLast);
     return splice(N.Range, {{Init->Range, Spill.operand(*Init, {})}});
+  }
   if (BinaryOperator::isLogicalOp(Operator) && !Overloaded)
-    return lowerLogicalFold(N, Element, Init);
+    return lowerLogicalFold(N, Element);
   if (BinaryOperator::isShiftOp(Operator) && Overloaded && Init &&
       Fold.isLeftFold())
     return lowerShiftFold(N, Element, *Init);
@@ -237,9 +258,7 @@ Code Packs::lowerFold(const Node &N, bool Early, bool Discarded) {
       eachElement(N, Element, [&] {
         if (Discarded)
           return Spill.discard(Element);
-        Value = {Piece::Taken,
-                 Temporaries.saveMaybeVoid(Spill.lower(Element, true),
-                                           Element.Range.Begin)};
+        Value = {Piece::Taken, Spill.saveMaybeVoid(Element)};
       });
     else if (&Operand == &Element)
       Value = saveElements(N, Element, BinaryOperator::isShiftOp(Operator));

@@ -30,7 +30,7 @@ private:
                       Captures &Done);
   bool makesNoTemporaries(const Node &N) const;
   Code saveElements(const Node &Whole, const Node &Element, bool Ordered);
-  Code lowerLogicalFold(const Node &N, const Node &Element, const Node *Init);
+  Code lowerLogicalFold(const Node &N, const Node &Element);
   Code lowerShiftFold(const Node &N, const Node &Element, const Node &Init);
 };
 

@@ -64,6 +64,33 @@ static bool isReplaceable(const Mention &Name, const Tokens &Stream) {
          !Stream.is(Name.Token - 2, tok::kw_decltype);
 }
 
+/// What `D` extends in each instantiation, if in any the two types do not tell:
+/// a conversion gives a derived class, or the source is a bit-field.
+std::optional<InstantiatedTypes>
+References::unforeseenTemporaries(const Declarator &D) const {
+  InstantiatedTypes Types(std::max<size_t>(1, Result.Instantiations.size()));
+  bool Any = false;
+  for (auto [Variable, Instantiation] :
+       Known.variablesAt(Stream.at(D.Variable->getLocation()))) {
+    const Expr *Bound = Variable->getInit();
+    while (Bound && !isa<MaterializeTemporaryExpr>(Bound))
+      Bound = isa<FullExpr, ImplicitCastExpr>(Bound) ? unwrap(Bound) : nullptr;
+    if (!Bound)
+      continue;
+    Types[Instantiation] = Bound->getType();
+    const Expr *Source = parse(Bound, Stream).Written;
+    Any |= Source->isGLValue() && Context.hasSameUnqualifiedType(
+                                      Source->getType(), Bound->getType())
+               ? Source->getObjectKind() != OK_Ordinary
+               : !Context.hasSameUnqualifiedType(
+                     Bound->getType(),
+                     Variable->getType().getNonReferenceType()) &&
+                     !Context.hasSameUnqualifiedType(Bound->getType(),
+                                                     Source->getType());
+  }
+  return Any ? std::optional(Types) : std::nullopt;
+}
+
 Code References::lower(const Declarator &D, const Node *Init, Code Value,
                        Slot &Variable, Scope &In) {
   QualType T = D.Variable->getType();
@@ -81,6 +108,7 @@ Code References::lower(const Declarator &D, const Node *Init, Code Value,
                           isa<ExprWithCleanups, MaterializeTemporaryExpr>(
                               D.Variable->getInit()));
 
+  std::optional<InstantiatedTypes> Converted = unforeseenTemporaries(D);
   Slot *Holder = &Variable;
   Temporaries.fullExpression(D.Initializer, [&] {
     bool Listed = Init && Init->Is == Node::Kind::List;
@@ -89,8 +117,14 @@ Code References::lower(const Declarator &D, const Node *Init, Code Value,
       bool Early = Query.hasExtendedTemporary(*Init) ||
                    (!Init->Operands.empty() &&
                     Temporaries.isMarkedExtended(Init->Operands[0]));
-      Value = Open && !Listed ? Spill.lower(*Init, Early)
-                              : Spill.operand(*Init, Demand::passedOn(Early));
+      if (Open && !Listed && !Converted) {
+        // The holder keeps whichever temporary is bound.
+        Accounts.keep(*Init, Temporary::Role::Result);
+        Accounts.keep(*Init, Temporary::Role::Conversion);
+        Value = Spill.lower(*Init, Early);
+      } else {
+        Value = Spill.operand(*Init, Demand::passedOn(Early));
+      }
       if (Init->Is == Node::Kind::Comma)
         Value = form::Paren(Value);
     }
@@ -101,8 +135,11 @@ Code References::lower(const Declarator &D, const Node *Init, Code Value,
     Hoisted.setType(Variable, Copy, Value);
     if (!Open) {
       Build.own(Variable, In);
-      return Build.construct(Variable, {Initializer::Style::Bind, Value}, In,
-                             /*NeedsCleanup=*/false);
+      return Build.construct(
+          Variable,
+          {Initializer::Style::Bind, Value, false, Hoisted.isDeducedByName(D)},
+          In,
+          /*NeedsCleanup=*/false);
     }
 
     Holder = &Build.slot(Slot::Role::Local, Variable.Name, Variable.Token);
@@ -113,22 +150,34 @@ Code References::lower(const Declarator &D, const Node *Init, Code Value,
         Listed && !Value.slot()
             ? form::Referent(Declared)
             : form::BoundType(Declared, form::TypeAndCategory(Value));
+    if (Converted && !Init) {
+      std::optional<Code> Type =
+          llvm::is_contained(*Converted, QualType())
+              ? std::nullopt
+              : Spill.Types.commonType(*Converted, D.Name);
+      if (!Type)
+        refuse(D.Name.Begin,
+               "this reference is bound to a temporary whose type has no name "
+               "here; give the variable that type");
+      Holder->Type = Type.value_or(Declared);
+    }
     Build.own(*Holder, In);
     Build.construct(*Holder, {Initializer::Style::Copy, Value}, In,
                     /*NeedsCleanup=*/true);
   });
 
   Code Referent = form::Held(Code(Piece::Storage, *Holder));
+  Code Named(Piece::Value, *Holder);
+  if (Open)
+    Named = form::Cast(
+        form::LValueReference(form::Referent(Build.typeOf(Variable))), Named);
   if (Variable.Variable.empty())
-    return {Piece::Value, *Holder};
+    return Named;
   ArrayRef<Mention> Mentions = Found.mentionsOf(D.Variable);
   if (isCrowded(In) && llvm::all_of(Mentions, [&](const Mention &Each) {
         return isReplaceable(Each, Stream);
       })) {
     Variable.Variable.clear();
-    Code Named(Piece::Value, *Holder);
-    if (Open)
-      Named = form::Cast(form::LValueReference(Build.typeOf(Variable)), Named);
     for (const Mention &Each : Mentions)
       rewrite(TokenRange::at(Each.Token), Named);
     return Referent;

@@ -28,6 +28,8 @@ public:
 
 private:
   bool isCrowded(const Scope &In) const;
+  std::optional<InstantiatedTypes>
+  unforeseenTemporaries(const Declarator &D) const;
 
   Locals &Hoisted;
   Spiller &Spill;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Rewrites.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -25,6 +26,7 @@ private:
   Code typeAsName(const Slot &Variable);
   void rewriteMentions(const Slot &Variable);
   void rewriteFunctionNames();
+  void rewriteAlignment(const UnaryExprOrTypeTraitExpr &Trait);
   void markMemberTemplates();
   void silenceAsMacrosDo();
   void spellOutThis(const Node &N);
@@ -80,6 +82,26 @@ void Rewriter::rewriteMentions(const Slot &Variable) {
   }
 }
 
+/// A reference has the alignment of its type, and not that of the variable.
+void Rewriter::rewriteAlignment(const UnaryExprOrTypeTraitExpr &Trait) {
+  const auto *Name =
+      dyn_cast<DeclRefExpr>(Trait.getArgumentExpr()->IgnoreParens());
+  const Slot *Variable = Name ? Hoisted.slotOf(Name->getDecl()) : nullptr;
+  if (!Variable || (Variable->Specifiers.empty() &&
+                    !Name->getDecl()->hasAttr<AlignedAttr>()))
+    return;
+  std::set<int64_t> Values;
+  for (auto Each : Known.variablesAt(Variable->Token))
+    Values.insert(
+        Context.getDeclAlign(Each.Found, /*ForAlignof=*/true).getQuantity());
+  TokenRange Range = Stream.of(&Trait);
+  if (Values.size() == 1)
+    rewrite(Range, form::SizeConstant(Code::number(*Values.begin())));
+  else if (!Values.empty())
+    refuse(Range.Begin, "this variable's alignment differs between "
+                        "instantiations; ask for that of a type");
+}
+
 // static const auto& function_name = __func__;
 // #define __func__ function_name
 //
@@ -95,9 +117,9 @@ void Rewriter::rewriteFunctionNames() {
     if (Nested == Places.size())
       continue;
     std::string Name = Result.Identifiers.fresh("function_name");
-    Result.Preamble.push_back(Word == "__PRETTY_FUNCTION__"
-                                  ? form::RunTimeName(Name, Word)
-                                  : form::ConstantName(Name, Word));
+    Result.Preamble.push_back({Word == "__PRETTY_FUNCTION__"
+                                   ? form::RunTimeName(Name, Word)
+                                   : form::ConstantName(Name, Word)});
     if (Nested == 0)
       Result.Macros.emplace_back(Word, Name);
     else
@@ -138,7 +160,7 @@ void Rewriter::silenceAsMacrosDo() {
     if (Result.AllowsPragmas && Calls.contains(SM.getExpansionLoc(Loc)) &&
         Silenced.insert(Warning).second)
       Result.Preamble.push_back(
-          form::IgnoreWarning(form::StringLiteral(Warning)));
+          {form::IgnoreWarning(form::StringLiteral(Warning))});
 }
 
 // In the type of a slot, GCC finds no object for a member of a dependent base,
@@ -227,6 +249,8 @@ void Rewriter::rewriteAll() {
     if (const Slot &Each = Result.Slots[I];
         Each.Declaration && Hoisted.slotOf(Each.Declaration) == &Each)
       rewriteMentions(Each);
+  for (const UnaryExprOrTypeTraitExpr *Each : Found.Alignments)
+    rewriteAlignment(*Each);
   rewriteFunctionNames();
   markMemberTemplates();
   findConstCaptures();

@@ -23,6 +23,7 @@ public:
 private:
   Code resultType() const;
   void lowerObject();
+  void checkClosureIsUnused();
   void lowerParameter(const clang::ParmVarDecl &Parameter);
   void checkParameterCopies();
 

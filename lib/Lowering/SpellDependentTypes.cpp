@@ -156,6 +156,18 @@ std::optional<Code> Speller::compose(const InstantiatedTypes &Wanted,
     });
     return Target ? std::optional(*Target + "*") : std::nullopt;
   }
+  if (const auto *Array = dyn_cast<ConstantArrayType>(First)) {
+    std::optional<Code> Element = Spell([&](QualType T) {
+      const auto *Each = dyn_cast<ConstantArrayType>(T);
+      return Each && Each->getZExtSize() == Array->getZExtSize()
+                 ? Each->getElementType()
+                 : QualType();
+    });
+    return Element
+               ? std::optional(form::AsName(
+                     *Element + "[" + Code::number(Array->getZExtSize()) + "]"))
+               : std::nullopt;
+  }
   if (const auto *Signature = First->getAs<FunctionProtoType>()) {
     unsigned Count = Signature->getNumParams();
     std::vector<Code> Parts;

@@ -14,7 +14,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spelling.h"
-#include "movenext/Analysis/Syntax.h"
+#include "movenext/Analysis/Objects.h"
+#include "movenext/Analysis/Temporaries.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -23,27 +24,58 @@ using namespace clang;
 
 namespace movenext {
 
+/// Whether the text for `E` runs any of the user's code.
+static bool runsUsersCode(const Expr *E, const Speller::Setting &In) {
+  if (In.IsKept && In.IsKept(*E))
+    return false;
+  const auto *Construct = dyn_cast<CXXConstructExpr>(E);
+  const auto *Call = dyn_cast<CallExpr>(E);
+  const Decl *Callee = Construct ? Construct->getConstructor()
+                       : Call    ? Call->getCalleeDecl()
+                                 : nullptr;
+  return ((Construct || Call) && !(Callee && isStandard(*Callee))) ||
+         llvm::any_of(evaluatedParts(E), [&](const Expr *Part) {
+           return runsUsersCode(Part, In);
+         });
+}
+
 std::optional<Code> Speller::arguments(ArrayRef<const Expr *> Arguments,
-                                       const Setting &In) const {
+                                       const Setting &In, bool Ordered) const {
+  while (!Arguments.empty() && Arguments.back()->isDefaultArgument() &&
+         !(In.IsWrittenOut && In.IsWrittenOut(*Arguments.back())))
+    Arguments = Arguments.drop_back();
   std::vector<Code> Items;
+  bool InTurn = true;
   for (const Expr *Argument : Arguments) {
-    if (Argument->isDefaultArgument())
-      break;
-    std::optional<Code> Item = expression(Argument, In);
+    std::optional<Code> Item =
+        expression(Argument, InTurn ? In : In.withoutKeeping());
     if (!Item)
       return std::nullopt;
     Items.push_back(*Item);
+    InTurn &= !Ordered || !runsUsersCode(Argument, In);
   }
   return commaSeparated(Items);
 }
 
 std::optional<Code> Speller::expression(const Expr *E,
                                         const Setting &In) const {
+  if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(E))
+    return expression(evaluatedParts(E)[0], In);
+  if (std::optional<Code> Other = In.Instead ? In.Instead(*E) : std::nullopt)
+    return Other;
+  // A converting constructor is called by name if it gets more arguments.
   const Expr *Inner = unwrap(E);
+  if (In.IsWrittenOut && isa<CXXConstructExpr>(E) &&
+      llvm::any_of(argumentsOf(E), [&](const Expr *Each) {
+        return Each->isDefaultArgument() && In.IsWrittenOut(*Each);
+      }))
+    Inner = nullptr;
   std::optional<Code> Text = Inner ? expression(Inner, In) : written(E, In);
-  return Text && In.Keep && isa<MaterializeTemporaryExpr>(E)
-             ? In.Keep(*E, *Text)
-             : Text;
+  if (!Text || !In.IsKept)
+    return Text;
+  if (isa<CXXStdInitializerListExpr>(E) && In.IsKept(*Inner))
+    return form::InitializerList(Code(Piece::Value, *Text->slot()));
+  return In.IsKept(*E) ? In.Keep(*E, *Text) : Text;
 }
 
 std::optional<Code> Speller::written(const Expr *E, const Setting &In) const {
@@ -69,7 +101,13 @@ std::optional<Code> Speller::written(const Expr *E, const Setting &In) const {
     }
     return Result;
   };
-  auto Typed = [&]() { return type(E->getType().getUnqualifiedType()); };
+  auto Sometimes = [&](const Expr *Each) {
+    return expression(Each, In.withoutKeeping());
+  };
+  auto Typed = [&]() -> std::optional<Code> {
+    std::optional<Code> Own = In.TypeOf ? In.TypeOf(*E) : type(E->getType());
+    return Own && E->getType().hasQualifiers() ? form::Bare(*Own) : Own;
+  };
 
   if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral,
           clang::StringLiteral, CXXBoolLiteralExpr, CXXNullPtrLiteralExpr,
@@ -112,10 +150,14 @@ std::optional<Code> Speller::written(const Expr *E, const Setting &In) const {
         {Part(Subscript->getLHS()), "[", Part(Subscript->getRHS()), "]"});
   if (const auto *Binary = dyn_cast<BinaryOperator>(E))
     return Join({Part(Binary->getLHS()), " ", Binary->getOpcodeStr(), " ",
-                 Part(Binary->getRHS())});
+                 Binary->isLogicalOp() || (Binary->isCommaOp() &&
+                                           runsUsersCode(Binary->getLHS(), In))
+                     ? Sometimes(Binary->getRHS())
+                     : Part(Binary->getRHS())});
   if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
-    return Join({Part(Choice->getCond()), " ? ", Part(Choice->getTrueExpr()),
-                 " : ", Part(Choice->getFalseExpr())});
+    return Join({Part(Choice->getCond()), " ? ",
+                 Sometimes(Choice->getTrueExpr()), " : ",
+                 Sometimes(Choice->getFalseExpr())});
   if (const auto *Member = dyn_cast<MemberExpr>(E);
       Member && Member->getMemberDecl()->getIdentifier() &&
       !Member->hasExplicitTemplateArgs() &&
@@ -127,16 +169,32 @@ std::optional<Code> Speller::written(const Expr *E, const Setting &In) const {
         {Part(Member->getBase()), Member->isArrow() ? "->" : ".", Name});
   }
   if (const auto *List = dyn_cast<InitListExpr>(E)) {
-    if (List->getSyntacticForm())
-      List = List->getSyntacticForm();
-    return Join({"{", Parts(List->inits()), "}"});
+    // Only the semantic form has the temporaries, and it has every member.
+    SmallVector<const Expr *> Elements(List->inits());
+    if (!In.IsWrittenOut || !In.IsWrittenOut(*E) || E->getType()->isUnionType())
+      Elements.assign(
+          (List->getSyntacticForm() ? List->getSyntacticForm() : List)
+              ->inits());
+    else
+      while (isa<CXXDefaultInitExpr>(Elements.back()) &&
+             !In.IsWrittenOut(*Elements.back()))
+        Elements.pop_back();
+    // The members of another object are not `In.Object`'s.
+    Setting Inside = In;
+    if (llvm::any_of(Elements, llvm::IsaPred<CXXDefaultInitExpr>))
+      Inside.Object = {};
+    return Join({"{", arguments(Elements, Inside, /*Ordered=*/true), "}"});
   }
+  if (isa<ImplicitValueInitExpr>(E))
+    return Code("{}");
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(E)) {
-    std::optional<Code> Arguments =
-        Parts({Construct->getArgs(), Construct->getNumArgs()});
-    if (Construct->isStdInitListInitialization())
-      return Join({Typed(), Arguments});
     bool Braced = Construct->isListInitialization();
+    std::optional<Code> Arguments = arguments(argumentsOf(E), In, Braced);
+    if (Construct->isStdInitListInitialization()) {
+      if (!Arguments || !Arguments->begin()->Node)
+        return Join({Typed(), Arguments});
+      Braced = false;
+    }
     return Join({Typed(), Braced ? "{" : "(", Arguments, Braced ? "}" : ")"});
   }
   if (isa<CXXScalarValueInitExpr>(E))

@@ -57,9 +57,22 @@ public:
   struct Setting {
     /// What `*this` is, in a default member initialiser.
     Code Object = {};
-    /// Gives the text for a temporary, from its initialiser.
+    llvm::function_ref<std::optional<Code>(const clang::Expr &)> TypeOf =
+        nullptr;
+    /// Gives other code for a part, or nothing to have it spelled.
+    llvm::function_ref<std::optional<Code>(const clang::Expr &)> Instead =
+        nullptr;
+    /// Whether a default argument must be written.
+    llvm::function_ref<bool(const clang::Expr &)> IsWrittenOut = nullptr;
+    /// Whether a temporary needs a slot, and what gives it one from its
+    /// initialiser.
+    llvm::function_ref<bool(const clang::Expr &)> IsKept = nullptr;
     llvm::function_ref<std::optional<Code>(const clang::Expr &, const Code &)>
         Keep = nullptr;
+
+    /// For a part that is evaluated only sometimes, or only after another. Its
+    /// slot would be filled out of turn.
+    Setting withoutKeeping() const { return {Object, TypeOf, Instead}; }
   };
   /// An expression from another declaration, such as a default argument.
   std::optional<Code> expression(const clang::Expr *E, const Setting &In) const;
@@ -75,7 +88,7 @@ private:
   std::optional<Code> compose(const InstantiatedTypes &Wanted,
                               llvm::ArrayRef<KnownType> Known) const;
   std::optional<Code> arguments(llvm::ArrayRef<const clang::Expr *> Arguments,
-                                const Setting &In) const;
+                                const Setting &In, bool Ordered = false) const;
   std::optional<Code> written(const clang::Expr *E, const Setting &In) const;
   bool isAccessible(const clang::NamedDecl &D) const;
   bool isHidden(const clang::NamedDecl &Global) const;

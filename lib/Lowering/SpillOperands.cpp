@@ -22,7 +22,7 @@
 
 #include "OperandChoice.h"
 #include "Spiller.h"
-#include "movenext/Analysis/Temporaries.h"
+#include "movenext/Analysis/Objects.h"
 #include <numeric>
 
 using namespace clang;
@@ -31,11 +31,17 @@ namespace movenext {
 
 using Kind = Node::Kind;
 
+static constexpr StringRef Immovable =
+    "this object must be built in place, but would have to be held across a "
+    "later suspension and then moved; await into a variable first";
+
 // p->f(co_await g())  =>  m.temp_1.get()->f(...), holding what p-> gave
 Code Spiller::followArrows(const Node &N, Code Value) {
   unsigned Count = 1;
   for (const Evaluation &E : evaluationsOf(N))
     Count = std::max(Count, E.Arrows);
+  Accounts.noteConvertedEarly(N);
+  Accounts.keep(N, Temporary::Role::Arrow);
   while (Count--)
     Value = Temporaries.saveValue(form::Arrow(Value), N.Range.Begin);
   return Value;
@@ -52,6 +58,7 @@ Code Spiller::saveConsumed(const Node &N, const Code &Value, bool Ordered) {
     return Temporaries.saveAs(Type, Concrete, Value, Token,
                               Temporaries.current());
   };
+  Accounts.noteConvertedEarly(N);
   if (!All.empty() && llvm::all_of(All, isConvertedToValue))
     if (std::optional<Code> Type = Types.commonType(
             All, [](const Evaluation &E) { return E.ConvertedTo; }))
@@ -59,6 +66,31 @@ Code Spiller::saveConsumed(const Node &N, const Code &Value, bool Ordered) {
           Piece::Taken,
           SaveAs(*Type, Result.Templated ? QualType() : All[0].ConvertedTo)};
 
+  Accounts.keep(N, Temporary::Role::Result);
+  // Out of its object, a bit-field would no longer promote by its width.
+  auto Promotes = [&](const Evaluation &E) {
+    return E.Copied &&
+           !Context.isPromotableBitField(const_cast<Expr *>(E.Of->Written))
+                .isNull() &&
+           !Context.hasSameUnqualifiedType(E.Of->Used->getType(),
+                                           E.Of->Written->getType());
+  };
+  if (anyEvaluation(N, Promotes)) {
+    if (std::optional<Code> Type =
+            Types.commonType(All, [](const Evaluation &E) {
+              return E.Of->Used->getType().getUnqualifiedType();
+            }))
+      return {Piece::Value,
+              SaveAs(*Type, Result.Templated ? QualType()
+                                             : All[0].Of->Used->getType())};
+    if (anyEvaluation(N, [](const Evaluation &E) {
+          return !E.Of->Written->getType()->isArithmeticType();
+        }))
+      refuse(Token,
+             "this is a bit-field in only some instantiations, and would be "
+             "held across a suspension; read it into a variable first");
+    return Temporaries.saveValue(form::Promoted(Value), Token);
+  }
   bool Copied = anyEvaluation(N, [](const Evaluation &E) { return E.Copied; });
   Code Own = form::TypeAndCategory(Value);
   if (isDependent(N) || All.empty()) {
@@ -75,8 +107,45 @@ Code Spiller::saveConsumed(const Node &N, const Code &Value, bool Ordered) {
     return {Piece::Taken,
             Temporaries.save(Value, N.Written, Token, Temporaries.current())};
   QualType T = N.Written->getType().getUnqualifiedType();
+  std::optional<Code> Name = Spell.portableType(T);
   return {T->isScalarType() ? Piece::Value : Piece::Taken,
-          SaveAs(Spell.portableType(T).value_or(form::Bare(Own)), T)};
+          Temporaries.saveAs(Name.value_or(form::Bare(Own)), T, Value, Token,
+                             Temporaries.current(), Slot::Role::Temporary,
+                             /*IsChecked=*/Name.has_value())};
+}
+
+/// Whether `E` makes a parameter that could not be moved there from a slot.
+static bool isPinnedArgument(const Evaluation &E) {
+  const Expr *Written = E.Of->Written;
+  return Written->isPRValue() && !E.Temporary && E.Conversions.empty() &&
+         E.ConvertedTo.isNull() &&
+         (cannotMove(Written->getType()) ||
+          (pointsIntoItself(Written->getType()) &&
+           !Written->getType()->getAsRecordDecl()->canPassInRegisters()));
+}
+
+// wrap(make())  =>  m.temp_1.hold(...make()...);
+//                   wrap(mnx::take_or_make(m.temp_1.take(), [&] { return
+//                   make(); }))
+Code Spiller::saveUnlessImmovable(const Node &N, Scope &Owner) {
+  unsigned Token = N.Range.Begin;
+  if (anyEvaluation(N,
+                    [](const Evaluation &E) {
+                      return E.Of->Written->isPRValue() &&
+                             isPinnedArgument(E) !=
+                                 cannotMove(E.Of->Written->getType());
+                    }) ||
+      &Owner != &Temporaries.current() || Query.isConverted(N))
+    refuse(Token,
+           "only some instantiations bind a reference to this object, and in "
+           "others it must not be moved; put it in a variable first");
+  Accounts.keep(N, Temporary::Role::Result);
+  Code Value = lower(N, /*Early=*/true);
+  Slot &S = Temporaries.saveIfMovable(Value, Token);
+  Closure &Make = Result.Closures.emplace_back(
+      Closure{&Result, N.Range, form::Thunk(Value), {}});
+  return form::TakeOrMake(Code(Piece::Taken, S),
+                          Piece{Piece::Lambda, {}, N.Range, nullptr, &Make});
 }
 
 OperandFacts Spiller::factsOf(const Node &N, Demand D) {
@@ -94,6 +163,7 @@ OperandFacts Spiller::factsOf(const Node &N, Demand D) {
     return E.Of->Written->getType()->isVoidType();
   });
   Is.Immovable = Query.isImmovable(N);
+  Is.SometimesImmovable = Any(isPinnedArgument);
   Is.List = N.Is == Kind::List;
   if (Stream.is(N.Range.End, tok::arrow))
     Is.Arrows =
@@ -125,30 +195,34 @@ Code Spiller::operand(const Node &N, Demand D) {
     Value = {Piece::Taken, save(N, Owner)};
     break;
   case OperandChoice::First::SaveMaybeVoid:
-    Value = {Piece::Taken, Temporaries.saveMaybeVoid(lower(N, /*Early=*/true),
-                                                     N.Range.Begin)};
+    Value = {Piece::Taken, saveMaybeVoid(N)};
+    break;
+  case OperandChoice::First::SaveIfMovable:
+    if (Is.Spilled && D.Ordered)
+      refuse(N.Range.Begin, Immovable);
+    Value = saveUnlessImmovable(N, Owner);
     break;
   case OperandChoice::First::SaveList:
     if (Slot *S = Lists.saveList(N, Owner)) {
       Value = {Piece::Taken, *S};
       break;
     }
-    if (Is.Temporary && Is.Early)
-      refuse(N.Range.Begin, "these braces make a temporary whose type has no "
-                            "name here; write the type before them");
     return lower(N, /*Early=*/true, /*SpillAll=*/true);
   case OperandChoice::First::SpillOperands:
-    if (D.Ordered || N.withoutParens().Is != Kind::Operation)
-      refuse(
-          N.Range.Begin,
-          "this object can be neither copied nor moved, but would have to be "
-          "held across a later suspension; await into a variable first");
+    if ((D.Ordered && !Query.isPure(N)) ||
+        (N.withoutParens().Is != Kind::Operation && N.Is != Kind::List))
+      refuse(N.Range.Begin, Immovable);
     Value = lower(N, /*Early=*/true, /*SpillAll=*/true);
     break;
   }
 
+  if ((Is.Early || Is.Spilled) && Query.hasUnwritten(N, /*InConversion=*/true))
+    Value = Omitted.construction(N, Value, 0);
   switch (Choice.Ends) {
   case OperandChoice::Then::Nothing:
+    if (Is.Early && Choice.Begins <= OperandChoice::First::Save &&
+        !Query.hasUnwritten(N, /*InConversion=*/true))
+      Converting.assumeUnconverted(N, Value);
     return Value;
   case OperandChoice::Then::FollowArrows:
     return followArrows(N, Value);
@@ -188,10 +262,11 @@ Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
   }
 
   // The steps for default arguments come after all others.
-  if (Early && anyEvaluation(N, [&](const Evaluation &E) {
-        return hasDefaultTemporaries(E.Of->Consumer);
-      }))
+  if (Early && Query.hasUnwritten(N)) {
     Impure = Order.size() + 1;
+    if (Sequenced > 1)
+      Busy = Impure;
+  }
 
   Replacements Residuals;
   for (auto [Position, I] : llvm::enumerate(Order)) {
@@ -213,16 +288,12 @@ Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
 Code Spiller::lowerOperands(const Node &N, unsigned Sequenced, bool Early,
                             bool SpillAll) {
   Replacements Residuals = operands(N, Sequenced, Early, SpillAll);
-  if (Early)
-    if (Code More =
-            Omitted.arguments(N, [](const Node &Of) { return Of.Consumer; });
-        !More.empty()) {
-      unsigned Close = N.Range.End - 1;
-      bool First =
-          Stream[Close - 1].isOneOf(tok::l_paren, tok::l_brace, tok::comma);
-      Residuals.emplace_back(TokenRange::at(Close), (First ? "" : ", ") + More +
-                                                        TokenRange::at(Close));
-    }
+  if (Early && Query.hasUnwritten(N))
+    if (Code More = Omitted.arguments(
+            N, [](const Evaluation &E) { return E.Of->Consumer; });
+        !More.empty())
+      Residuals.emplace_back(TokenRange::at(N.Range.End - 1),
+                             withArguments(N.Range.End - 1, More, Stream));
   return splice(N.Range, std::move(Residuals));
 }
 

@@ -13,11 +13,11 @@ namespace movenext {
 using Kind = Node::Kind;
 
 Spiller::Spiller(Subject &Lowered, TemporarySlots &Temporaries,
-                 HiddenTypes &Types)
+                 HiddenTypes &Types, Unwritten &Implicit)
     : Part(Lowered), Temporaries(Temporaries), Types(Types),
       Lists(Lowered, *this, Temporaries, Types),
       Converting(Lowered, *this, Temporaries, Types),
-      Omitted(Lowered, *this, Temporaries, Types),
+      Omitted(Lowered, *this, Temporaries, Types, Implicit),
       Expansions(Lowered, *this, Temporaries, Types),
       Suspensions(Lowered, *this, Temporaries, Types),
       News(Lowered, *this, Temporaries, Types) {}
@@ -29,7 +29,14 @@ Code asBool(const Node &N, const Code &Value) {
 }
 
 Code Spiller::lower(const Node &N, bool Early, bool SpillAll) {
-  if (!SpillAll && !Query.needsSteps(N, Early))
+  bool IsWhole = !SpillAll && !Query.needsSteps(N, Early);
+  Accounts.noteEvaluated(N, SpillAll  ? Ledger::When::WithConsumer
+                            : Early   ? Ledger::When::Early
+                            : IsWhole ? Ledger::When::WhollyLast
+                                      : Ledger::When::Last);
+  if (IsWhole && Early)
+    Converting.assumeNoneConverted(N);
+  if (IsWhole)
     return N.Range;
   if ((N.Is == Kind::Comma || N.Is == Kind::Logical) && Query.isOverloaded(N)) {
     if (N.Is == Kind::Logical && anyEvaluation(N, [](const Evaluation &E) {
@@ -81,6 +88,15 @@ Code Spiller::lower(const Node &N, bool Early, bool SpillAll) {
 Code Spiller::lowerOperation(const Node &N, bool Early, bool SpillAll) {
   if (Lists.needsArray(N, Early))
     return Lists.lowerArray(N, /*Deduced=*/false);
+  if (Early && Query.hasUnwritten(N)) {
+    if (std::optional<Code> Compared = Omitted.comparison(N))
+      return *Compared;
+    // Default member initialisers are written out member by member.
+    if (!Query.isImmovable(N))
+      if (Slot *Built = Lists.saveInParts(
+              N, N.Range.Begin, Temporaries.current(), Slot::Role::Temporary))
+        return {Piece::Taken, *Built};
+  }
   // In a pattern, only the instantiations show that parentheses make an
   // aggregate.
   unsigned Sequenced = N.Sequenced;
@@ -102,6 +118,7 @@ static step::Evaluate discarded(const Node &N, const Code &Value) {
 void Spiller::discard(const Node &N) {
   const Node &Bare = N.withoutParens();
   if (Bare.Is == Kind::Comma && !Query.isOverloaded(Bare)) {
+    Accounts.noteEvaluated(Bare, Ledger::When::Early);
     discard(Bare.Operands[0]);
     return discard(Bare.Operands[1]);
   }
@@ -109,12 +126,13 @@ void Spiller::discard(const Node &N) {
     if (Code Rest = Expansions.lowerFold(Bare, true, /*Discarded=*/true);
         !Rest.empty())
       Temporaries.saveMaybeVoid(Rest, N.Range.Begin);
+    Accounts.keep(Bare, Temporary::Role::Result);
     return;
   }
   if (!Query.leavesObject(N))
     Build.add(discarded(N, lower(N, /*Early=*/true)));
   else if (isDependent(N))
-    Temporaries.saveMaybeVoid(lower(N, /*Early=*/true), N.Range.Begin);
+    saveMaybeVoid(N);
   else
     save(N, Temporaries.current());
 }
@@ -123,6 +141,8 @@ void Spiller::lowerExpressionStatement(const Expr *E) {
   const Node &N = tree(E);
   Temporaries.fullExpression(N.Range, [&] {
     const Node &Bare = N.withoutParens();
+    for (const Node *Each = &N; Each != &Bare; Each = Each->Operands.data())
+      Accounts.noteEvaluated(*Each, Ledger::When::Last);
     Code Rest = Bare.Is == Kind::Fold && suspends(Bare)
                     ? Expansions.lowerFold(Bare, false, /*Discarded=*/true)
                     : lower(N, /*Early=*/false);
@@ -146,6 +166,7 @@ static bool namesItsType(const Node &N) {
 
 Slot &Spiller::save(const Node &N, Scope &Owner, Slot::Role Is) {
   unsigned Token = N.Range.Begin;
+  Accounts.keep(N, Temporary::Role::Result);
   if (Slot *Built = Lists.saveInParts(N.withoutParens(), Token, Owner, Is))
     return *Built;
 
@@ -167,6 +188,11 @@ Slot &Spiller::save(const Node &N, Scope &Owner, Slot::Role Is) {
       Temporaries.requireElision(E.Of->Written, Token);
   return Temporaries.save(Value, isDependent(N) ? nullptr : N.Written, Token,
                           Owner, Is);
+}
+
+Slot &Spiller::saveMaybeVoid(const Node &N) {
+  Accounts.keep(N, Temporary::Role::Result);
+  return Temporaries.saveMaybeVoid(lower(N, /*Early=*/true), N.Range.Begin);
 }
 
 Code Spiller::saveCondition(const Node &N) {

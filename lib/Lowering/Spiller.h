@@ -31,7 +31,8 @@ struct OperandFacts;
 
 class Spiller : Part {
 public:
-  Spiller(Subject &Lowered, TemporarySlots &Temporaries, HiddenTypes &Types);
+  Spiller(Subject &Lowered, TemporarySlots &Temporaries, HiddenTypes &Types,
+          Unwritten &Implicit);
 
   /// Adds the steps for `N`, and gives its residual. With `SpillAll`, that has
   /// only saved values for operands.
@@ -48,6 +49,7 @@ public:
   /// Evaluates all of `N` in steps: into a slot, into a flag, or for nothing.
   Slot &save(const Node &N, Scope &Owner,
              Slot::Role Is = Slot::Role::Temporary);
+  Slot &saveMaybeVoid(const Node &N);
   Code saveCondition(const Node &N);
   void discard(const Node &N);
   /// Saves what the consumer makes of `Value`, which is the residual of `N`: a
@@ -73,6 +75,7 @@ private:
   Code lowerElvis(const Node &N, bool Early);
   OperandFacts factsOf(const Node &N, Demand D);
   Code followArrows(const Node &N, Code Value);
+  Code saveUnlessImmovable(const Node &N, Scope &Owner);
 
   Awaits Suspensions;
   Allocations News;

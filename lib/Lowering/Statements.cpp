@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Statements.h"
+#include "movenext/Analysis/Objects.h"
 
 using namespace clang;
 
@@ -22,10 +23,11 @@ Statements::Statements(Subject &Lowered, Locals &Hoisted,
   Spill.LowerBlock = [this](const Node &N) { return lowerBlock(N); };
 }
 
-void Statements::lowerBody(Builder::Action DeclareParameters) {
+void Statements::lowerBody(
+    llvm::function_ref<void(Scope &)> DeclareParameters) {
   const Stmt *Body = writtenBody(Pattern);
   inScope(Result.Body, false, [&](Scope &In) {
-    DeclareParameters();
+    DeclareParameters(In);
     lowerInside(Body, In);
   });
 
@@ -338,6 +340,13 @@ Code Statements::lowerBlock(const Node &N) {
     if (!Last)
       return;
     const Node &Final = tree(Last);
+    if (anyEvaluation(N, [](const Evaluation &E) {
+          return cannotMove(E.Of->Written->getType()) ||
+                 pointsIntoItself(E.Of->Written->getType());
+        }))
+      refuse(Final.Range.Begin,
+             "the value of this statement expression would have to be moved; "
+             "give it a variable of its own");
     Temporaries.fullExpression(Final.Range, [&] {
       Code Rest = Spill.lower(Final, /*Early=*/false);
       Build.conditionallyAgain([&] {

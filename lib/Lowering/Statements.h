@@ -25,7 +25,7 @@ public:
              Spiller &Spill, Returns &Exits);
 
   /// `DeclareParameters` runs once the outermost scope has begun.
-  void lowerBody(Builder::Action DeclareParameters);
+  void lowerBody(llvm::function_ref<void(Scope &)> DeclareParameters);
 
   void lower(const clang::Stmt *S, Scope &In);
   /// Lowers a statement, or what it holds if it is a block, as part of `In`.

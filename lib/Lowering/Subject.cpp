@@ -84,10 +84,10 @@ Subject::Subject(Coroutine &Result, const WrittenCoroutine &Written,
                  const ParsedUnit &Unit, const Tokens &Stream)
     : Result(Result), Pattern(*Written.Pattern), Unit(Unit), Stream(Stream),
       Wrapper(wrapperOf(Pattern, Unit)),
-      Found(survey(writtenBody(Pattern), Stream)),
+      Found(survey(writtenBody(Pattern), Written.Instantiations, Stream)),
       Known(Pattern, Written.Instantiations, Stream),
       Query(*Result.Function, Result.Body, Found, Known, Stream),
-      Spell(Pattern, Stream), Build(Result) {
+      Spell(Pattern, Stream), Build(Result), Accounts(Known) {
   for (const LambdaExpr *Lambda : Found.Lambdas) {
     TokenRange Range = Stream.of(Lambda);
     Closure &Made =
@@ -102,10 +102,16 @@ Part::Part(Subject &Lowered)
     : Lowered(Lowered), Result(Lowered.Result), Pattern(Lowered.Pattern),
       Context(Lowered.Unit.Context), Stream(Lowered.Stream),
       Found(Lowered.Found), Known(Lowered.Known), Query(Lowered.Query),
-      Spell(Lowered.Spell), Build(Lowered.Build) {}
+      Spell(Lowered.Spell), Build(Lowered.Build), Accounts(Lowered.Accounts) {}
 
-void Part::refuse(unsigned Token, const Twine &Message) const {
-  DiagnosticsEngine &Diagnostics = Context.getDiagnostics();
+void Subject::refuse(unsigned Token, const Twine &Message) {
+  // One cause often shows in several ways.
+  if (!RefusedLines
+           .insert(Unit.Context.getSourceManager().getExpansionLineNumber(
+               Stream.location(Token)))
+           .second)
+    return;
+  DiagnosticsEngine &Diagnostics = Unit.Context.getDiagnostics();
   Diagnostics.Report(
       Stream.location(Token),
       Diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0"))

@@ -8,6 +8,7 @@
 #define MOVENEXT_LIB_LOWERING_SUBJECT_H
 
 #include "Builder.h"
+#include "Ledger.h"
 #include "Spelling.h"
 #include "movenext/Analysis/Discover.h"
 #include "movenext/Analysis/Traits.h"
@@ -30,6 +31,9 @@ struct Subject {
           const ParsedUnit &Unit, const Tokens &Stream);
   Subject(const Subject &) = delete;
 
+  /// Reports an error at the user's line. The unit then gets no output.
+  void refuse(unsigned Token, const llvm::Twine &Message);
+
   Coroutine &Result;
   const clang::FunctionDecl &Pattern;
   const ParsedUnit &Unit;
@@ -40,6 +44,12 @@ struct Subject {
   Traits Query;
   Speller Spell;
   Builder Build;
+  Ledger Accounts;
+  /// The calls, and the converted operands, whose default arguments are
+  /// written.
+  std::set<TokenRange> WrittenOutCalls, WrittenOutConversions;
+  /// The lines on which something has been refused.
+  std::set<unsigned> RefusedLines;
   /// By the first token of the lambda.
   std::map<unsigned, Closure *> Closures;
 };
@@ -50,8 +60,9 @@ class Part {
 protected:
   explicit Part(Subject &Lowered);
 
-  /// Reports an error at the user's line. The unit then gets no output.
-  void refuse(unsigned Token, const llvm::Twine &Message) const;
+  void refuse(unsigned Token, const llvm::Twine &Message) const {
+    Lowered.refuse(Token, Message);
+  }
   void rewrite(TokenRange Range, Code Text);
 
   const Node &tree(const clang::Expr *E) { return Query.tree(E); }
@@ -84,6 +95,7 @@ protected:
   Traits &Query;
   const Speller &Spell;
   Builder &Build;
+  Ledger &Accounts;
 };
 
 } // namespace movenext

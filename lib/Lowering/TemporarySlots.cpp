@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "TemporarySlots.h"
+#include "movenext/Analysis/Objects.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -30,6 +31,11 @@ void TemporarySlots::fullExpression(TokenRange Range, Builder::Action Fill,
 
 void TemporarySlots::extendingInto(Scope *Owner, Builder::Action Fill) {
   llvm::SaveAndRestore Extending(Declaring, Owner);
+  Fill();
+}
+
+void TemporarySlots::within(Scope &Owner, Builder::Action Fill) {
+  llvm::SaveAndRestore Inside(Current, &Owner);
   Fill();
 }
 
@@ -69,14 +75,16 @@ Code TemporarySlots::saveFlag(const Code &Value, unsigned Token) {
 
 Slot &TemporarySlots::saveAs(const Code &Type, QualType Concrete,
                              const Code &Value, unsigned Token, Scope &Owner,
-                             Slot::Role Is) {
+                             Slot::Role Is, bool IsChecked) {
   Slot &S = newSlot(Is, Token, Owner);
   S.Type = Type;
   describe(S, Concrete);
   bool Scalar = !Concrete.isNull() && Concrete->isScalarType() &&
                 !Stream.is(Token, tok::l_brace);
-  Build.construct(S, {Scalar ? Style::Direct : Style::Copy, Value}, Owner,
-                  Concrete.isNull() || Concrete.isDestructedType());
+  Build.construct(
+      S,
+      {Scalar ? Style::Direct : Style::Copy, Value, false, Scalar && IsChecked},
+      Owner, Concrete.isNull() || Concrete.isDestructedType());
   return S;
 }
 
@@ -88,10 +96,13 @@ Slot &TemporarySlots::save(const Code &Value, const Expr *Like, unsigned Token,
   requireElision(Like, Token);
   QualType T = Context.getReferenceQualifiedType(Like);
   Slot &S = newSlot(Is, Token, Owner);
-  S.Type = Spell.portableType(T).value_or(
-      Like->isPRValue() ? form::Decltype(Value) : form::TypeAndCategory(Value));
+  std::optional<Code> Name = Spell.portableType(T);
+  S.Type = Name.value_or(Like->isPRValue() ? form::Decltype(Value)
+                                           : form::TypeAndCategory(Value));
   describe(S, T);
-  Build.construct(S, {Like->isPRValue() ? Style::Direct : Style::Bind, Value},
+  Build.construct(S,
+                  {Like->isPRValue() ? Style::Direct : Style::Bind, Value,
+                   false, Name && !isLiteral(*Like)},
                   Owner, T.isDestructedType());
   return S;
 }
@@ -104,6 +115,13 @@ Slot &TemporarySlots::saveMaybeVoid(const Code &Value, unsigned Token) {
   Slot &S = newSlot(Slot::Role::Temporary, Token, *Current);
   S.Type = form::TypeAndCategory(Value);
   Build.construct(S, {Style::MaybeVoid, Value}, *Current, true);
+  return S;
+}
+
+Slot &TemporarySlots::saveIfMovable(const Code &Value, unsigned Token) {
+  Slot &S = newSlot(Slot::Role::Temporary, Token, *Current);
+  S.Type = form::DeferredType(form::TypeAndCategory(Value));
+  Build.construct(S, {Style::Deferred, Value}, *Current, true);
   return S;
 }
 

@@ -25,6 +25,9 @@ public:
   /// `Owner`, which may be null.
   void extendingInto(Scope *Owner, Builder::Action Fill);
 
+  /// Runs `Fill` as a full expression whose slots all last as long as `Owner`.
+  void within(Scope &Owner, Builder::Action Fill);
+
   /// The current full expression.
   Scope &current() const { return *Current; }
   Scope &ownerOf(bool IsExtended) const {
@@ -44,9 +47,11 @@ public:
   /// Initialises a slot as `Type x = Value;` would.
   Slot &saveAs(const Code &Type, clang::QualType Concrete, const Code &Value,
                unsigned Token, Scope &Owner,
-               Slot::Role Is = Slot::Role::Temporary);
+               Slot::Role Is = Slot::Role::Temporary, bool IsChecked = false);
   /// Saves a value whose type may be void.
   Slot &saveMaybeVoid(const Code &Value, unsigned Token);
+  /// Leaves the slot empty in instantiations where `Value` cannot move.
+  Slot &saveIfMovable(const Code &Value, unsigned Token);
   Code saveFlag(const Code &Value, unsigned Token);
 
   /// Before C++17, saving a prvalue takes a move, though compilers elide it.

@@ -17,6 +17,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Variables.h"
+#include "OpenMP.h"
 
 using namespace clang;
 
@@ -38,7 +39,7 @@ bool Variables::isDeadAtSuspensions(const Declarator &D,
                                     const Scope &In) const {
   TokenRange Rest{std::max(D.end(), In.Range.Begin), In.Range.End};
   auto First = llvm::lower_bound(Found.Suspensions, Rest.Begin);
-  if (Found.hasLabelIn(Rest) || !Found.suspendsIn(Rest))
+  if (Found.hasLabelIn(Rest) || !Found.suspendsIn(Rest) || usesOpenMP(Lowered))
     return false;
   bool Alone = !Found.suspendsIn({*First + 1, endOfStatement(*First, Stream)});
   TokenRange Operand{*First, Alone ? Found.OperandEnds.lookup(*First) : *First};
@@ -57,7 +58,8 @@ bool Variables::isDeadAtSuspensions(const Declarator &D,
 bool Variables::isJumpedOver(const Declarator &D, const Scope &In) const {
   TokenRange Visible{D.Name.Begin, In.Range.End};
   return llvm::any_of(Found.Jumps, [&](Survey::Jump Each) {
-    return Visible.contains(Each.To) && !Visible.contains(Each.From);
+    return Visible.contains(Each.To) && Each.From != Tokens::None &&
+           !Visible.contains(Each.From);
   });
 }
 
@@ -95,11 +97,7 @@ bool Variables::needsCleanup(const Declarator &D, const Scope &In) const {
 /// Builds an aggregate member by member, if its initialiser needs that.
 bool Variables::constructInParts(const Declarator &D, const Node &Init,
                                  Slot &Variable, Scope &In) {
-  const InitListExpr *List =
-      Spill.Lists.needsParts(Init, Query.hasExtendedTemporary(Init));
-  if (!List || anyEvaluation(Init, [](const Evaluation &E) {
-        return E.Temporary || E.Of->Array;
-      }))
+  if (!Spill.Lists.isBuiltInParts(Init, Query.hasExtendedTemporary(Init)))
     return false;
   if (!writtenType(D)->getContainedDeducedType()) {
     Hoisted.setType(Variable, D, {});
@@ -114,7 +112,7 @@ bool Variables::constructInParts(const Declarator &D, const Node &Init,
   if (writtenType(D)->isIncompleteArrayType() && hasExpansion(Init))
     Variable.Type = typeOf(D, Stream, countOf(Init.Operands));
   Build.own(Variable, In);
-  Spill.Lists.buildInParts(Init, *List, {Piece::Value, Variable});
+  Spill.Lists.buildInParts(Init, {Piece::Value, Variable});
   if (needsCleanup(D, In))
     Build.construct(Variable, {Initializer::Style::Built}, In, true);
   return true;
@@ -146,11 +144,15 @@ void Variables::constructObject(const Declarator &D, const Node *Init,
     Build.own(Variable, In);
 
   if (Variable.Stored != Slot::Storage::Plain)
-    Build.construct(Variable, Hoisted.initializerOf(D, Init, Value, Variable),
-                    In, needsCleanup(D, In));
-  else if (!Value.empty())
-    Build.add(step::Assign{
-        {Variable.IsConst ? Piece::Storage : Piece::Value, Variable}, Value});
+    return Build.construct(Variable,
+                           Hoisted.initializerOf(D, Init, Value, Variable), In,
+                           needsCleanup(D, In));
+  if (Value.empty())
+    return;
+  if (Hoisted.isDeducedByName(D) && !(Init && isLiteral(*Init->Written)))
+    Value = form::Exactly(Build.typeOf(Variable), Value);
+  Build.add(step::Assign{
+      {Variable.IsConst ? Piece::Storage : Piece::Value, Variable}, Value});
 }
 
 // Text tail = co_await read();  =>  Text tail = m.awaiter_1->await_resume();
@@ -166,7 +168,7 @@ void Variables::leaveOnStack(const Declarator &D, const Node *Init,
 void Variables::chooseStorage(const Declarator &D, const Node *Init,
                               Slot &Variable, const Scope &In) {
   QualType T = D.Variable->getType();
-  Variable.Specifiers = alignmentOf(D, Stream);
+  Variable.Specifiers = Hoisted.alignmentFor(D);
   Variable.IsConst = T.isConstQualified();
   bool IsPlain =
       T->isScalarType() && !T->isInstantiationDependentType() &&
@@ -199,6 +201,7 @@ void Variables::hoist(const Declarator &D, const Node *Init, const Code &Given,
   if (Init && Init->Is == Node::Kind::Lambda)
     Lowered.Closures.at(Init->Range.Begin)->Purpose = S.Name;
   chooseStorage(D, Init, S, In);
+  Accounts.noteHoisted(S.Token);
 
   Code Object(Piece::Value, S);
   if (Bound.mayBeReference(D)) {

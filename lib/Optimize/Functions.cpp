@@ -86,7 +86,12 @@ static bool hasUnknownAttribute(const FunctionDecl &F, const Tokens &Stream) {
     auto IsHere = [&](const Attr *Each) {
       return Item.contains(Stream.at(Each->getRange().getBegin()));
     };
-    return Item.empty() || llvm::any_of(F.attrs(), IsHere) ||
+    // GCC alone has these, and they do not change how the body is compiled.
+    static constexpr StringRef Harmless[] = {
+        "noipa", "noclone", "no_icf", "no_reorder", "externally_visible"};
+    return Item.empty() ||
+           llvm::is_contained(Harmless, Stream.word(Item.End - 1).trim('_')) ||
+           llvm::any_of(F.attrs(), IsHere) ||
            llvm::any_of(F.parameters(), [&](const ParmVarDecl *Each) {
              return llvm::any_of(Each->attrs(), IsHere);
            });
@@ -191,8 +196,10 @@ bool resistsInlining(const FunctionDecl &F) {
         Call && Call->getDirectCallee())
       return callsAlloca(S) ||
              Call->getDirectCallee()->hasAttr<ReturnsTwiceAttr>() ||
-             Call->getBuiltinCallee() == Builtin::BI__builtin_setjmp ||
-             Call->getBuiltinCallee() == Builtin::BI__builtin_longjmp;
+             llvm::is_contained<std::initializer_list<unsigned>>(
+                 {Builtin::BI__builtin_setjmp, Builtin::BI__builtin_longjmp,
+                  Builtin::BI__builtin_va_copy, Builtin::BI__builtin_va_end},
+                 Call->getBuiltinCallee());
     return isa<IndirectGotoStmt, AddrLabelExpr>(S) ||
            declares(S, llvm::IsaPred<LabelDecl>);
   });

@@ -44,6 +44,7 @@ public:
   }
   void operator()(const step::Declare &S) { line("declare", S.Local->Text); }
   void operator()(const step::Define &S) { line("define", S.Declaration); }
+  void operator()(const step::Assume &S) { line("assume", S.Assertion); }
   void operator()(const step::Enter &S) {
     OS << "enter";
     for (const Slot *Each : S.Entered->Variables)

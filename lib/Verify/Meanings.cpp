@@ -7,6 +7,8 @@
 #include "Meanings.h"
 #include "Calls.h"
 #include "Provenance.h"
+#include "movenext/Analysis/Objects.h"
+#include "movenext/Analysis/Temporaries.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -31,6 +33,14 @@ const Expr *soleArgument(const CXXConstructExpr &Made) {
                  (Made.getNumArgs() > 1 && Made.getArg(1)->isDefaultArgument())
              ? Made.getArg(0)
              : nullptr;
+}
+
+/// source_location::current() moves out of move_next, to name the coroutine.
+bool givesLocation(const Expr &E) {
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  return Call && Call->getDirectCallee() &&
+         isStandard(*Call->getDirectCallee()) && Call->getNumArgs() == 1 &&
+         Call->getArg(0)->isDefaultArgument() && namesCaller(Call);
 }
 
 /// The operand whose value `E` hands on, converted or not. Null if it has none.
@@ -145,7 +155,8 @@ private:
   Operand expression(const Expr &E, const Fate &Then) {
     llvm::SaveAndRestore Elsewhere(InDefault,
                                    InDefault || isa<CXXDefaultArgExpr>(E));
-    Anchor At = InDefault ? Anchor{Tokens::None, {}} : anchorOf(E);
+    Anchor At =
+        InDefault || givesLocation(E) ? Anchor{Tokens::None, {}} : anchorOf(E);
     Operand Result = {At.Token, {}, identify(bare(E))};
     SmallVector<Operand, 0> Operands;
     if (const Expr *Inner = passedOn(E)) {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include <mn/lowered.h>
-static_assert(MN_LOWERED_VERSION == 2, "lowered by another version of movenext");
+static_assert(MN_LOWERED_VERSION == 3, "lowered by another version of movenext");
 
 mn::Generator<int> squares(int n) {
   MN_MACHINE_BEGIN
@@ -28,8 +28,8 @@ mn::Generator<int> squares(int n) {
       i = 0;
       for (; i < n; ++i) {
         // yield(i * i);
-        ::new (m.temp_1) int(i * i);
-        ::new (m.awaiter_1) std::suspend_always(promise.yield_value(m.temp_1.take()));
+        m.temp_1.holds(::new (m.temp_1) auto(i * i));
+        m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.yield_value(m.temp_1.take())));
         if (!m.awaiter_1->await_ready()) {
           m.state = 1;
           m.awaiter_1->await_suspend(mnx::handle(promise));
@@ -66,8 +66,8 @@ class Greeter {
       // Comments and blank lines stay where they were.
 
       // await(mn::yield_now());
-      ::new (m.temp_1) mn::detail::Yield(mn::yield_now());
-      ::new (m.awaiter_1) mn::detail::YieldAwaiter(promise.await_transform(m.temp_1.take()));
+      m.temp_1.holds(::new (m.temp_1) auto(mn::yield_now()));
+      m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.await_transform(m.temp_1.take())));
       if (!m.awaiter_1->await_ready()) {
         m.state = 1;
         m.awaiter_1->await_suspend(mnx::handle(promise));
@@ -109,8 +109,8 @@ mn::Task<int> recover() {
       locals.add(::new (m.exception_1) std::exception_ptr(std::current_exception()));
 
       // await(mn::yield_now());
-      ::new (m.temp_1) mn::detail::Yield(mn::yield_now());
-      ::new (m.awaiter_1) mn::detail::YieldAwaiter(promise.await_transform(m.temp_1.take()));
+      m.temp_1.holds(::new (m.temp_1) auto(mn::yield_now()));
+      m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.await_transform(m.temp_1.take())));
       if (!m.awaiter_1->await_ready()) {
         m.state = 1;
         m.awaiter_1->await_suspend(mnx::handle(promise));
@@ -147,8 +147,8 @@ void set(int& flag) {
       auto&& temporaries = mnx::guard(step, m.awaiter_1, m.temp_2);
       if (step.at) { temporaries.made = 2; goto resume_1; }
       ::new (m.temp_1) int(1);
-      temporaries.add(::new (m.temp_2) mn::Task<int>(mn::from_result(m.temp_1.take())));
-      temporaries.add(::new (m.awaiter_1) mn::detail::TaskAwaiter<mn::Task<int>>(promise.await_transform(m.temp_2.take())));
+      temporaries.add(m.temp_2.holds(::new (m.temp_2) auto(mn::from_result(m.temp_1.take()))));
+      temporaries.add(m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.await_transform(m.temp_2.take()))));
       if (!m.awaiter_1->await_ready()) {
         m.state = 1;
         if (m.awaiter_1->await_suspend(mnx::handle(promise))) return step.suspend();
@@ -208,8 +208,8 @@ int main() {
     {
       auto&& temporaries = mnx::guard(step, m.awaiter_1, m.temp_1);
       if (step.at) { temporaries.made = 2; goto resume_1; }
-      temporaries.add(::new (m.temp_1) mn::Task<std::string>(greeter.greet("you")));
-      temporaries.add(::new (m.awaiter_1) mn::detail::TaskAwaiter<mn::Task<std::string>>(promise.await_transform(m.temp_1.take())));
+      temporaries.add(m.temp_1.holds(::new (m.temp_1) auto(greeter.greet("you"))));
+      temporaries.add(m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.await_transform(m.temp_1.take()))));
       if (!m.awaiter_1->await_ready()) {
         m.state = 1;
         if (m.awaiter_1->await_suspend(mnx::handle(promise))) return step.suspend();
@@ -231,8 +231,8 @@ int main() {
       m.awaiter_2.reset();
       temporaries_2.add();
       if (m.condition_1) {
-        m.temp_2.made(::new (m.temp_2) mn::Task<int>(recover()));
-        m.awaiter_2.made(::new (m.awaiter_2) mn::detail::TaskAwaiter<mn::Task<int>>(promise.await_transform(m.temp_2.take())));
+        m.temp_2.made(m.temp_2.holds(::new (m.temp_2) auto(recover())));
+        m.awaiter_2.made(m.awaiter_2.holds(::new (m.awaiter_2) auto(promise.await_transform(m.temp_2.take()))));
         if (!m.awaiter_2->await_ready()) {
           m.state = 2;
           if (m.awaiter_2->await_suspend(mnx::handle(promise))) return step.suspend();

@@ -2,7 +2,7 @@
 #include <job.h>
 
 #include <mn/lowered.h>
-static_assert(MN_LOWERED_VERSION == 2, "lowered by another version of movenext");
+static_assert(MN_LOWERED_VERSION == 3, "lowered by another version of movenext");
 
 template <class Awaitable>
 Job twice(Awaitable awaitable) {
@@ -101,7 +101,7 @@ Job sum(Values... values) {
     enter_1:
       if (mnx::each<sizeof...(values)>(step, m.position_1, [&](auto index) {
         if (step.at) goto resume_1;
-        ::new (m.awaiter_1[index]) mnx::element<awaiter_1_types, decltype(index)>(Next{mnx::nth(decltype(index)(), values...)});
+        m.awaiter_1[index].holds(::new (m.awaiter_1[index]) auto(Next{mnx::nth(decltype(index)(), values...)}));
         if (!m.awaiter_1[index]->await_ready()) {
           m.state = 1;
           m.awaiter_1[index]->await_suspend(mnx::handle(promise));
@@ -179,7 +179,7 @@ int main() {
       ::new (m.scale) scale_type(make_scale(offset));
 
       // co_return base + scale(co_await Next{3});
-      ::new (m.temp_1) int(base);
+      m.temp_1.holds(::new (m.temp_1) auto(base));
       ::new (m.awaiter_1) Next{3};
       if (!m.awaiter_1->await_ready()) {
         m.state = 1;

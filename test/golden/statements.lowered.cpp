@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <mn/lowered.h>
-static_assert(MN_LOWERED_VERSION == 2, "lowered by another version of movenext");
+static_assert(MN_LOWERED_VERSION == 3, "lowered by another version of movenext");
 
 Job loops() {
   MN_MACHINE_BEGIN
@@ -187,7 +187,7 @@ Job jumps() {
     if (m.awaiter_1->await_resume() < 3) {
       goto again;
     }
-    ::new (m.whole) std::pair<int, int>(std::pair(rounds, Held::alive));
+    m.whole.holds(::new (m.whole) auto(std::pair(rounds, Held::alive)));
   enter_2:
     auto& [count, alive] = m.whole.get();
     if (step.at) goto resume_2;

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <string>
 
+#pragma GCC diagnostic ignored "-Wattributes"  // Clang does not know noipa.
+
 thread_local int allocations = 0, fails_at = -1;
 [[gnu::noinline]] void* operator new(std::size_t size) {
   if (++allocations == fails_at) throw std::bad_alloc();
@@ -19,7 +21,7 @@ using Shared = mn::SharedTask<int>;
 
 // CHECK-LABEL: Task<int> sum(
 // CHECK: struct machine{{.*}}mnx::moving
-MN_ASYNC mn::Task<int> sum(const Shared& first, const Shared& second, int count) {
+[[gnu::noipa]] MN_ASYNC mn::Task<int> sum(const Shared& first, const Shared& second, int count) {
   int total = await(first);
   for (int i = 0; i < count; ++i) total += await(second);
   if (total < 0) throw total;

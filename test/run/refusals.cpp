@@ -1,4 +1,4 @@
-// Everything that docs/limits.md says is refused, in its order.
+// What docs/limits.md says is refused, in its order. faults/refusals.cpp has the rest.
 // RUN: not %movenext %s -o %t -- -std=c++17 2>&1 | FileCheck %s --implicit-check-not=error:
 // RUN: not %movenext %S/Inputs/immovable.cpp -- -std=c++14 2>&1 | FileCheck %s --check-prefix=CXX14
 // RUN: not %movenext %S/Inputs/unfinished.cpp -- -std=c++17 2>&1 | FileCheck %s --check-prefix=FILES
@@ -10,11 +10,11 @@ struct Pins : Pause {
   Pinned await_resume() const { return Pinned("pinned"); }
 };
 void both(Pinned, Pinned);
-// CHECK: :[[#@LINE+1]]:[[#]]: error: this object can be neither copied nor moved, {{.*}}; await into a variable first
+// CHECK: :[[#@LINE+1]]:[[#]]: error: this object must be built in place, {{.*}}; await into a variable first
 Task<> immovable() { both(co_await Pins{}, co_await Pins{}); }
 
 class Secret {
-  struct Key { Key(int, int = 0); };
+  struct Key { Key(int, int = 0); int n; };
   static int hidden();
 
  public:
@@ -24,11 +24,20 @@ class Secret {
 };
 Task<> hidden_types() {
   // CHECK: :[[#@LINE+1]]:[[#]]: error: this argument is converted to a temporary whose type has no name here
-  co_await Secret::open(1);
+    co_await Secret::open(1);
+}
+Task<> hidden_lists() {
+
   // CHECK: :[[#@LINE+1]]:[[#]]: error: these braces make a temporary whose type has no name here
-  co_await Secret::open({1, 2});
+    co_await Secret::open({1, 2});
+}
+Task<> hidden_elements() {
+
   // CHECK: :[[#@LINE+1]]:[[#]]: error: the elements of this list have a type with no name here
-  co_await Secret::list({1, 2});
+    co_await Secret::list({1, 2});
+}
+Task<> hidden_defaults() {
+
   // CHECK: :[[#@LINE+1]]:[[#]]: error: a default argument of this call {{.*}}; pass the argument explicitly
   co_await Secret::defaulted();
 }

@@ -13,12 +13,13 @@
 #ifndef MOVENEXT_ANALYSIS_FACTS_H
 #define MOVENEXT_ANALYSIS_FACTS_H
 
-#include "movenext/Analysis/Syntax.h"
+#include "movenext/Analysis/Temporaries.h"
 #include "clang/AST/Type.h"
 #include <deque>
 #include <map>
 
 namespace clang {
+class CXXConstructExpr;
 class FunctionDecl;
 class VarDecl;
 } // namespace clang
@@ -47,6 +48,10 @@ struct Evaluation {
   /// The calls of operator-> that follow, and whether one gives a temporary.
   unsigned Arrows = 0;
   bool ArrowTemporary = false;
+  /// The constructor with default arguments that converts or copies the result,
+  /// if any, and how many of `Conversions` come before it.
+  const clang::CXXConstructExpr *Constructor = nullptr;
+  unsigned ConversionsBefore = 0;
 };
 
 class Facts {
@@ -72,6 +77,13 @@ public:
   /// The calls of overloaded operators by the fold with this ellipsis.
   llvm::ArrayRef<Evaluation> overloadsAt(unsigned Ellipsis) const;
 
+  /// The root of each full expression, in every instantiation.
+  llvm::ArrayRef<const Node *> fullExpressions() const { return Roots; }
+  /// Those that arise in a node of an instantiation, but not in its operands.
+  llvm::ArrayRef<Temporary> temporariesOf(const Node &Instantiated) const;
+  /// Whether a node of an instantiation is an operator that a fold has become.
+  bool isFolded(const Node &Instantiated) const;
+
 private:
   void addStatement(const clang::Stmt *S, unsigned Instantiation);
   void addExpression(const clang::Expr *E, unsigned Instantiation);
@@ -80,6 +92,8 @@ private:
   const Tokens &Stream;
   bool InPattern = false;
   std::deque<Node> Trees;
+  std::vector<const Node *> Roots;
+  TemporaryMap Temporaries;
   std::map<TokenRange, std::vector<Evaluation>> Evaluations;
   std::map<unsigned, std::vector<InInstantiation<clang::VarDecl>>> Variables;
   std::map<unsigned, std::vector<InInstantiation<clang::Stmt>>> Statements;

@@ -16,6 +16,9 @@ class ContinueStmt;
 class CoreturnStmt;
 class CXXThrowExpr;
 class DeclRefExpr;
+class DeclStmt;
+class FunctionDecl;
+class UnaryExprOrTypeTraitExpr;
 class LambdaExpr;
 class NamedDecl;
 class PredefinedExpr;
@@ -42,6 +45,9 @@ struct Mention {
   bool InConstant = false;
   /// In the initialiser of a const variable, which may turn out a constant.
   bool InitializesConst = false;
+  /// The program may keep its address, or compare that. In a template this is
+  /// what the instantiations show.
+  bool NeedsAddress = false;
   /// The operand of `&`.
   bool Addressed = false;
   /// The operand of `return` in a function that returns decltype(auto).
@@ -75,9 +81,18 @@ struct Survey {
   /// The first tokens of labels and case labels, in order.
   std::vector<unsigned> Labels;
   /// The names of the static variables that could move, in order: not
-  /// constants,
-  /// nor those with attributes or from macros, which tools may look for.
+  /// constants, nor those with attributes or from macros, which tools may look
+  /// for.
   std::vector<unsigned> Statics;
+  /// The declarations of all statics that may change, nested ones too, but for
+  /// those in coroutines or in a section.
+  std::vector<const clang::DeclStmt *> StaticDeclarations;
+  /// The calls of alloca.
+  std::vector<unsigned> StackAllocations;
+  /// Each `__alignof__` of an expression, nested ones too.
+  std::vector<const clang::UnaryExprOrTypeTraitExpr *> Alignments;
+  /// Where the address of a label is taken, in order.
+  std::vector<unsigned> LabelAddresses;
   std::vector<Jump> Jumps;
   std::vector<TokenRange> Loops;
   /// Each continue, and the loop that it belongs to.
@@ -101,13 +116,18 @@ struct Survey {
   llvm::DenseMap<const clang::ValueDecl *, std::vector<Mention>> Mentions;
 
   bool suspendsIn(TokenRange Range) const;
+  /// Whether control may come to a suspension after it has passed `Token`.
+  bool maySuspendAfter(unsigned Token) const;
+  bool takesLabelAddressIn(TokenRange Range) const;
   bool hasLabelIn(TokenRange Range) const;
   bool hasStaticIn(TokenRange Range) const;
   bool hasLambdaIn(TokenRange Range) const;
   llvm::ArrayRef<Mention> mentionsOf(const clang::ValueDecl *Variable) const;
 };
 
-Survey survey(const clang::Stmt *Body, const Tokens &Stream);
+Survey survey(const clang::Stmt *Body,
+              llvm::ArrayRef<const clang::FunctionDecl *> Instantiations,
+              const Tokens &Stream);
 
 } // namespace movenext
 

@@ -78,6 +78,9 @@ Node parse(const clang::Expr *E, const Tokens &Stream);
 /// Whether the type of `N` is open until its template is instantiated.
 bool isDependent(const Node &N);
 
+/// A number, a character or a truth value, whose type no compiler doubts.
+bool isLiteral(const clang::Expr &E);
+
 bool hasExpansion(const Node &N);
 
 /// What a call of a function or an object passes first. Null if nothing.

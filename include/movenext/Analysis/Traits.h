@@ -12,9 +12,6 @@
 
 namespace movenext {
 
-/// Whether an object of type `T` can be neither moved nor copied.
-bool cannotMove(clang::QualType T);
-
 /// Answers for the expressions of one coroutine as written, by asking all of
 /// its instantiations. An expression is *early* if it is evaluated in a step of
 /// its own, ahead of the rest of its full expression.
@@ -63,19 +60,27 @@ public:
   bool keepsArray(const Node &N) const;
   /// Whether `N` initialises a parameter or a member that is then never moved.
   bool isBuiltInPlace(const Node &N) const;
+  /// Whether such an object must not wait in a slot and then be moved.
   bool isImmovable(const Node &N) const;
+  /// Whether code that `N` implies, such as a default argument, makes a
+  /// temporary that must last; or, with `InConversion`, the conversion of `N`.
+  bool hasUnwritten(const Node &N, bool InConversion = false) const;
 
   /// Whether evaluating `N` runs none of the user's code and changes nothing.
   bool isPure(const Node &N) const;
   /// Whether `N` gives the same after a suspension as before it, within the
   /// full expression `During`.
   bool isStable(const Node &N, bool Ordered, TokenRange During) const;
+  /// After a suspension, such a name may stand for another thread's object.
+  bool namesThreadLocal(const Node &N) const;
   /// Whether `Variable` is a parameter or an automatic variable of this body.
   bool isOwnVariable(const clang::VarDecl &Variable) const;
 
 private:
   /// Whether nothing can change a variable while `During` is evaluated.
   bool isUndisturbed(const clang::ValueDecl *Named, TokenRange During) const;
+  /// Whether `N` makes a by-value parameter, or a part of one.
+  bool initializesParameter(const Node &N) const;
 
   const clang::FunctionDecl &Function;
   const clang::ASTContext &Context;

@@ -76,6 +76,13 @@ struct Rewrite {
   Code Text;
 };
 
+/// A declaration ahead of the machine, which belongs to the line of `Token` if
+/// that is not 0.
+struct Prelude {
+  Code Text;
+  unsigned Token = 0;
+};
+
 /// What the optimiser decided about a machine. <mn/lowered/tuning.h> says what
 /// each flag means.
 struct Tuning {
@@ -140,10 +147,19 @@ struct Coroutine {
   /// Some await_suspend may return a handle.
   bool MayTransfer = false;
   /// Declarations that come before the machine, and macros around it.
-  std::vector<Code> Preamble;
+  std::vector<Prelude> Preamble;
   std::vector<std::pair<std::string, std::string>> Macros;
   /// What the steps assume of every instantiation.
   std::vector<Code> Assertions;
+  /// A class that makes the promise's implied calls from the user's function,
+  /// and its name.
+  Code CallsClass;
+  std::string CallsName;
+  /// The function's attributes that move_next needs too, and what it captures
+  /// by name.
+  std::vector<Code> Attributes, Captures;
+  /// A `#pragma pack` may be in force, and must not reach the fields.
+  bool ResetsPacking = false;
 
   std::optional<Tuning> Tuned;
   std::optional<Layout> Laid;

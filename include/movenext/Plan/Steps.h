@@ -39,6 +39,8 @@ struct Suspension {
   Code AwaiterMember;
   /// await_ready gives something that must be made a bool.
   bool ConvertsReady = false;
+  /// Its calls must stand in the user's function, and not in a support header.
+  bool CallsInPlace = false;
 
   Strategy Runs = Strategy::Standard;
   /// The callee's frame, if this machine holds it, and whether the call runs a
@@ -100,15 +102,19 @@ struct Initializer {
     Typed,     ///< `Value` is a type and its brackets.
     Bind,      ///< T is a reference to `Value`.
     MaybeVoid, ///< Like Direct, but T may be void.
+    Deferred,  ///< Like Direct, but `Value` is not evaluated if it cannot move.
     Own,   ///< `Value` constructs an object elsewhere, and the slot owns it.
     Built, ///< Earlier steps have constructed each member.
   };
 
   Style Is;
   Code Value = {};
-  /// A string literal in it fills an array. GCC 8 does not allow that directly
-  /// in a new-expression.
-  bool FillsTextArray = false;
+  /// GCC does not allow the brackets directly in a new-expression: they make a
+  /// vector, or a string literal in them fills an array.
+  bool NeedsPrvalue = false;
+  /// T is only what Clang takes the type of `Value` to be, so the user's
+  /// compiler must check it.
+  bool IsChecked = false;
 
   bool namesType() const {
     return Is <= Style::Wrapped || Is == Style::MaybeVoid;
@@ -145,6 +151,10 @@ struct Declare {
 struct Define {
   Code Declaration;
   bool IsStatic = false;
+};
+/// A static_assert of what the next steps assume.
+struct Assume {
+  Code Assertion;
 };
 struct Enter {
   const Segment *Entered;
@@ -253,12 +263,12 @@ struct EachElement {
 
 struct Step {
   std::variant<step::Gap, step::Copy, step::Echo, step::Label, step::Declare,
-               step::Define, step::Enter, step::Leave, step::Evaluate,
-               step::Assign, step::Construct, step::ConstructOnce, step::Enlist,
-               step::Disown, step::Await, step::Return, step::FlowOff,
-               step::BreakUnless, step::Block, step::If, step::Switch,
-               step::While, step::For, step::Do, step::RangeFor, step::Try,
-               step::EachElement>
+               step::Define, step::Assume, step::Enter, step::Leave,
+               step::Evaluate, step::Assign, step::Construct,
+               step::ConstructOnce, step::Enlist, step::Disown, step::Await,
+               step::Return, step::FlowOff, step::BreakUnless, step::Block,
+               step::If, step::Switch, step::While, step::For, step::Do,
+               step::RangeFor, step::Try, step::EachElement>
       Does;
   std::vector<Steps> Bodies = {};
   /// The packs over whose spilled elements its code expands.

@@ -21,7 +21,7 @@
       }
 
       // co_yield x;
-      ::new (m.awaiter_1) std::suspend_always(promise.yield_value(x));
+      m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.yield_value(x)));
       if (!m.awaiter_1->await_ready()) {
         m.state = 1;
         m.awaiter_1->await_suspend(mnx::handle(promise));
@@ -32,7 +32,7 @@
       m.awaiter_1->await_resume();
 
       // co_yield x;
-      ::new (m.awaiter_2) std::suspend_always(promise.yield_value(x));
+      m.awaiter_2.holds(::new (m.awaiter_2) auto(promise.yield_value(x)));
       if (!m.awaiter_2->await_ready()) {
         m.state = 2;
         m.awaiter_2->await_suspend(mnx::handle(promise));

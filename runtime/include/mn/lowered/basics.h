@@ -9,12 +9,20 @@
 #include <type_traits>
 #include <utility>
 
+// Clang can reserve a return type for coroutines, and for functions that are marked as wrapping
+// one.
+#if __has_attribute(__coro_wrapper__)
+#define MN_CORO_WRAPPER __attribute__((__coro_wrapper__))
+#else
+#define MN_CORO_WRAPPER
+#endif
+
 // For the one-line functions that a machine is made of: a compiler that gives up on inlining them
 // in a long move_next has to keep the step and the guards in memory.
 #ifdef __OPTIMIZE__
-#define MN_INLINE inline __attribute__((__always_inline__))
+#define MN_INLINE inline __attribute__((__always_inline__)) MN_CORO_WRAPPER
 #else
-#define MN_INLINE inline
+#define MN_INLINE inline MN_CORO_WRAPPER
 #endif
 
 #define MN_FORWARD(name) static_cast<decltype(name)&&>(name)

@@ -42,6 +42,12 @@ template <class Parameter, class Source>
 using passed = typename std::conditional_t<std::is_reference<Parameter>::value,
                                            type<bound<Parameter, Source>>, type<Source>>::is;
 
+// Whether a parameter takes an argument of type `Source` without a temporary for a conversion.
+template <class Parameter, class Source, class Kept = passed<Parameter, Source>>
+constexpr bool binds_directly =
+    std::is_reference<Kept>::value || std::is_same<Kept, Source>::value ||
+    std::is_pointer<Kept>::value || !std::is_convertible<Source, Parameter>::value;
+
 // The type of the I-th parameter of a callee, or `nothing` if it has several signatures.
 template <std::size_t I, class R, class... Ps>
 type<nth_type<I, Ps...>> parameter_at(rank<2>, R (*)(Ps...));

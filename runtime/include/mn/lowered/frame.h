@@ -57,9 +57,10 @@ struct frame : lead_words<lead_of<Promise, Machine>>,
                head_part<Promise>,
                machine_part<Machine>,
                closure_part<MoveNext>,
-               awaiter_part<Promise, Machine> {
+               awaiter_part<decltype(mnx::calls_in<Promise, Machine>(rank<1>())), Machine> {
   using promise_type = Promise;
-  using steps = protocol<Promise, decltype(Machine::state)>;
+  using calls = decltype(mnx::calls_in<Promise, Machine>(rank<1>()));
+  using steps = protocol<Promise, calls, decltype(Machine::state)>;
   static constexpr unsigned tuning = tuning_of<Machine>;
   static constexpr std::size_t lead = lead_of<Promise, Machine>;
 
@@ -69,12 +70,12 @@ struct frame : lead_words<lead_of<Promise, Machine>>,
   template <class Self = frame>
   using memory = memory_for<Promise, (tuning & pooled) != 0, sizeof(Self), alignof(Self)>;
 
-  MN_INLINE implied_awaiters<Promise>& awaiters() noexcept {
-    void* room = static_cast<awaiter_part<Promise, Machine>*>(this);
-    if (__is_empty(awaiter_part<Promise, Machine>)) {
+  MN_INLINE implied_awaiters<calls>& awaiters() noexcept {
+    void* room = static_cast<awaiter_part<calls, Machine>*>(this);
+    if (__is_empty(awaiter_part<calls, Machine>)) {
       room = reinterpret_cast<char*>(&this->machine) + end_of_state<Machine>;
     }
-    return *static_cast<implied_awaiters<Promise>*>(room);
+    return *static_cast<implied_awaiters<calls>*>(room);
   }
 
 #define MN_SELF frame& self = *reinterpret_cast<frame*>(static_cast<void**>(address) - lead)
@@ -167,7 +168,7 @@ template <class Frame, class Memory>
 constexpr resume_function destroy_entry<Frame, Memory, iterated> =
     &Frame::template destroy_copy<Memory>;
 
-template <class Frame, bool = (Frame::tuning & iterated) && is_lazy<typename Frame::promise_type>>
+template <class Frame, bool = (Frame::tuning & iterated) && is_lazy<typename Frame::calls>>
 constexpr advance_function advance_entry = &Frame::advance;
 template <class Frame>
 constexpr advance_function advance_entry<Frame, true> = nullptr;

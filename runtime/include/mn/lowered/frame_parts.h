@@ -9,10 +9,17 @@
 
 namespace mnx {
 
-template <class Promise>
-using initial_awaiter_of = awaiting<decltype(std::declval<Promise&>().initial_suspend())>;
-template <class Promise>
-using final_awaiter_of = awaiting<decltype(std::declval<Promise&>().final_suspend())>;
+// `Calls` is what the implied calls are made on: a reference to the promise, or a class in the
+// user's function that takes one, where default arguments could tell who calls.
+template <class Promise, class Machine>
+typename Machine::mn_calls calls_in(rank<1>);
+template <class Promise, class Machine>
+Promise& calls_in(rank<0>);
+
+template <class Calls>
+using initial_awaiter_of = awaiting<decltype(std::declval<Calls>().initial_suspend())>;
+template <class Calls>
+using final_awaiter_of = awaiting<decltype(std::declval<Calls>().final_suspend())>;
 
 // The last of these words holds `advance`, for a frame that may transfer.
 template <std::size_t Words>
@@ -65,11 +72,11 @@ template <class MoveNext>
 using closure_part =
     std::conditional_t<__is_empty(MoveNext), empty_closure, kept_closure<MoveNext>>;
 
-template <class Promise>
+template <class Calls>
 struct implied_awaiters {
   union {
-    slot<initial_awaiter_of<Promise>> initial;
-    slot<final_awaiter_of<Promise>> final;
+    slot<initial_awaiter_of<Calls>> initial;
+    slot<final_awaiter_of<Calls>> final;
   };
 };
 
@@ -77,12 +84,12 @@ struct implied_awaiters {
 template <class Machine>
 constexpr std::size_t end_of_state = __builtin_offsetof(Machine, state) + sizeof(Machine::state);
 struct awaiters_in_padding {};
-template <class Promise, class Machine>
+template <class Calls, class Machine>
 using awaiter_part =
-    std::conditional_t<alignof(implied_awaiters<Promise>) == 1 &&
-                           end_of_state<Machine> + sizeof(implied_awaiters<Promise>) <=
+    std::conditional_t<alignof(implied_awaiters<Calls>) == 1 &&
+                           end_of_state<Machine> + sizeof(implied_awaiters<Calls>) <=
                                sizeof(Machine),
-                       awaiters_in_padding, implied_awaiters<Promise>>;
+                       awaiters_in_padding, implied_awaiters<Calls>>;
 
 }  // namespace mnx
 

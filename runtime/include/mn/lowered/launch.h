@@ -10,7 +10,7 @@
 
 namespace mnx {
 
-template <class Promise>
+template <class Promise, class Calls, class = void>
 struct promise_maker {
   template <class... Arguments>
   MN_INLINE void operator()(Arguments&... arguments) const {
@@ -40,6 +40,34 @@ struct promise_maker {
   void* room;
 };
 
+// The user's function constructs the promise, with all the arguments or with none.
+template <class Promise, class Calls>
+struct promise_maker<Promise, Calls, decltype(void(&Calls::make))> {
+  template <class... Arguments>
+  MN_INLINE void operator()(Arguments&... arguments) const {
+    make(&Calls::make, arguments...);
+  }
+  template <class... Arguments>
+  MN_INLINE void make(void (*plain)(void*), Arguments&...) const {
+    plain(room);
+  }
+  template <class Make, class... Arguments>
+  MN_INLINE void make(Make with_all, Arguments&... arguments) const {
+    with_all(room, arguments...);
+  }
+
+  template <class Copies, class... Object>
+  MN_INLINE void from(Copies&& copies, Object&... object) const {
+    copies.apply(*this, object...);
+  }
+  template <class... Object>
+  MN_INLINE void from(nothing&&, Object&...) const {
+    Calls::make(room);
+  }
+
+  void* room;
+};
+
 // A promise with this member is told the function's name, for backtraces.
 template <class Promise>
 MN_INLINE auto tell_name(rank<1>, Promise& promise, const char* name)
@@ -64,7 +92,7 @@ MN_INLINE void instantiate_last(index<Depth>) noexcept {
 enum stage { with_memory, with_arguments, with_promise, with_awaiter, launched };
 
 // `Start` runs the body from its beginning.
-template <class Promise, class Start>
+template <class Promise, class Calls, class Start>
 struct launch {
   MN_INLINE ~launch() {
     if (built == launched) return;
@@ -75,7 +103,7 @@ struct launch {
   // The return object is made before the body runs. One of another type is converted afterwards.
   template <class Result, class Copies, class... Object>
   MN_INLINE Result run(const char* name, Copies&& copies, Object&... object) {
-    promise_maker<Promise>{head.promise}.from(MN_FORWARD(copies), object...);
+    promise_maker<Promise, Calls>{head.promise}.from(MN_FORWARD(copies), object...);
     built = with_promise;
 #if defined(__OPTIMIZE__) && !defined(__clang__)
     mnx::instantiate_last<Promise>(index<10>());
@@ -93,18 +121,18 @@ struct launch {
 
   template <class Result>
   MN_INLINE void finish(index<0>) {
-    static_cast<void>(head.promise->get_return_object());
+    static_cast<void>(Calls(head.promise.get()).get_return_object());
     begin();
   }
   template <class Result>
   MN_INLINE Result finish(index<1>) {
-    decltype(auto) made = head.promise->get_return_object();
+    decltype(auto) made = Calls(head.promise.get()).get_return_object();
     begin();
     return MN_FORWARD(made);
   }
   template <class Result>
   MN_INLINE Result finish(index<2>) {
-    std::remove_cv_t<Result> result = head.promise->get_return_object();
+    std::remove_cv_t<Result> result = Calls(head.promise.get()).get_return_object();
     begin();
     return result;
   }
@@ -117,7 +145,7 @@ struct launch {
       }
       launch* self;
     } last{this};
-    MN_TRY { return head.promise->get_return_object(); }
+    MN_TRY { return Calls(head.promise.get()).get_return_object(); }
     MN_CATCH_ALL {
       last.self = nullptr;
       MN_RETHROW;
@@ -125,15 +153,15 @@ struct launch {
     }
   }
 
-  MN_INLINE void begin() { begin(flag<is_lazy<Promise>>()); }
+  MN_INLINE void begin() { begin(flag<is_lazy<Calls>>()); }
   MN_INLINE void begin(flag<true>) {
     static_cast<void>(head.promise->initial_suspend());
     built = launched;
   }
   MN_INLINE void begin(flag<false>) {
-    auto& awaiter =
-        (::new (awaiters.initial) initial_awaiter_of<Promise>{head.promise->initial_suspend()})
-            ->get();
+    auto& awaiter = (::new (awaiters.initial)
+                         initial_awaiter_of<Calls>{Calls(head.promise.get()).initial_suspend()})
+                        ->get();
     built = with_awaiter;
     step first{0, false, false, false, nullptr, 0};
     const bool waits = !awaiter.await_ready() && first.suspend(awaiter, head.promise.get());
@@ -142,7 +170,7 @@ struct launch {
   }
 
   visible_part<Promise>& head;
-  implied_awaiters<Promise>& awaiters;
+  implied_awaiters<Calls>& awaiters;
   stage& built;
   Start start;
 };

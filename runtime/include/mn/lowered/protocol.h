@@ -24,14 +24,14 @@ namespace mnx {
 constexpr unsigned finished = ~0u, failed = ~1u;
 
 // The usual initial awaiter leaves nothing to do, and a compiler need not find that out.
-template <class Promise>
+template <class Calls>
 constexpr bool is_lazy =
-    std::is_same<initial_awaiter_of<Promise>, awaiting<std::suspend_always>>::value;
+    std::is_same<initial_awaiter_of<Calls>, awaiting<std::suspend_always>>::value;
 
-template <class Promise, class State>
+template <class Promise, class Calls, class State>
 struct protocol {
   using head_type = visible_part<Promise>;
-  using awaiters_type = implied_awaiters<Promise>;
+  using awaiters_type = implied_awaiters<Calls>;
 
   static MN_INLINE step& before_body(step& run, awaiters_type& awaiters) {
     using initial_slot = decltype(awaiters.initial);
@@ -39,7 +39,7 @@ struct protocol {
       MN_INLINE ~ending() noexcept(noexcept(std::declval<initial_slot&>().end())) { awaiter.end(); }
       initial_slot& awaiter;
     };
-    if (!is_lazy<Promise> && !run.at) {
+    if (!is_lazy<Calls> && !run.at) {
       ending end{awaiters.initial};
       static_cast<void>(awaiters.initial->get().await_resume());
     }
@@ -48,14 +48,15 @@ struct protocol {
 
   template <class P>
   static MN_INLINE void after_body(step& run, P& promise, flag<true>) {
-    if (run.flowed_off) promise.return_void();
+    if (run.flowed_off)
+      std::conditional_t<returns_void<Calls>::value, Calls, P&>(promise).return_void();
   }
   static MN_INLINE void after_body(step&, Promise&, flag<false>) noexcept {}
 
   // Stands in the handler.
   __attribute__((__noinline__)) static void fail(head_type& head, State& state) noexcept(
       noexcept(head.promise->unhandled_exception())) {
-    MN_TRY { head.promise->unhandled_exception(); }
+    MN_TRY { Calls(head.promise.get()).unhandled_exception(); }
     MN_CATCH_ALL {
       head.abi.resume = nullptr;
       state = State(failed);
@@ -66,7 +67,7 @@ struct protocol {
   // On false, the final suspension did not suspend.
   static MN_INLINE bool finish(step& run, head_type& head, awaiters_type& awaiters, State& state) {
     auto& final = awaiters.final;
-    ::new (final) final_awaiter_of<Promise>{head.promise->final_suspend()};
+    ::new (final) final_awaiter_of<Calls>{Calls(head.promise.get()).final_suspend()};
     head.abi.resume = nullptr;
     state = State(finished);
     if (!final->get().await_ready() && run.suspend(final->get(), head.promise.get())) return true;

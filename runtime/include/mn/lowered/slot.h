@@ -14,6 +14,16 @@ struct box {
   T held;
 };
 
+// A class is ended without a box, whose implicit constructors would ask whether it can move.
+template <class mn_class>
+MN_INLINE void end_at(flag<true>, void* place) {
+  static_cast<mn_class*>(place)->mn_class::~mn_class();
+}
+template <class T>
+MN_INLINE void end_at(flag<false>, void* place) {
+  static_cast<box<T>*>(place)->~box();
+}
+
 // `::new (slot) T(...)` begins the object's life, and end() ends it.
 template <class T>
 struct slot {
@@ -22,8 +32,13 @@ struct slot {
   MN_INLINE T&& take() noexcept { return static_cast<T&&>(get()); }
   MN_INLINE T* operator->() noexcept { return static_cast<T*>(static_cast<void*>(bytes)); }
   MN_INLINE void end() noexcept(std::is_nothrow_destructible<T>::value) {
-    static_cast<box<T>*>(static_cast<void*>(bytes))->~box();
+    mnx::end_at<T>(flag<__is_class(T)>(), bytes);
   }
+
+  // Takes the new-expression, where the slot's type is what Clang deduced.
+  MN_INLINE void* holds(std::remove_cv_t<T>*) noexcept { return bytes; }
+  template <class Other>
+  void* holds(Other*) = delete;  // Your compiler gives this value another type than movenext did.
 
   // For an expression that is void in some instantiations.
   template <class Make>
@@ -39,9 +54,13 @@ struct reference_slot {
   using referent = std::remove_reference_t<Reference>;
 
   MN_INLINE operator void*() noexcept { return bytes; }
-  MN_INLINE void bind(Reference target) noexcept {
-    ::new (static_cast<void*>(bytes)) box<Reference>{MN_FORWARD(target)};
+  MN_INLINE void* bind(Reference target) noexcept {
+    return ::new (static_cast<void*>(bytes)) box<Reference>{MN_FORWARD(target)};
   }
+  MN_INLINE void* bind_exactly(Reference target) noexcept { return bind(MN_FORWARD(target)); }
+  template <class Other,
+            class = std::enable_if_t<!std::is_same<bare<Other>, bare<Reference>>::value>>
+  void bind_exactly(Other&&) = delete;  // Your compiler gives this another type than movenext did.
   MN_INLINE referent& get() noexcept {
     return static_cast<box<Reference>*>(static_cast<void*>(bytes))->held;
   }
@@ -51,7 +70,7 @@ struct reference_slot {
 
   template <class Make>
   MN_INLINE void* hold(Make make) {
-    return bind(make()), bytes;
+    return bind(make());
   }
 
   alignas(box<Reference>) unsigned char bytes[sizeof(box<Reference>)];
@@ -71,6 +90,40 @@ struct slot<void> {
     return make(), this;
   }
 };
+
+// The same check for a scalar that is a plain member.
+template <class T>
+MN_INLINE std::remove_cv_t<T> exactly(same<std::remove_cv_t<T>> scalar) noexcept {
+  return scalar;
+}
+template <class T, class Other,
+          class = std::enable_if_t<!std::is_same<const T, const Other>::value &&
+                                   !std::is_pointer<Other>::value>>
+T exactly(Other) = delete;  // Your compiler gives this value another type than movenext did.
+
+// Where a template passes an immovable result by value, its slot stays empty, and the call makes
+// it.
+template <class T>
+struct made_late {};
+template <class T>
+struct slot<made_late<T>> {
+  MN_INLINE made_late<T> take() noexcept { return {}; }
+  MN_INLINE void end() noexcept {}
+  template <class Make>
+  MN_INLINE void* hold(Make) noexcept {
+    return this;
+  }
+};
+template <class T>
+using if_movable = std::conditional_t<std::is_convertible<T, T>::value, T, made_late<T>>;
+template <class T, class Make>
+MN_INLINE T&& take_or_make(T&& saved, Make) noexcept {
+  return MN_FORWARD(saved);
+}
+template <class T, class Make>
+MN_INLINE T take_or_make(made_late<T>&&, Make make) {
+  return make();
+}
 
 // A slot that only one arm of an expression fills: reset() before the branch, and
 // `made(::new (slot) T(...))` in the arm.
@@ -127,6 +180,25 @@ void once(Make make) {
 template <class Tag, class T, class Make>
 void once_per_thread(Make make) {
   mnx::guard_thread_local<Tag, T>(&call_maker<Make>, &make);
+}
+
+// A static that stays in move_next refers to this object, which belongs to `Tag` likewise.
+template <class Tag, class T>
+box<T>& shared_object(flag<false>, void (*call)(void*, void*), void* make) {
+  static slot<box<T>> object;
+  static owner<box<T>> made{(call(make, object), object.bytes)};
+  return object.get();
+}
+template <class Tag, class T>
+box<T>& shared_object(flag<true>, void (*call)(void*, void*), void* make) {
+  static thread_local slot<box<T>> object;
+  static thread_local owner<box<T>> made{(call(make, object), object.bytes)};
+  return object.get();
+}
+template <class Tag, bool PerThread, class T, class Make>
+T& shared_static(Make make) {
+  const auto call = [](void* maker, void* at) { (*static_cast<Make*>(maker))(at); };
+  return mnx::shared_object<Tag, T>(flag<PerThread>(), call, &make).held;
 }
 
 }  // namespace mnx

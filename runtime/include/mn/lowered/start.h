@@ -21,6 +21,24 @@ Closure& closure_object() noexcept {
   return object;
 }
 
+// Where a capture lies in a closure, to find it again in the frame's copy of that.
+template <class Capture>
+struct capture_offset {
+  using type = Capture;
+
+  template <class Closure>
+  MN_INLINE Capture& in(Closure& copy) const noexcept {
+    return *static_cast<Capture*>(
+        static_cast<void*>(static_cast<char*>(mnx::address(copy)) + bytes));
+  }
+
+  std::ptrdiff_t bytes;
+};
+template <class Closure, class Capture>
+MN_INLINE capture_offset<Capture> offset_in(Closure& whole, Capture& part) noexcept {
+  return {static_cast<char*>(mnx::address(part)) - static_cast<char*>(mnx::address(whole))};
+}
+
 // The parameters for the promise's constructor. A machine lists them only if that might take them.
 template <class Machine, class Copies>
 MN_INLINE auto offered(rank<1>, Machine* machine, Copies*) noexcept
@@ -74,17 +92,17 @@ MN_INLINE Result start_in(Frame& self, const char* name, same<Object>&... object
   auto* copies = ::new (undo.machine) Copies{MN_FORWARD(arguments)...};
   self.machine.state = 0;
   undo.built = with_arguments;
-  launch<typename Frame::promise_type, Start> call{
+  launch<typename Frame::promise_type, typename Frame::calls, Start> call{
       self.head, self.awaiters(), undo.built, {advance_entry<Frame>}};
   return call.template run<Result>(name, mnx::offered(rank<1>(), &self.machine, copies), object...);
 }
 
 template <class Result, class Promise>
-Result allocation_failure(flag<true>) {
+MN_CORO_WRAPPER Result allocation_failure(flag<true>) {
   return Promise::get_return_object_on_allocation_failure();
 }
 template <class Result, class Promise>
-Result allocation_failure(flag<false>) {
+MN_CORO_WRAPPER Result allocation_failure(flag<false>) {
   __builtin_unreachable();
 }
 

@@ -26,6 +26,7 @@
   MN_IGNORE("-Wreserved-macro-identifier") \
   MN_IGNORE("-Wbraced-scalar-init")        \
   MN_IGNORE("-Wunevaluated-expression")    \
+  MN_IGNORE("-Wthread-safety")             \
   MN_IGNORE("-Wunreachable-code")          \
   MN_IGNORE("-Wunreachable-code-return")
 #else

@@ -1,0 +1,40 @@
+//===- Objects.h - What a program can tell of an object ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_ANALYSIS_OBJECTS_H
+#define MOVENEXT_ANALYSIS_OBJECTS_H
+
+#include "clang/AST/Type.h"
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace movenext {
+
+/// Whether `D` belongs to the standard library, whose inner workings no program
+/// may rely on.
+bool isStandard(const clang::Decl &D);
+
+/// Whether `T x = std::move(y);` does not compile.
+bool cannotMove(clang::QualType T);
+/// Whether a move of a `T` runs a function of the user's.
+bool moveRunsUsersCode(clang::QualType T);
+/// Whether destroying a `T` does.
+bool endRunsUsersCode(clang::QualType T);
+/// Whether a `T` is sure to refer to nothing that it does not own.
+bool isSelfContained(clang::QualType T);
+
+/// Whether a constructor is seen to leave a pointer into the object in one of
+/// its members, which a move would copy as it is.
+bool pointsIntoItself(clang::QualType T);
+/// Whether what `F` returns or constructs is seen to point into its by-value
+/// parameter at `Position`.
+bool lendsParameter(const clang::FunctionDecl &F, unsigned Position);
+
+} // namespace movenext
+
+#endif // MOVENEXT_ANALYSIS_OBJECTS_H

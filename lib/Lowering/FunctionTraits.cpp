@@ -1,0 +1,167 @@
+//===- FunctionTraits.cpp - What move_next takes over ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "FunctionTraits.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace movenext {
+
+/// Whether an attribute says how the statements of a function are compiled.
+/// Clang drops those that only GCC knows, so this goes by the name.
+static bool coversBody(StringRef Name) {
+  Name = Name.trim('_');
+  return Name.starts_with("no_sanitize") ||
+         llvm::is_contained(
+             {"target", "optimize", "optnone", "no_address_safety_analysis",
+              "disable_sanitizer_instrumentation", "no_stack_protector",
+              "stack_protect", "no_instrument_function",
+              "no_profile_instrument_function", "no_thread_safety_analysis",
+              "speculative_load_hardening", "zero_call_used_regs"},
+             Name);
+}
+
+/// From the first token of a declaration to its body or its semicolon.
+static TokenRange headOf(const FunctionDecl &F, const Tokens &Stream) {
+  unsigned Begin = Stream.at(isLambdaCallOperator(&F)
+                                 ? cast<Decl>(F.getParent())->getLocation()
+                                 : F.getBeginLoc());
+  if (Begin == Tokens::None)
+    return {};
+  unsigned End = Begin;
+  while (Begin > 0 && !isLambdaCallOperator(&F) &&
+         !Stream[Begin - 1].isOneOf(tok::semi, tok::l_brace, tok::r_brace))
+    --Begin;
+  while (!Stream[End].isOneOf(tok::semi, tok::l_brace, tok::eof))
+    End = Stream.is(End, tok::l_paren) ? Stream.brackets(End).End : End + 1;
+  return {Begin, End};
+}
+
+static void addAttributes(TokenRange Head, const Tokens &Stream,
+                          std::set<TokenRange> &Into) {
+  for (unsigned Token = Head.Begin; Token < Head.End; ++Token) {
+    TokenRange List = attributeAt(Token, Stream);
+    for (unsigned Name = List.Begin + 2; Name < List.End; ++Name) {
+      if (Stream.word(Name).empty())
+        continue;
+      unsigned End = Stream.is(Name + 1, tok::l_paren)
+                         ? Stream.brackets(Name + 1).End
+                         : Name + 1;
+      if (coversBody(Stream.word(Name)))
+        Into.insert({Name, End});
+      Name = End - 1;
+    }
+  }
+}
+
+/// Whether only coroutines, and functions marked as their wrappers, may return
+/// what `F` does.
+static bool needsWrapperMark(const FunctionDecl *F) {
+  const RecordDecl *Class = F->getReturnType()->getAsRecordDecl();
+  return Class && Class->hasAttr<CoroReturnTypeAttr>();
+}
+
+static void markAsWrapper(Coroutine &Result, const Tokens &Stream) {
+  const FunctionDecl &F = *Result.Function;
+  unsigned Token = Stream.at(
+      F.getQualifier() ? F.getQualifierLoc().getBeginLoc() : F.getLocation());
+  if (isLambdaCallOperator(&F)) {
+    Token = Stream.at(F.getFunctionTypeLoc().getReturnLoc().getBeginLoc());
+    while (!Stream.is(Token, tok::arrow))
+      --Token;
+    if (const Expr *Condition =
+            F.getType()->castAs<FunctionProtoType>()->getNoexceptExpr())
+      Token = Stream.at(Condition->getBeginLoc()) - 2;
+    Token -= Stream.is(Token - 1, tok::kw_noexcept);
+    Token -= Stream.is(Token - 1, tok::kw_mutable);
+  }
+  Result.Rewrites.push_back({TokenRange::at(Token),
+                             form::WrapperAttribute() + TokenRange::at(Token)});
+}
+
+void carryOverAttributes(Subject &Lowered) {
+  Coroutine &Result = Lowered.Result;
+  const Tokens &Stream = Lowered.Stream;
+  std::set<TokenRange> Found;
+  for (const FunctionDecl *Each : Result.Function->redecls())
+    addAttributes(headOf(*Each, Stream), Stream, Found);
+  Result.Attributes.assign(Found.begin(), Found.end());
+
+  if (llvm::any_of(Result.Instantiations, needsWrapperMark))
+    markAsWrapper(Result, Stream);
+
+  Result.ResetsPacking =
+      Result.AllowsPragmas &&
+      llvm::any_of(Lowered.Unit.Pragmas, [](const Pragma &Each) {
+        return StringRef(Each.Text).starts_with("pack");
+      });
+
+  // Each resumption has a stack frame of its own.
+  for (unsigned Call : Lowered.Found.StackAllocations)
+    if (Lowered.Found.maySuspendAfter(Call))
+      Lowered.refuse(Call, "memory from alloca cannot last across a "
+                           "suspension; use an array or a std::vector");
+}
+
+// [held](this auto self) -> Task { use(held); }
+//
+//   auto held_offset = mnx::offset_in(self, held);
+//   auto move_next = [&, held_offset](...) {
+//     auto& held = held_offset.in(m.arguments.self);
+void bindOwnCaptures(Subject &Lowered, Locals &Hoisted, Scope &In) {
+  Coroutine &Result = Lowered.Result;
+  const FunctionDecl &F = *Result.Function;
+  if (!isLambdaCallOperator(&F) || !F.hasCXXExplicitFunctionObjectParameter() ||
+      F.getParamDecl(0)->getType()->isReferenceType())
+    return;
+
+  // In a template, only an instantiation knows what is captured implicitly.
+  const auto *Closure = cast<CXXRecordDecl>(
+      (Result.Instantiations.empty() ? &F : Result.Instantiations[0])
+          ->getParent());
+  Code Self = Result.Parameters[0]->Variable;
+  Code Copy =
+      Result.HasPack ? Self : Code(Piece::Storage, *Result.Parameters[0]);
+  Lowered.Build.beginSegment(In, Result.Body.Begin);
+  for (const LambdaCapture &Capture : Closure->captures()) {
+    if (Capture.getCaptureKind() == LCK_StarThis)
+      Lowered.refuse(
+          Result.Body.Begin,
+          "a coroutine lambda that takes its closure by value cannot "
+          "capture *this; write [self = *this]");
+    if (Capture.getCaptureKind() != LCK_ByCopy)
+      continue;
+    SourceLocation Declared = Capture.getCapturedVar()->getLocation();
+    auto Named = llvm::find_if(Lowered.Found.Mentions, [&](const auto &Each) {
+      return Each.first->getLocation() == Declared;
+    });
+    if (Named == Lowered.Found.Mentions.end() || Hoisted.slotOf(Named->first))
+      continue;
+    const ValueDecl &Variable = *Named->first;
+    if (Variable.isParameterPack())
+      Lowered.refuse(
+          Result.Body.Begin,
+          "a coroutine lambda that takes its closure by value cannot "
+          "capture a pack; capture a std::tuple");
+    Slot &S = Hoisted.add(Variable, Variable.getName().str());
+    S.Stored = Slot::Storage::None;
+    S.Token = Result.Body.Begin;
+    S.Is = Slot::Role::Parameter;
+    std::string Offset = Result.Identifiers.fresh(S.Variable + "_offset");
+    Result.Preamble.push_back(
+        {form::Deduced(Offset, form::OffsetIn(Self, S.Variable))});
+    Result.Captures.emplace_back(Offset);
+    // Clang crashes on the decltype of such a capture.
+    S.Type = form::MemberType(form::Decltype(Offset), "type");
+    In.Current->Declarations.push_back(
+        form::Alias(S.Variable, form::PartAt(Copy, Offset)));
+  }
+}
+
+} // namespace movenext

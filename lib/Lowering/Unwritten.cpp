@@ -1,0 +1,193 @@
+//===- Unwritten.cpp - Writes out what the user did not -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Unwritten.h"
+#include "movenext/Analysis/Objects.h"
+
+using namespace clang;
+
+namespace movenext {
+namespace {
+
+/// From each part of the first version to the same part in all of them.
+using Correspondence = llvm::DenseMap<const Expr *, Implied>;
+
+const Decl *namedBy(const Expr *E) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+    return Name->getDecl()->getCanonicalDecl();
+  return nullptr;
+}
+
+/// False if the versions differ in more than their types.
+bool match(const Implied &All, Correspondence &Into) {
+  const Expr *First = All.Versions[0];
+  std::vector<SmallVector<const Expr *>> Parts;
+  for (const Expr *Each : All.Versions) {
+    Parts.push_back(evaluatedParts(Each));
+    if (Each->getStmtClass() != First->getStmtClass() ||
+        namedBy(Each) != namedBy(First) ||
+        Parts.back().size() != Parts[0].size() ||
+        (Parts[0].empty() && Each->getExprLoc() != First->getExprLoc()))
+      return false;
+    if (const auto *Number = dyn_cast<IntegerLiteral>(Each))
+      if (!llvm::APInt::isSameValue(Number->getValue(),
+                                    cast<IntegerLiteral>(First)->getValue()))
+        return false;
+  }
+  Into[First] = All;
+  for (size_t I = 0; I < Parts[0].size(); ++I) {
+    Implied Part{All.Instantiations, {}};
+    for (const auto &Each : Parts)
+      Part.Versions.push_back(Each[I]);
+    if (!match(Part, Into))
+      return false;
+  }
+  return true;
+}
+
+bool holdsKept(const Expr *E, llvm::function_ref<bool(const Expr &)> Needs) {
+  return Needs(*E) || llvm::any_of(evaluatedParts(E), [&](const Expr *Part) {
+           return holdsKept(Part, Needs);
+         });
+}
+
+/// The temporary that the reference parameter for `Argument` is bound to.
+const Expr *boundTemporary(const Expr *Argument) {
+  for (const Expr *E = Argument; E && E->isGLValue(); E = unwrap(E))
+    if (isa<MaterializeTemporaryExpr>(E))
+      return E;
+  return nullptr;
+}
+
+} // namespace
+
+std::optional<Code> Unwritten::typeOf(const Implied &Part, unsigned Token) {
+  InstantiatedTypes Wanted(std::max<size_t>(1, Result.Instantiations.size()));
+  for (auto [Number, E] : llvm::zip(Part.Instantiations, Part.Versions)) {
+    // The elements of a pack share an instantiation.
+    if (!Wanted[Number].isNull() &&
+        !Context.hasSameType(Wanted[Number], E->getType()))
+      return std::nullopt;
+    Wanted[Number] = E->getType();
+  }
+  return Types.commonType(Wanted, TokenRange::at(Token));
+}
+
+// In move_next these would name the lambda, so they are asked for ahead of it:
+//
+//   static constexpr auto here_1 = std::source_location::current();
+std::optional<Code> Unwritten::callerName(const Expr &E, unsigned Token) {
+  if (const auto *Place = dyn_cast<SourceLocExpr>(&E);
+      Place && Place->getIdentKind() == SourceLocIdentKind::Function) {
+    if (FunctionName.empty()) {
+      FunctionName = Result.Identifiers.fresh("caller_name");
+      Result.Preamble.push_back({form::CallerName(FunctionName)});
+    }
+    return Code(FunctionName);
+  }
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  std::optional<Code> Name =
+      Callee && isStandard(*Callee) && Callee->isConstexpr() && namesCaller(&E)
+          ? Spell.name(*Callee)
+          : std::nullopt;
+  if (!Name ||
+      !llvm::all_of(Call->arguments(), llvm::IsaPred<CXXDefaultArgExpr>))
+    return std::nullopt;
+  std::string Here = Result.Identifiers.numbered("here");
+  Result.Preamble.push_back(
+      {form::Constant(Here, form::Call(*Name, Code())), Token});
+  return form::CopyOf(Here);
+}
+
+std::optional<Code> Unwritten::spell(const Implied &Whole, unsigned Token,
+                                     const Keeper *Keeps, const Code &Object) {
+  Correspondence Same;
+  if (!match(Whole, Same))
+    return std::nullopt;
+  auto Needs = [&](const Expr &E) {
+    auto All = Same.find(&E);
+    return Keeps && All != Same.end() &&
+           llvm::any_of(llvm::enumerate(All->second.Versions), [&](auto Each) {
+             return Keeps->Needs(Each.index(), *Each.value());
+           });
+  };
+  auto TypeOf = [&](const Expr &E) {
+    auto All = Same.find(&E);
+    return All == Same.end() ? Spell.type(E.getType())
+                             : typeOf(All->second, Token);
+  };
+  auto Keep = [&](const Expr &E, const Code &Value) -> std::optional<Code> {
+    std::optional<Code> Type = TypeOf(E);
+    if (!Type)
+      return std::nullopt;
+    return Keeps->Keep(Same.lookup(&E), *Type, Value);
+  };
+  auto IsWrittenOut = [&](const Expr &E) {
+    return holdsKept(&E, Needs) || namesCaller(&E);
+  };
+  auto Instead = [&](const Expr &E) { return callerName(E, Token); };
+  return Spell.expression(Whole.Versions[0],
+                          {Object, TypeOf, Instead, IsWrittenOut, Needs, Keep});
+}
+
+/// Whether `Call` is on a promise that mnx::start gives the coroutine's name.
+static bool isToldTheName(const Expr *Call) {
+  const auto *Member = dyn_cast_or_null<CXXMemberCallExpr>(Call);
+  const CXXMethodDecl *Method = Member ? Member->getMethodDecl() : nullptr;
+  return Method &&
+         !Method->getParent()
+              ->lookup(&Method->getASTContext().Idents.get("set_function_name"))
+              .empty();
+}
+
+std::optional<Code> Unwritten::defaultArguments(const Implied &Calls,
+                                                unsigned Token,
+                                                const Keeper *Keeps) {
+  std::vector<ArrayRef<const Expr *>> Defaults;
+  size_t Count = 0;
+  for (auto [Position, Call] : llvm::enumerate(Calls.Versions)) {
+    Defaults.push_back(
+        argumentsOf(Call).drop_until(llvm::IsaPred<CXXDefaultArgExpr>));
+    auto Needs = [&, At = Position](const Expr &E) {
+      return Keeps && Keeps->Needs(At, E);
+    };
+    for (auto [I, Each] : llvm::enumerate(Defaults.back()))
+      if (holdsKept(Each, Needs) || (namesCaller(Each) && !isToldTheName(Call)))
+        Count = std::max(Count, I + 1);
+  }
+
+  std::vector<Code> Items;
+  for (size_t I = 0; I < Count; ++I) {
+    Implied Argument{Calls.Instantiations, {}}, Bound = Argument;
+    // `T()` and `{}` differ between instantiations in nothing but their type.
+    bool IsEmpty = true;
+    for (ArrayRef<const Expr *> Each : Defaults) {
+      if (I >= Each.size())
+        return std::nullopt;
+      const Expr *E = cast<CXXDefaultArgExpr>(Each[I])->getExpr();
+      Argument.Versions.push_back(E);
+      Bound.Versions.push_back(boundTemporary(E));
+      Node Written = parse(E, Stream);
+      IsEmpty &=
+          Written.Operands.empty() && !isa<CallExpr>(Written.Written) &&
+          (Written.Consumer || isa<CXXScalarValueInitExpr>(Written.Written));
+    }
+    std::optional<Code> Item = spell(Argument, Token, Keeps);
+    if (!Item && IsEmpty) {
+      bool IsBound = Keeps && !llvm::is_contained(Bound.Versions, nullptr);
+      std::optional<Code> Type = IsBound ? typeOf(Bound, Token) : std::nullopt;
+      Item = Type ? Keeps->Keep(Bound, *Type, form::Braces(Code()))
+                  : form::Braces(Code());
+    }
+    if (!Item)
+      return std::nullopt;
+    Items.push_back(*Item);
+  }
+  return commaSeparated(Items);
+}
+
+} // namespace movenext

@@ -1,0 +1,125 @@
+// The same kinds of fault, where they need C++20 or later.
+// RUN: %clangxx -std=c++23 -w %s -o %t && %t
+// RUN: %movenext-cc --no-runtime --verify %clangxx -std=c++23 -Wall -Werror %s -o %t && %t
+// RUN: %movenext-cc --no-runtime --optimize g++ -std=c++20 %s -o %t && %t
+#include "Inputs/park.h"
+
+#include <concepts>
+#include <source_location>
+#include <string_view>
+
+struct Order {
+  friend bool operator<(const Order& order, int) { return order.sign < 0; }
+  friend bool operator<(int, const Order& order) { return order.sign > 0; }
+  ~Order() { say("order"); }
+  int sign;
+};
+struct Key { Order operator<=>(int other) const { return {1 - other}; } };
+Job compared() {
+  say((Key{} < 5) + co_await Park{});
+  say((5 < Key{}) + co_await Park{});
+}
+
+struct Anchor {
+  Anchor(int) {}
+  Anchor* self = this;
+};
+struct Pair { Anchor anchor; int number; int rest = 3; };
+Job parenthesised() {
+  Pair pair(1, co_await Park{});
+  co_await Park{};
+  say((pair.anchor.self == &pair.anchor) + pair.rest);
+}
+
+template <class T, int Count>
+consteval int length(T (&)[Count]) { return Count; }
+template <class T>
+Job immediate() {
+  T numbers[3] = {};
+  co_await Park{};
+  say(length(numbers));
+}
+
+struct Pattern {
+  template <class Text>
+  consteval Pattern(const Text&) : size(Text::size) {}
+  int size;
+};
+int by_value(Pattern pattern, int more) { return pattern.size + more; }
+int by_reference(const Pattern& pattern, int more) { return pattern.size + more; }
+#define TEXT(n) [] { struct Text { enum { size = n }; }; return Text{}; }()
+Job patterns() {
+  say(by_value(TEXT(2), co_await Park{}));
+  say(by_reference(TEXT(4), co_await Park{}));
+  say(co_await (by_reference(TEXT(6), 0), Park{}));
+}
+
+// Nothing asks whether an awaited temporary can move.
+template <class T>
+concept Keepable = std::constructible_from<std::remove_cvref_t<T>, T>;
+struct Fixed {
+  Fixed() = default;
+  Fixed(Fixed&&) = delete;
+};
+struct Deferred : Fixed, std::suspend_never {
+  template <Keepable Action>
+  explicit Deferred(Action&& action) : value(action()) {}
+  int await_resume() { return value; }
+  int value;
+};
+template <class Action>
+Deferred defer(Action action) { return Deferred(action); }
+template <class Action>
+Job deferred(Action action) { say(co_await defer(action)); }
+
+void locate(unsigned line, std::source_location where = std::source_location::current()) {
+  say(where.line() == line && std::string_view(where.function_name()).ends_with("located()"));
+}
+Job located() {
+  locate(__LINE__);
+  co_await Park{};
+  locate(__LINE__, std::source_location::current());
+}
+
+#if __cplusplus > 202002L
+struct Limits : Noisy { int values[2] = {1, 2}; };
+const auto& values_of(const Limits& limits = {}) { return limits.values; }
+Job ranged() {
+  for (int value : values_of()) say(co_await Park{} + value);
+  for (int value : (Noisy("left"), values_of(Limits{"right"}))) say(co_await Park{} + value);
+}
+
+Job owning(int number) {
+  return [held = Noisy("held", number), number](this auto) -> Job {
+    co_await Park{};
+    auto read = [&] { return held.value + number; };
+    co_await Park{};
+    say(read());
+  }();
+}
+
+struct [[clang::coro_return_type]] Reserved {
+  struct promise_type : Promise {
+    Reserved get_return_object() { return {}; }
+  };
+};
+Reserved reserved() {
+  say(co_await Park{});
+  []() noexcept -> Reserved { co_return say(2); }();
+}
+#endif
+
+int main() {
+  EXPECT(compared(), "2 order 1 order");
+  EXPECT(parenthesised(), "4");
+  EXPECT(immediate<int>(), "3");
+  EXPECT(patterns(), "3 5 1");
+  EXPECT(deferred([] { return 7; }), "7");
+  EXPECT(located(), "1 1");
+#if __cplusplus > 202002L
+  EXPECT(ranged(), "2 3 end 2 3 right left");
+  EXPECT(owning(5), "copy held 10 held");
+  EXPECT(reserved(), "1 2");
+#endif
+  return failures;
+}

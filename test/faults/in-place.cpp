@@ -1,0 +1,112 @@
+// An object is neither moved nor sliced where the standard builds it in place.
+// RUN: %run
+#include "Inputs/park.h"
+
+#include <map>
+#include <stdexcept>
+
+struct Buffer {
+  ~Buffer() {}
+  char data[8] = "abc";
+  char* cursor = data;
+};
+struct Request { Buffer buffer; int id; };
+void check(const Request& request) { say(request.buffer.cursor == request.buffer.data ? "here" : "moved"); }
+
+Job arms(int way) {
+  Request chosen = way ? Request{Buffer(), co_await Park{}} : Request{Buffer(), 0};
+  auto nested = way == 1 ? (say("comma"), Request{Buffer(), co_await Park{}})
+              : way == 0 ? static_cast<Request>(Request{{}, co_await Park{}})
+                         : throw 1;
+  check(way ? Request{Buffer(), co_await Park{}} : Request{});
+  co_await Park{};
+  check(chosen);
+  check(nested);
+}
+
+// Nothing can tell that a member of the standard library was moved.
+struct Failure { std::string what; int code; };
+Job thrown() {
+  try {
+    throw Failure{std::string(30, 'x'), co_await Park{}};
+  } catch (const Failure& failure) {
+    say(failure.what.size() + failure.code);
+  }
+}
+
+struct Shape { virtual const char* name() const { return "shape"; } };
+struct Circle : Shape { const char* name() const override { return "circle"; } };
+struct Builder { operator Circle() const { return {}; } };
+template <class Source>
+Job bound(Source source) {
+  const Shape& shape = source;
+  co_await Park{};
+  say(shape.name());
+}
+Job looped() {
+  Builder builders[1];
+  for (const Shape& shape : builders) {
+    co_await Park{};
+    say(shape.name());
+  }
+}
+struct Bits { int narrow : 4; };
+template <class T>
+Job field(T bits) {
+  const int& copy = bits.narrow;
+  bits.narrow = co_await Park{};
+  say(copy);
+}
+
+void show(int&) { say("mutable"); }
+void show(const int&) { say("const"); }
+template <class Map>
+Job bindings(Map map) {
+  for (const auto& [key, value] : map) {
+    co_await Park{};
+    show(value);
+  }
+}
+
+struct Pinned {
+  explicit Pinned(int number) : value(number) {}
+  Pinned(Pinned&&) = delete;
+  int value;
+};
+auto giving(int value) { return later([value] { return value; }); }
+constexpr struct {
+  auto operator()(Pinned pinned) const { return giving(pinned.value); }
+  auto operator()(int&& value) const { return later([&value] { return value; }); }
+} wrap;
+struct Transforming {
+  struct promise_type : Promise {
+    Transforming get_return_object() { return {}; }
+    auto await_transform(Pinned pinned) { return giving(pinned.value); }
+    auto await_transform(int&& value) { return wrap(std::move(value)); }
+  };
+};
+template <class Make>
+Job passed(Make make) { say(co_await wrap(make())); }
+template <class Make>
+Transforming transformed(Make make) { say(co_await make()); }
+
+template <class... Values>
+Job folded(Values... values) { say((co_await giving(values) || ... || co_await giving(5))); }
+
+int main() {
+  EXPECT(arms(1), "comma here here here");
+  EXPECT(arms(0), "here here here");
+  EXPECT(thrown(), "31");
+  EXPECT(bound(Builder{}), "circle");
+  EXPECT(bound(Shape{}), "shape");
+  EXPECT(looped(), "circle");
+  EXPECT(field(Bits{3}), "3");
+  EXPECT(bindings(std::map<int, int>{{1, 2}}), "const");
+  EXPECT(passed([] { return Pinned(1); }), "1");
+  EXPECT(passed([] { return 2; }), "2");
+  EXPECT(transformed([] { return Pinned(1); }), "1");
+  EXPECT(transformed([] { return 2; }), "2");
+  EXPECT(folded(), "5");
+  EXPECT(folded(0, 3), "1");
+  return failures;
+}

@@ -1,0 +1,166 @@
+// A program cannot tell that a local has become a reference, a slot or a static.
+// RUN: %run
+#include "Inputs/park.h"
+
+#include <cstdarg>
+#include <cstdint>
+#include <thread>
+
+Job returned_by_name() {
+  Noisy count("count", 1);
+  co_await Park{};
+  auto snapshot = [&]() -> decltype(auto) { return count; };
+  auto&& before = snapshot();
+  count.value = 2;
+  say(before.value);
+}
+
+struct Bytes { char each[3]; };
+typedef Bytes Aligned __attribute__((aligned(16)));
+int offset(const void* object) {
+  volatile auto address = reinterpret_cast<std::uintptr_t>(object);
+  return address % 16;
+}
+Job alignments() {
+  Bytes before{};
+  Aligned first{}, second{};
+  alignas(16) char third = 0;
+  co_await Park{};
+  say(offset(&first) + offset(&second) + offset(&third) + before.each[0]);
+  say(__alignof__(first) + __alignof__(third));
+}
+
+struct alignas(16) Wide { float parts[4]; };
+#pragma pack(push, 1)
+struct Packet {
+  Job send() {
+    Bytes before{};
+    Wide wide{};
+    co_await Park{};
+    say(offset(&wide) + before.each[0]);
+  }
+  char kind;
+  int length;
+};
+#pragma pack(pop)
+
+struct Header { unsigned length : 6; long small : 20; };
+const char* kind(int, int) { return "int"; }
+const char* kind(unsigned, int) { return "unsigned"; }
+template <class T>
+Job bit_fields(T header) {
+  say(header.length > -co_await Park{});
+  say(header.length * -co_await Park{});
+  say((header.length = 3) * -co_await Park{});
+  say(kind(header.length, co_await Park{}));
+}
+
+typedef int Four __attribute__((vector_size(16)));
+Job vectors() {
+  Four named = {1, 2, 3, 4};
+  int direct __attribute__((vector_size(16))) = {5, 6, 7, 8};
+  co_await Park{};
+  say((named + direct)[3]);
+}
+
+const void* addresses[6];
+int calls;
+void enrol(const int& tag) { addresses[calls++] = &tag; }
+Job constants() {
+  const int tag = 0;
+  const char key[] = "k";
+  constexpr int size = 2;
+  enrol(tag);
+  addresses[calls++] = key;
+  enrol(size);
+  int sized[size] = {};
+  co_await std::suspend_always{};
+  say(sized[tag]);
+}
+void two_calls() {
+  constants();
+  constants();
+  for (int i = 0; i < 3; ++i) say(addresses[i] != addresses[i + 3]);
+}
+
+using Limit = const int;
+struct Config { Config() : level(3) {} ~Config() {} int level; };
+Job declarations() {
+  const Limit limit = std::atoi("4");
+  extern Config config;
+  co_await Park{};
+  say(limit + config.level);
+}
+Config config;
+
+struct Total { void add(int more) { value += more; } int value = 0; };
+thread_local Total total;
+Job first_thread() { total.add(co_await Park{}); }
+void other_thread() {
+  first_thread();
+  std::thread(std::exchange(parked, nullptr)).join();
+  say(total.value);
+}
+
+Job arguments(va_list given) {
+  va_list own;
+  va_copy(own, given);
+  co_await Park{};
+  say(va_arg(own, int));
+  va_end(own);
+}
+void variadic(int count, ...) {
+  va_list all;
+  va_start(all, count);
+  arguments(all);
+  std::exchange(parked, nullptr).resume();
+  va_end(all);
+}
+
+#ifdef LABELS_AS_VALUES
+Job computed(int way) {
+  static void* const targets[] = {&&even, &&odd};
+  int rounds = 0;
+again:
+  goto *targets[way];
+even:
+  say(co_await Park{});
+odd:
+  say("odd");
+  if (++rounds < 2) goto again;
+}
+#endif
+
+template <class T>
+struct Result { void return_value(T value) { say(value); } };
+template <>
+struct Result<void> { void return_void() { say("none"); } };
+template <class T>
+struct Typed {
+  struct promise_type : Result<T> {
+    Typed get_return_object() { return {}; }
+    std::suspend_never initial_suspend() { return {}; }
+    std::suspend_never final_suspend() noexcept { return {}; }
+    void unhandled_exception() {}
+  };
+};
+template <class T>
+Typed<T> convert(int value) { co_return T(value); }
+
+int main() {
+  EXPECT(returned_by_name(), "copy 1 count count");
+  EXPECT(alignments(), "0 32");
+  EXPECT(Packet().send(), "0");
+  EXPECT(bit_fields(Header{2, 0}), "1 -2 -3 unsigned");
+  EXPECT(vectors(), "12");
+  EXPECT(two_calls(), "1 1 1");
+  EXPECT(declarations(), "7");
+  EXPECT(other_thread(), "1");
+  EXPECT(variadic(1, 5), "5");
+#ifdef LABELS_AS_VALUES
+  EXPECT(computed(0), "1 odd 1 odd");
+#endif
+  EXPECT(convert<long>(1), "1");
+  EXPECT(convert<void>(2), "none");
+  return failures;
+}

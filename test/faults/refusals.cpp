@@ -1,0 +1,43 @@
+// Objects that could not be kept faithfully. The first half of the list is in run/refusals.cpp.
+// RUN: not %movenext %s -o %t -- -std=c++17 2>&1 | FileCheck %s --implicit-check-not=error:
+#include "../conformance/harness.h"
+
+Task<> on_the_stack() {
+  // CHECK: :[[#@LINE+1]]:[[#]]: error: memory from alloca cannot last across a suspension
+  char* bytes = static_cast<char*>(__builtin_alloca(8));
+  *bytes = co_await later(1);
+}
+
+struct Reader : Pause { const Tracer* from; };
+Reader reader(Tracer from) { return {{}, &from}; }
+// CHECK: :[[#@LINE+1]]:[[#]]: error: the result of this call points into a by-value parameter
+Task<> lends() { co_await reader(Tracer("lent", 1)); }
+
+Task<> moves_a_block() {
+  // CHECK: :[[#@LINE+1]]:[[#]]: error: the value of this statement expression would have to be moved
+  Pinned last = ({ co_await Pause{}; Pinned("last"); });
+}
+
+// CHECK: :[[#@LINE+2]]:[[#]]: error: this fold gives an object where it has one operand
+template <class... T>
+Task<> folds(T... each) { auto only = (co_await each && ...); }
+struct Flag : Pause {
+  Flag await_resume() const;
+  operator bool() const;
+};
+void instantiate_folds() { folds(Flag{}), folds(Flag{}, Flag{}); }
+
+struct Spy {
+  struct promise_type {
+        promise_type();
+    template <class Closure>
+    promise_type(Closure& closure) : copy(new Closure(closure)) {}
+    Spy get_return_object();
+    std::suspend_never initial_suspend(), final_suspend() noexcept;
+    void return_void(), unhandled_exception();
+    const void* copy;
+  };
+};
+// CHECK: :[[#@LINE+1]]:[[#]]: error: the promise uses this lambda's closure
+void spies() { []() -> Spy { co_return; }(); }
+// CHECK: [[#]] errors generated.

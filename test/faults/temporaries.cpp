@@ -1,0 +1,129 @@
+// Temporaries that nobody wrote last to the end of their full expression too.
+// RUN: %run
+#include "Inputs/park.h"
+
+#include <chrono>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+int base = 41;
+const int& same(const int& number) { return number; }
+auto value_of(const Noisy& noisy) { return later([&noisy] { return int(noisy.value); }); }
+
+namespace default_arguments {
+auto first(std::initializer_list<int> ports = {base + 1, 443}) {
+  return later([ports] { return *ports.begin(); });
+}
+auto through(const int& number = same(base + 2)) { return later([&number] { return number; }); }
+struct Options { std::string_view directory; std::string name; };
+auto letter(Options options = {std::string(40, 'h'), ""}) {
+  return later([view = options.directory] { return int(view[0] == 'h'); });
+}
+const Noisy& inner(const Noisy& noisy = Noisy("inner", 6)) { return noisy; }
+auto outer(const Noisy& noisy = inner()) { return value_of(noisy); }
+template <class T>
+auto typed(const T& number = T(base)) { return later([&number] { return int(number); }); }
+
+Job all() {
+  say(co_await first());
+  say(co_await through());
+  say(co_await letter());
+  say(co_await outer());
+}
+template <class T>
+Job each() { say(co_await typed<T>()); }
+}  // namespace default_arguments
+
+namespace constructors {
+struct Request {
+  Request(const char*, const Noisy& given = {}) : options(&given) {}
+  const Noisy* options;
+};
+struct Chained {
+  Chained(const long& number, const Noisy& given = {"chained"}) : first(&number), second(&given) {}
+  const long* first;
+  const Noisy* second;
+};
+auto by_reference(const Request& request) { return later([&request] { return int(request.options->value); }); }
+auto by_value(Request request) { return value_of(*request.options); }
+auto chain(Chained both) { return later([both] { return *both.first + both.second->value; }); }
+auto defaulted(Request request = "/") { return value_of(*request.options); }
+
+Job all() {
+  say(co_await by_reference("/index"));
+  say(co_await by_value("/index"));
+  say(co_await chain(base));
+  say(co_await defaulted());
+}
+template <class Path>
+Job each(Path path) { say(co_await by_value(path)); }
+}  // namespace constructors
+
+namespace members {
+struct Settings {
+  int id;
+  const Noisy* noisy = &static_cast<const Noisy&>(Noisy("member", id));
+  std::vector<std::string> names = {"a", "b"};
+};
+auto read(const Settings& settings) { return value_of(*settings.noisy); }
+auto copied(Settings settings) { return value_of(*settings.noisy); }
+struct Holder { int id; const Noisy& held = Noisy("held", 9); };
+
+Job all() {
+  say(co_await read(Settings{7}));
+  say(co_await read({8}));
+  say(co_await copied({5}));
+  Holder holder{1};
+  co_await Park{};
+  say(holder.held.value);
+}
+}  // namespace members
+
+namespace awaitables {
+struct Sleep : Park {
+  long await_resume() { return time.count(); }
+  const std::chrono::milliseconds& time;
+};
+Sleep operator co_await(const std::chrono::milliseconds& time) { return {{}, time}; }
+template <class Duration>
+Job converted(Duration time) { say(co_await time); }
+
+struct Timed {
+  struct promise_type : Promise {
+    Timed get_return_object() { return {}; }
+    std::chrono::seconds await_transform(int count) { return std::chrono::seconds(count); }
+  };
+};
+Timed transformed() { say(co_await 3); }
+template <class T>
+Timed transformed(T count) { say(co_await count); }
+
+struct Lazy {
+  struct Start : Park {
+    void await_resume() { say("resumed"); }
+  };
+  struct promise_type : Promise {
+    Lazy get_return_object() { return {}; }
+    Start initial_suspend(const Noisy& = {"context"}) { return {}; }
+  };
+};
+Lazy initial() { say("body"); co_return; }
+}  // namespace awaitables
+
+int main() {
+  EXPECT(default_arguments::all(), "42 43 1 6 inner");
+  EXPECT(default_arguments::each<short>(), "41");
+  EXPECT(default_arguments::each<double>(), "41");
+  EXPECT(constructors::all(), "4 end 4 end 45 chained 4 end");
+  EXPECT(constructors::each("/"), "4 end");
+  #ifdef MN_LOWERED_VERSION  // Clang 22 ends the temporaries of a default member initialiser too soon.
+  EXPECT(members::all(), "7 member 8 member 5 member 9 held");
+#endif
+  EXPECT(awaitables::converted(std::chrono::seconds(2)), "2000");
+  EXPECT(awaitables::converted(std::chrono::milliseconds(5)), "5");
+  EXPECT(awaitables::transformed(), "3000");
+  EXPECT(awaitables::transformed(4), "4000");
+  EXPECT(awaitables::initial(), "resumed context body");
+  return failures;
+}
