@@ -8,6 +8,7 @@
 #include "forms.h"
 #include "mobile.h"
 #include "objects.h"
+#include "subtle.h"
 #include "trial.h"
 
 #ifdef NATIVE
