@@ -58,7 +58,7 @@ std::optional<Place> locate(int start, std::string path) {
     std::array<char, PATH_MAX> target;
     const ssize_t size =
         readlinkat(place.folder.descriptor(), place.name.c_str(), target.data(), target.size());
-    if (size < 0) return place;
+    if (size < 0) return {std::move(place)};
     path.assign(target.data(), size);
   }
   throw FileError{ELOOP};
