@@ -89,7 +89,8 @@ public:
         return M.Group == Each.Group &&
                StringRef(Each.Messages[0].Text).contains(M.Phrase);
       });
-      if (Kind == mistakes().end() || (IsGCC && Kind->GCCFlag.empty()))
+      if (Kind == mistakes().end() || (IsGCC && Kind->GCCFlag.empty()) ||
+          isNamedInClause(Each))
         continue;
       if (const WrittenCoroutine *In = coroutineOf(Each)) {
         if (!IsGCC || wouldGCCSee(Each, *In))
@@ -134,6 +135,20 @@ private:
     while (Start && isBefore(bodyOf(*Start).getEnd(), Loc))
       Start = Outer.lookup(Start);
     return Start;
+  }
+
+  /// The parse does not read OpenMP's clauses, which may use a variable.
+  bool isNamedInClause(const NotedWarning &Warning) const {
+    const auto *Variable = dyn_cast_or_null<VarDecl>(Warning.Subject);
+    return Variable && Variable->getIdentifier() &&
+           !Warning.Group.starts_with("shadow") &&
+           llvm::any_of(Unit.Pragmas, [&](const Pragma &Each) {
+             SmallVector<StringRef> Words;
+             llvm::SplitString(Each.Text, Words, " \t\n()[],:;.+-*/%<>=!&|^?");
+             return !Words.empty() &&
+                    (Words[0] == "omp" || Words[0] == "acc") &&
+                    llvm::is_contained(Words, Variable->getName());
+           });
   }
 
   /// GCC lets pass some things that Clang does not.

@@ -8,4 +8,4 @@ struct Later {
 // CHECK: Next MN_OPERATOR_CO_AWAIT() const MN_SYMBOL("_ZNK5LaterawEv");
 
 Job f(Later later) { co_return co_await later; }
-// CHECK: ::new (m.awaiter_1) Next(later.MN_OPERATOR_CO_AWAIT());
+// CHECK: ::new (m.awaiter_1) auto(later.MN_OPERATOR_CO_AWAIT()));
