@@ -6,6 +6,9 @@
 
 #include "movenext/Analysis/Facts.h"
 #include "movenext/Analysis/Discover.h"
+#include "movenext/Analysis/Objects.h"
+#include "clang/AST/ASTContext.h"
+
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -96,6 +99,21 @@ bool discardsObject(const Node &N) {
          !N.Operands.empty() && !isDependent(N.Operands[0]) &&
          N.Operands[0].Written->isPRValue() &&
          N.Operands[0].Written->getType().isDestructedType();
+}
+
+/// GCC binds a reference to const to a copy of a packed member.
+bool bindsPackedMember(const Node &Argument) {
+  const auto *Member = dyn_cast<MemberExpr>(Argument.withoutParens().Written);
+  const auto *Field =
+      Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  if (!Field || Field->isBitField() || isDependent(Argument) ||
+      !Member->isLValue() || !Argument.Used->isLValue() ||
+      !Argument.Used->getType().isConstQualified() || !isPacked(*Field))
+    return false;
+  const ASTContext &Context = Field->getASTContext();
+  QualType T = Field->getType();
+  return !T->isReferenceType() && !T->isArrayType() && T.isPODType(Context) &&
+         Context.getTypeAlignInChars(T) > CharUnits::One();
 }
 
 template <class Map, class Key>
@@ -202,6 +220,14 @@ void Facts::addNode(const Node &N, unsigned Instantiation,
   for (const Node &Operand : N.Operands)
     addNode(Operand, Instantiation,
             Known && (ConsumerIsKnown || N.Is != Node::Kind::Paren));
+  if (Known && isa_and_nonnull<CallExpr, CXXConstructExpr>(N.Consumer))
+    for (const Node &Argument :
+         ArrayRef(N.Operands)
+             .drop_front(isa<CallExpr>(N.Consumer) && !N.Operands.empty()))
+      if (bindsPackedMember(Argument) && Evaluations.count(Argument.Range))
+        for (Evaluation &Each : Evaluations[Argument.Range])
+          if (Each.Of == &Argument && Each.Conversions.empty())
+            Each.Conversions.push_back({Argument.Used->getType(), false});
   if (discardsObject(N) && Evaluations.count(N.Operands[0].Range))
     Evaluations[N.Operands[0].Range].back().Temporary = true;
   if (const auto *Block = dyn_cast<StmtExpr>(N.Written))

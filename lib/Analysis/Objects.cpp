@@ -6,6 +6,7 @@
 
 #include "movenext/Analysis/Objects.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -131,6 +132,11 @@ bool isSelfContained(QualType T) {
     return (Held && !Held->isEmpty() && !isStandard(*Held)) ||
            !isSelfContained(Each);
   });
+}
+
+bool isPacked(const FieldDecl &Field) {
+  return Field.hasAttr<PackedAttr>() ||
+         Field.getParent()->hasAttr<PackedAttr>();
 }
 
 } // namespace movenext

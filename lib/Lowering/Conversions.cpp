@@ -32,6 +32,15 @@ Code Conversions::convert(const Node &N, Code Value, bool Required) {
   bool Uniform = llvm::all_of(
       All, [&](const Evaluation &E) { return E.Conversions.size() == Count; });
 
+  auto IsBitField = [](const Evaluation &E) {
+    return E.Of->Written->refersToBitField();
+  };
+  if (!Uniform && llvm::any_of(All, IsBitField) &&
+      !llvm::all_of(All, IsBitField))
+    refuse(N.Range.Begin,
+           "this is a bit-field in only some instantiations, and would be "
+           "held across a suspension; read it into a variable first");
+
   for (size_t I = 0; I < Count; ++I) {
     Code Source = form::TypeAndCategory(Value);
     std::optional<Code> Type;

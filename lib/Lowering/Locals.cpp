@@ -105,10 +105,15 @@ bool Locals::isDeducedByName(const Declarator &D) const {
 /// does.
 static bool hasTypeAttribute(const Declarator &D, const Tokens &Stream) {
   for (TokenRange Part : {D.Specifiers, D.Range})
-    for (unsigned Token = Part.Begin; Token < Part.End; ++Token)
-      if (Stream.is(Token + 1, tok::l_paren) &&
-          llvm::is_contained({"vector_size", "ext_vector_type", "mode"},
-                             Stream.word(Token).trim('_')))
+    for (unsigned Token = Part.Begin, End = 0; Token < Part.End; ++Token)
+      if (Stream.is(Token, tok::kw___attribute))
+        End = Stream.brackets(Token + 1).End;
+      else if (Stream.is(Token, tok::l_square) &&
+               Stream.is(Token + 1, tok::l_square))
+        End = Stream.brackets(Token).End;
+      else if (Token < End && Stream.is(Token + 1, tok::l_paren) &&
+               llvm::is_contained({"vector_size", "ext_vector_type", "mode"},
+                                  Stream.word(Token).trim('_')))
         return true;
   return false;
 }
@@ -202,7 +207,7 @@ Initializer Locals::initializerOf(const Declarator &D, const Node *Init,
   // Parentheses would let explicit constructors in, unless nothing converts.
   QualType T = D.Variable->getType();
   bool Same =
-      !(Init && Init->Is == Node::Kind::List) &&
+      (!Init || Init->Is != Node::Kind::List) &&
       (isa<AutoType>(writtenType(D).getTypePtr()) ||
        (Init && !isDependent(*Init) && !T->isDependentType() &&
         (Context.hasSameUnqualifiedType(T, Init->Written->getType()) ||

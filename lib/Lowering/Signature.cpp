@@ -57,7 +57,8 @@ static bool usesClosure(const FunctionDecl *F, unsigned First, unsigned Count) {
       Template = Template->getInstantiatedFromMemberTemplate();
       F = Template->getTemplatedDecl();
     }
-  if (!F || !(F = F->getDefinition()) || F->getNumParams() <= First ||
+  F = F ? F->getDefinition() : nullptr;
+  if (!F || F->getNumParams() <= First ||
       F->getMinRequiredArguments() > First + 1 + Count ||
       (F->getNumParams() < First + 1 + Count &&
        !F->parameters().back()->isParameterPack()))

@@ -104,8 +104,9 @@ std::optional<Code> Speller::written(const Expr *E, const Setting &In) const {
   auto Sometimes = [&](const Expr *Each) {
     return expression(Each, In.withoutKeeping());
   };
+  auto Named = [&](QualType T) { return In.TypeOf ? In.TypeOf(*E) : type(T); };
   auto Typed = [&]() -> std::optional<Code> {
-    std::optional<Code> Own = In.TypeOf ? In.TypeOf(*E) : type(E->getType());
+    std::optional<Code> Own = Named(E->getType());
     return Own && E->getType().hasQualifiers() ? form::Bare(*Own) : Own;
   };
 
@@ -144,7 +145,7 @@ std::optional<Code> Speller::written(const Expr *E, const Setting &In) const {
       Size &&
       (Size->getKind() == UETT_SizeOf || Size->getKind() == UETT_AlignOf))
     return Join({Size->getKind() == UETT_SizeOf ? "sizeof(" : "alignof(",
-                 type(Size->getTypeOfArgument()), ")"});
+                 Named(Size->getTypeOfArgument()), ")"});
   if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
     return Join(
         {Part(Subscript->getLHS()), "[", Part(Subscript->getRHS()), "]"});
@@ -202,7 +203,7 @@ std::optional<Code> Speller::written(const Expr *E, const Setting &In) const {
   if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E)) {
     if (isa<InitListExpr>(Cast->getSubExpr()->IgnoreImplicit()))
       return Join({Typed(), Part(Cast->getSubExpr())});
-    return Join({"((", type(Cast->getTypeAsWritten()), ")(",
+    return Join({"((", Named(Cast->getTypeAsWritten()), ")(",
                  Part(Cast->getSubExpr()), "))"});
   }
   if (const auto *Literal = dyn_cast<UserDefinedLiteral>(E)) {

@@ -57,6 +57,7 @@ public:
   struct Setting {
     /// What `*this` is, in a default member initialiser.
     Code Object = {};
+    /// The type of a part, or the one that a `sizeof` or a cast names.
     llvm::function_ref<std::optional<Code>(const clang::Expr &)> TypeOf =
         nullptr;
     /// Gives other code for a part, or nothing to have it spelled.

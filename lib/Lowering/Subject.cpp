@@ -18,10 +18,10 @@ static Annotation wrapperOf(const FunctionDecl &F, const ParsedUnit &Unit) {
                                               : Marked->second;
 }
 
-static const FunctionDecl &host(const FunctionDecl &F, Annotation Wrapper) {
+static const FunctionDecl &host(const FunctionDecl *F, Annotation Wrapper) {
   return Wrapper == Annotation::Plain
-             ? F
-             : *cast<FunctionDecl>(F.getParent()->getParent());
+             ? *F
+             : *cast<FunctionDecl>(F->getParent()->getParent());
 }
 
 /// Whether `F` is inside a lambda that a class parses only once it is complete.
@@ -64,7 +64,7 @@ std::unique_ptr<Coroutine> emptyPlan(const WrittenCoroutine &Written,
                                      const ParsedUnit &Unit,
                                      const Tokens &Stream, Thresholds Limits) {
   const FunctionDecl &Function =
-      host(*Written.Pattern, wrapperOf(*Written.Pattern, Unit));
+      host(Written.Pattern, wrapperOf(*Written.Pattern, Unit));
   TokenRange Body = Stream.of(writtenBody(*Written.Pattern));
   auto Result = std::make_unique<Coroutine>(namesIn(Function, Body, Stream));
   Result->Function = &Function;
@@ -127,7 +127,7 @@ bool Part::promiseIsDependent() const {
 }
 
 const FunctionDecl &Part::hostOf(const FunctionDecl &Body) const {
-  return host(Body, Lowered.Wrapper);
+  return host(&Body, Lowered.Wrapper);
 }
 
 void Part::describe(Slot &S, QualType Concrete) const {

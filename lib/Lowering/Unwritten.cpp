@@ -21,8 +21,24 @@ const Decl *namedBy(const Expr *E) {
   return nullptr;
 }
 
+std::string spelling(const Expr &E, const ASTContext &Context) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  E.printPretty(Out, nullptr, Context.getPrintingPolicy());
+  return Text;
+}
+
+/// The type that the text of `E` has to name.
+QualType typeIn(const Expr &E) {
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&E))
+    return Size->getTypeOfArgument();
+  const auto *Cast = dyn_cast<ExplicitCastExpr>(&E);
+  return Cast && E.isGLValue() ? Cast->getTypeAsWritten() : E.getType();
+}
+
 /// False if the versions differ in more than their types.
-bool match(const Implied &All, Correspondence &Into) {
+bool match(const Implied &All, Correspondence &Into,
+           const ASTContext &Context) {
   const Expr *First = All.Versions[0];
   std::vector<SmallVector<const Expr *>> Parts;
   for (const Expr *Each : All.Versions) {
@@ -32,17 +48,17 @@ bool match(const Implied &All, Correspondence &Into) {
         Parts.back().size() != Parts[0].size() ||
         (Parts[0].empty() && Each->getExprLoc() != First->getExprLoc()))
       return false;
-    if (const auto *Number = dyn_cast<IntegerLiteral>(Each))
-      if (!llvm::APInt::isSameValue(Number->getValue(),
-                                    cast<IntegerLiteral>(First)->getValue()))
-        return false;
+    // A template's argument is a literal at the place of its parameter.
+    if (isLiteral(*Each) &&
+        spelling(*Each, Context) != spelling(*First, Context))
+      return false;
   }
   Into[First] = All;
   for (size_t I = 0; I < Parts[0].size(); ++I) {
     Implied Part{All.Instantiations, {}};
     for (const auto &Each : Parts)
       Part.Versions.push_back(Each[I]);
-    if (!match(Part, Into))
+    if (!match(Part, Into, Context))
       return false;
   }
   return true;
@@ -69,9 +85,9 @@ std::optional<Code> Unwritten::typeOf(const Implied &Part, unsigned Token) {
   for (auto [Number, E] : llvm::zip(Part.Instantiations, Part.Versions)) {
     // The elements of a pack share an instantiation.
     if (!Wanted[Number].isNull() &&
-        !Context.hasSameType(Wanted[Number], E->getType()))
+        !Context.hasSameType(Wanted[Number], typeIn(*E)))
       return std::nullopt;
-    Wanted[Number] = E->getType();
+    Wanted[Number] = typeIn(*E);
   }
   return Types.commonType(Wanted, TokenRange::at(Token));
 }
@@ -106,7 +122,7 @@ std::optional<Code> Unwritten::callerName(const Expr &E, unsigned Token) {
 std::optional<Code> Unwritten::spell(const Implied &Whole, unsigned Token,
                                      const Keeper *Keeps, const Code &Object) {
   Correspondence Same;
-  if (!match(Whole, Same))
+  if (!match(Whole, Same, Context))
     return std::nullopt;
   auto Needs = [&](const Expr &E) {
     auto All = Same.find(&E);
@@ -115,10 +131,11 @@ std::optional<Code> Unwritten::spell(const Implied &Whole, unsigned Token,
              return Keeps->Needs(Each.index(), *Each.value());
            });
   };
-  auto TypeOf = [&](const Expr &E) {
-    auto All = Same.find(&E);
-    return All == Same.end() ? Spell.type(E.getType())
-                             : typeOf(All->second, Token);
+  auto TypeOf = [&](const Expr &E) -> std::optional<Code> {
+    if (auto All = Same.find(&E); All != Same.end())
+      return typeOf(All->second, Token);
+    return llvm::all_equal(Whole.Versions) ? Spell.type(typeIn(E))
+                                           : std::nullopt;
   };
   auto Keep = [&](const Expr &E, const Code &Value) -> std::optional<Code> {
     std::optional<Code> Type = TypeOf(E);

@@ -93,7 +93,10 @@ public:
           isNamedInClause(Each))
         continue;
       if (const WrittenCoroutine *In = coroutineOf(Each)) {
-        if (!IsGCC || wouldGCCSee(Each, *In))
+        // The respelling of `main` or of an async void puts a call at the
+        // brace.
+        if (Each.Messages[0].Loc != bodyOf(*In).getBegin() &&
+            (!IsGCC || wouldGCCSee(Each, *In)))
           consider(Each, *Kind, In);
       } else if (IsGCC && LineDirectives && !Coroutines.empty() &&
                  Each.Group == "misleading-indentation") {

@@ -43,6 +43,14 @@ bool givesLocation(const Expr &E) {
          Call->getArg(0)->isDefaultArgument() && namesCaller(Call);
 }
 
+/// A reference is bound to a copy of such a member, as GCC does it.
+bool isPackedMember(const Expr &E) {
+  const auto *Member = dyn_cast<MemberExpr>(&E);
+  const auto *Field =
+      Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  return Field && isPacked(*Field);
+}
+
 /// The operand whose value `E` hands on, converted or not. Null if it has none.
 const Expr *passedOn(const Expr &E) {
   if (const auto *Paren = dyn_cast<ParenExpr>(&E))
@@ -133,7 +141,10 @@ public:
 private:
   void declaration(const Decl &D) {
     if (const auto *Variable = dyn_cast<VarDecl>(&D)) {
-      bool IsWritten = isWritten({Variable->getDeclName(), D.getLocation()});
+      // A static that files share becomes a reference.
+      bool IsWritten = isWritten({Variable->getDeclName(), D.getLocation()}) &&
+                       (!Variable->isStaticLocal() ||
+                        !Variable->getType()->isReferenceType());
       initialization(IsWritten ? D.getLocation() : SourceLocation(),
                      Variable->getType(), Variable->getInit());
     } else if (const auto *Class = dyn_cast<CXXRecordDecl>(&D)) {
@@ -155,8 +166,9 @@ private:
   Operand expression(const Expr &E, const Fate &Then) {
     llvm::SaveAndRestore Elsewhere(InDefault,
                                    InDefault || isa<CXXDefaultArgExpr>(E));
-    Anchor At =
-        InDefault || givesLocation(E) ? Anchor{Tokens::None, {}} : anchorOf(E);
+    Anchor At = InDefault || givesLocation(E) || isPackedMember(E)
+                    ? Anchor{Tokens::None, {}}
+                    : anchorOf(E);
     Operand Result = {At.Token, {}, identify(bare(E))};
     SmallVector<Operand, 0> Operands;
     if (const Expr *Inner = passedOn(E)) {

@@ -80,6 +80,34 @@ Job all() {
 }
 }  // namespace members
 
+// Each instantiation has a default of its own, from one text.
+namespace instantiations {
+auto reads(const long& number) { return later([&] { return number; }); }
+template <class T>
+struct Source {
+  struct Options { int id; const long& size = alignof(T); };
+  auto size(const long& bytes = sizeof(T)) { return reads(bytes); }
+  auto narrowed(const long& number = static_cast<T>(300)) { return reads(number); }
+  auto count(const std::vector<T>& all = std::vector<T>(2)) { return later([&] { return all.size(); }); }
+  auto with(const Options& options) { return reads(options.size); }
+  Job all() {
+    say(co_await size());
+    say(co_await narrowed());
+    say(co_await count());
+    say(co_await with({1}));
+  }
+};
+Source<char> small;
+Source<short> large;
+
+// GCC binds the reference to a copy.
+struct __attribute__((packed)) Packet { char kind; long length; };
+Job packed() {
+  Packet packet{1, 20};
+  say(co_await reads(packet.length));
+}
+}  // namespace instantiations
+
 namespace awaitables {
 struct Sleep : Park {
   long await_resume() { return time.count(); }
@@ -120,6 +148,9 @@ int main() {
   #ifdef MN_LOWERED_VERSION  // Clang 22 ends the temporaries of a default member initialiser too soon.
   EXPECT(members::all(), "7 member 8 member 5 member 9 held");
 #endif
+    EXPECT(instantiations::small.all(), "1 44 2 1");
+  EXPECT(instantiations::large.all(), "2 300 2 2");
+  EXPECT(instantiations::packed(), "20");
   EXPECT(awaitables::converted(std::chrono::seconds(2)), "2000");
   EXPECT(awaitables::converted(std::chrono::milliseconds(5)), "5");
   EXPECT(awaitables::transformed(), "3000");

@@ -10,6 +10,7 @@
 #include "clang/AST/Type.h"
 
 namespace clang {
+class FieldDecl;
 class FunctionDecl;
 } // namespace clang
 
@@ -34,6 +35,9 @@ bool pointsIntoItself(clang::QualType T);
 /// Whether what `F` returns or constructs is seen to point into its by-value
 /// parameter at `Position`.
 bool lendsParameter(const clang::FunctionDecl &F, unsigned Position);
+
+/// Whether an attribute lets `Field` lie at any address.
+bool isPacked(const clang::FieldDecl &Field);
 
 } // namespace movenext
 
