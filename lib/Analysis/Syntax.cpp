@@ -132,6 +132,12 @@ private:
                                      Operator);
   }
 
+  /// An instantiation makes a plain call of `10ms`.
+  bool isSuffixedLiteral(const CallExpr &Call) const {
+    unsigned Last = Stream.at(Call.getRParenLoc());
+    return Last != Tokens::None && Stream[Last].isLiteral();
+  }
+
   bool parseSequencing(Node &N) {
     const Expr *E = N.Written;
     if (const auto *Binary = dyn_cast<BinaryOperator>(E)) {
@@ -167,8 +173,10 @@ private:
 
   bool parseCall(Node &N) {
     const auto *Call = dyn_cast<CallExpr>(N.Written);
-    if (!Call || isa<UserDefinedLiteral>(Call))
+    if (!Call)
       return false;
+    if (isSuffixedLiteral(*Call) && !isa<CXXOperatorCallExpr>(Call))
+      return true;
     if (!N.Range.empty() &&
         Stream.word(N.Range.Begin) == "__builtin_constant_p" &&
         Stream.brackets(N.Range.Begin + 1).End == N.Range.End)

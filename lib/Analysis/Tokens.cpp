@@ -37,6 +37,21 @@ unsigned Tokens::at(SourceLocation Loc) const {
                                        tok::greatergreaterequal,
                                        tok::greatergreatergreater))
       return Found->second;
+
+  // In an instantiation, `10ms` begins at its suffix.
+  int Offset = static_cast<int>(SM.getFileOffset(Loc));
+  for (int Back = 1; Back <= Offset; ++Back) {
+    auto Found = Numbers.find(Loc.getLocWithOffset(-Back));
+    if (Found == Numbers.end())
+      continue;
+    unsigned Token = Found->second;
+    if (!(*this)[Token].isLiteral() ||
+        unsigned(Back) >= (*this)[Token].getLength())
+      break;
+    while (Token > 0 && tok::isStringLiteral((*this)[Token - 1].getKind()))
+      --Token;
+    return Token;
+  }
   return None;
 }
 

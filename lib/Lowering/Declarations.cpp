@@ -230,6 +230,14 @@ void Declarations::giveOwnAddress(const Declarator &D, Scope &In) {
       D.Initializer.empty() ? nullptr : &tree(D.Variable->getInit());
   Initializer From = Hoisted.initializerOf(D, Init, D.Initializer, Own);
   From.IsChecked = false;
+  // The initialiser's variables have become stand-ins that cannot be run.
+  if (auto Named = Result.Mentions.lower_bound(D.Initializer.Begin);
+      Named != Result.Mentions.end() && Named->first < D.Initializer.End)
+    From = D.Variable->getType()->isArrayType()
+               ? Initializer{Initializer::Style::Wrapped,
+                             form::Paren(
+                                 form::CopyOfArray(Build.typeOf(Own), D.Name))}
+               : Initializer{Initializer::Style::Copy, D.Name};
   Build.construct(Own, From, In, /*NeedsCleanup=*/false);
   for (const Mention &Each : Addressed)
     rewrite(TokenRange::at(Each.Token), {Piece::Value, Own});

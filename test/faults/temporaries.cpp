@@ -100,6 +100,17 @@ struct Source {
 Source<char> small;
 Source<short> large;
 
+auto waits(const std::chrono::milliseconds& time) { return later([&] { return time.count(); }); }
+auto spells(const std::string& text) { return later([&] { return text; }); }
+template <class T>
+Job literals(T more) {
+  using namespace std::literals;
+  say(co_await waits(10ms));
+  say(co_await waits(2s + 1ms * more));
+  say(co_await spells("ab" "c"s + "d"s));
+  say(co_await reads("four"s.size()));
+}
+
 // GCC binds the reference to a copy.
 struct __attribute__((packed)) Packet { char kind; long length; };
 Job packed() {
@@ -150,6 +161,7 @@ int main() {
 #endif
     EXPECT(instantiations::small.all(), "1 44 2 1");
   EXPECT(instantiations::large.all(), "2 300 2 2");
+    EXPECT(instantiations::literals(5), "10 2005 abcd 4");
   EXPECT(instantiations::packed(), "20");
   EXPECT(awaitables::converted(std::chrono::seconds(2)), "2000");
   EXPECT(awaitables::converted(std::chrono::milliseconds(5)), "5");
