@@ -21,6 +21,36 @@ const Decl *namedBy(const Expr *E) {
   return nullptr;
 }
 
+/// The type in `Class<T>::name` or `function<T>`, which is all that tells the
+/// instantiations of such a name apart. Null for any other name.
+QualType typeInName(const DeclRefExpr &Name) {
+  const ValueDecl *Named = Name.getDecl();
+  const auto *Class = dyn_cast<CXXRecordDecl>(Named->getDeclContext());
+  if (!Named->getIdentifier() || Named->isCXXInstanceMember())
+    return {};
+  if (Class)
+    return Named->getAccess() == AS_public && !Name.hasExplicitTemplateArgs()
+               ? Named->getASTContext().getTypeDeclType(cast<TypeDecl>(Class))
+               : QualType();
+  if (!isa<FunctionDecl>(Named) || Name.getNumTemplateArgs() != 1 ||
+      Name.getTemplateArgs()->getArgument().getKind() != TemplateArgument::Type)
+    return {};
+  return Name.getTemplateArgs()->getArgument().getAsType();
+}
+
+/// Whether one text, with a type of each instantiation, can stand for both.
+bool namesAlike(const Expr *A, const Expr *B) {
+  if (namedBy(A) == namedBy(B))
+    return true;
+  const auto &First = *cast<DeclRefExpr>(A), &Second = *cast<DeclRefExpr>(B);
+  return !typeInName(First).isNull() && !typeInName(Second).isNull() &&
+         (First.getDecl()->isCXXClassMember()
+              ? Second.getDecl()->isCXXClassMember() &&
+                    First.getDecl()->getDeclName() ==
+                        Second.getDecl()->getDeclName()
+              : First.getFoundDecl() == Second.getFoundDecl());
+}
+
 std::string spelling(const Expr &E, const ASTContext &Context) {
   std::string Text;
   llvm::raw_string_ostream Out(Text);
@@ -32,20 +62,25 @@ std::string spelling(const Expr &E, const ASTContext &Context) {
 QualType typeIn(const Expr &E) {
   if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&E))
     return Size->getTypeOfArgument();
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&E);
+      Name && !typeInName(*Name).isNull())
+    return typeInName(*Name);
   const auto *Cast = dyn_cast<ExplicitCastExpr>(&E);
   return Cast && E.isGLValue() ? Cast->getTypeAsWritten() : E.getType();
 }
 
 /// False if the versions differ in more than their types.
-bool match(const Implied &All, Correspondence &Into,
-           const ASTContext &Context) {
+bool match(Implied All, Correspondence &Into, const ASTContext &Context) {
+  // The text implies each version's own conversions again.
+  for (const Expr *&Each : All.Versions)
+    while (const auto *Cast = dyn_cast<ImplicitCastExpr>(Each))
+      Each = Cast->getSubExpr();
   const Expr *First = All.Versions[0];
   std::vector<SmallVector<const Expr *>> Parts;
   for (const Expr *Each : All.Versions) {
     Parts.push_back(evaluatedParts(Each));
     if (Each->getStmtClass() != First->getStmtClass() ||
-        namedBy(Each) != namedBy(First) ||
-        Parts.back().size() != Parts[0].size() ||
+        !namesAlike(Each, First) || Parts.back().size() != Parts[0].size() ||
         (Parts[0].empty() && Each->getExprLoc() != First->getExprLoc()))
       return false;
     // A template's argument is a literal at the place of its parameter.
@@ -119,11 +154,34 @@ std::optional<Code> Unwritten::callerName(const Expr &E, unsigned Token) {
   return form::CopyOf(Here);
 }
 
+// std::numeric_limits<T>::max, std::make_shared<T>
+std::optional<Code> Unwritten::dependentName(const Implied &Name,
+                                             unsigned Token) {
+  const ValueDecl &Named = *cast<DeclRefExpr>(Name.Versions[0])->getDecl();
+  std::optional<Code> Type = typeOf(Name, Token);
+  if (Type && Named.isCXXClassMember())
+    return form::AsName(*Type) + "::" + Named.getName();
+  std::optional<Code> Template = Spell.name(Named);
+  if (!Type || !Template)
+    return std::nullopt;
+  return *Template + "<" + *Type + ">";
+}
+
 std::optional<Code> Unwritten::spell(const Implied &Whole, unsigned Token,
                                      const Keeper *Keeps, const Code &Object) {
   Correspondence Same;
   if (!match(Whole, Same, Context))
     return std::nullopt;
+  llvm::DenseMap<const Expr *, Code> Names;
+  for (const auto &[First, All] : Same)
+    if (llvm::any_of(All.Versions, [&, Own = namedBy(First)](const Expr *Each) {
+          return namedBy(Each) != Own;
+        })) {
+      std::optional<Code> Name = dependentName(All, Token);
+      if (!Name)
+        return std::nullopt;
+      Names[First] = *Name;
+    }
   auto Needs = [&](const Expr &E) {
     auto All = Same.find(&E);
     return Keeps && All != Same.end() &&
@@ -146,7 +204,9 @@ std::optional<Code> Unwritten::spell(const Implied &Whole, unsigned Token,
   auto IsWrittenOut = [&](const Expr &E) {
     return holdsKept(&E, Needs) || namesCaller(&E);
   };
-  auto Instead = [&](const Expr &E) { return callerName(E, Token); };
+  auto Instead = [&](const Expr &E) {
+    return Names.contains(&E) ? Names[&E] : callerName(E, Token);
+  };
   return Spell.expression(Whole.Versions[0],
                           {Object, TypeOf, Instead, IsWrittenOut, Needs, Keep});
 }

@@ -50,6 +50,8 @@ public:
   std::optional<Code> callerName(const clang::Expr &E, unsigned Token);
 
 private:
+  std::optional<Code> dependentName(const Implied &Name, unsigned Token);
+
   HiddenTypes &Types;
   std::string FunctionName;
 };

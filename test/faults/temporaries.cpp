@@ -4,6 +4,8 @@
 
 #include <chrono>
 #include <initializer_list>
+#include <limits>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -90,6 +92,18 @@ struct Source {
   auto narrowed(const long& number = static_cast<T>(300)) { return reads(number); }
   auto count(const std::vector<T>& all = std::vector<T>(2)) { return later([&] { return all.size(); }); }
   auto with(const Options& options) { return reads(options.size); }
+    auto most(const long& number = std::numeric_limits<T>::max()) { return reads(number); }
+  auto two(const T& number = T(2)) { return later([&] { return number; }); }
+  auto shared(const std::shared_ptr<T>& made = std::make_shared<T>(3)) {
+    return later([&] { return *made + sizeof *made; });
+  }
+  auto listed(const std::vector<T>& all = {5, 6}) { return later([&] { return all[1]; }); }
+  Job more() {
+    say(co_await most());
+    say(co_await two());
+    say(co_await shared());
+    say(co_await listed());
+  }
   Job all() {
     say(co_await size());
     say(co_await narrowed());
@@ -97,7 +111,8 @@ struct Source {
     say(co_await with({1}));
   }
 };
-Source<char> small;
+Source<signed char> small;
+Source<int> usual;
 Source<short> large;
 
 auto waits(const std::chrono::milliseconds& time) { return later([&] { return time.count(); }); }
@@ -162,6 +177,8 @@ int main() {
     EXPECT(instantiations::small.all(), "1 44 2 1");
   EXPECT(instantiations::large.all(), "2 300 2 2");
     EXPECT(instantiations::literals(5), "10 2005 abcd 4");
+    EXPECT(instantiations::small.more(), "127 2 4 6");
+  EXPECT(instantiations::usual.more(), "2147483647 2 7 6");
   EXPECT(instantiations::packed(), "20");
   EXPECT(awaitables::converted(std::chrono::seconds(2)), "2000");
   EXPECT(awaitables::converted(std::chrono::milliseconds(5)), "5");
