@@ -66,7 +66,8 @@ TEST_F(VirtualTime, IsMovedByHand) {
   mn::Task<> timeout;
   mn::Task<int> job;
   loop.run([&] {
-    timeout = mn::with_timeout(for_ever, [](const auto& token) { return mn::delay(2 * for_ever, token); });
+    timeout = mn::with_timeout(for_ever,
+                               [](const auto& token) { return mn::delay(2 * for_ever, token); });
     job = plus_one(mn::run([] { return mn::delay(5 * moment).then([](auto) { return 1; }); }));
   });
   loop.run_until_idle();
