@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -26,6 +27,12 @@ def native(compiler: str) -> Command:
 
 def lowered(compiler: str, standard: str = "c++17") -> Command:
     return [MOVENEXT_CC, compiler, f"-std={standard}", *COMMON]
+
+
+def rust() -> Command:
+    install: Command = [ROOT / "scripts/install-conda", "rust", "rust"]
+    found = shutil.which("rustc") or subprocess.check_output(install, text=True).strip() + "/rustc"
+    return [found, "--edition=2021", "-Copt-level=3"]
 
 
 class Usage(NamedTuple):

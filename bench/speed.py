@@ -4,7 +4,6 @@
 import argparse
 import json
 import re
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -15,13 +14,13 @@ from harness import (
     BENCH,
     COMPILERS,
     MOVENEXT,
-    ROOT,
     Command,
     build,
     build_csharp,
     lowered,
     native,
     number,
+    rust,
     side_by_side,
     table,
 )
@@ -33,11 +32,6 @@ def source_of(name: str) -> Path:
     return BENCH / f"programs/{name}.cpp"
 
 
-def rust_compiler() -> str:
-    install: Command = [ROOT / "scripts/install-conda", "rust", "rust"]
-    return shutil.which("rustc") or subprocess.check_output(install, text=True).strip() + "/rustc"
-
-
 def build_all(out: Path) -> dict[str, list[Path]]:
     rows = {}
     for label, compiler in COMPILERS.items():
@@ -46,9 +40,8 @@ def build_all(out: Path) -> dict[str, list[Path]]:
                 build(command, source_of(name), out / f"{name}-{compiler}-{way}")
                 for name in PROGRAMS
             ]
-    rust = [rust_compiler(), "--edition=2021", "-Copt-level=3"]
     rows["C#"] = [build_csharp(BENCH / "csharp/Programs.cs", out / "csharp")]
-    rows["Rust"] = [build(rust, BENCH / "rust/main.rs", out / "rust")]
+    rows["Rust"] = [build(rust(), BENCH / "rust/main.rs", out / "rust")]
     rows["By hand"] = [build(native("g++-12"), BENCH / "hand/by_hand.cpp", out / "hand")]
     return rows
 
