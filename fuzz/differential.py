@@ -19,6 +19,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the first case")
     parser.add_argument("--size", type=int, default=12, help="constructs in an average case")
     parser.add_argument("--batch", type=int, default=100, help="cases in one file")
+    parser.add_argument(
+        "--in-turn",
+        action="store_true",
+        help="give each batch one of the lowered builds, in turn, and not all",
+    )
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--failures", type=Path, default=ROOT / "build/fuzz", help="saved here")
     toolchain.add_options(parser)
@@ -43,30 +48,42 @@ def report(failure: Failure, directory: Path) -> None:
     print(f"{path}: {failure}", flush=True)
 
 
+def optimizes(builds: list[toolchain.Build]) -> bool:
+    return any(build.lowering == "--optimize" for build in builds)
+
+
 def main(options: argparse.Namespace) -> bool:
     cases = coroutines = failures = 0
     fired: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
         reference, builds = toolchain.prepare(options, Path(scratch))
-        optimizes = any(build.lowering == "--optimize" for build in builds)
+        turns = itertools.cycle([[build] for build in builds] if options.in_turn else [builds])
 
-        def check(batch: list[Case]) -> tuple[list[Case], list[Failure], Counter[str]]:
+        def check(
+            batch: list[Case], own: list[toolchain.Build]
+        ) -> tuple[list[Case], list[Failure], Counter[str]]:
             with tempfile.TemporaryDirectory(dir=scratch) as directory:
-                found = list(compare(reference, builds, batch, Path(directory)))
+                found = list(compare(reference, own, batch, Path(directory)))
+                if not optimizes(own):
+                    return batch, found, Counter()
                 failed = {failure.case for failure in found}
                 passed = program(case for case in batch if case not in failed)
                 return batch, found, optimizations.count(passed, options.std, Path(directory))
 
-        for batch, found, counts in pool.map(check, batches(options)):
+        for batch, found, counts in pool.map(check, batches(options), turns):
             fired += counts
             for failure in found:
                 report(failure, options.failures)
-            cases += len(batch)
-            coroutines += sum(case.coroutines for case in batch)
-            failures += len(found)
+            # Where the native compiler runs out of time, there is nothing to compare with.
+            unjudged = {
+                each.case for each in found if each.build == reference.name and not each.detail
+            }
+            cases += len(batch) - len(unjudged)
+            coroutines += sum(case.coroutines for case in batch if case not in unjudged)
+            failures += len(found) - len(unjudged)
             print(
                 f"{coroutines} coroutines in {cases} cases, {failures} failed",
                 f"({cpu_seconds():.0f} s of processor time)",
                 flush=True,
             )
-    return (not optimizes or optimizations.report(fired)) and failures == 0
+    return (not optimizes(builds) or optimizations.report(fired)) and cases > 0 and not failures

@@ -53,8 +53,10 @@ class Build:
                 self.command(self.lowering, "-c", "-o", "own.o"),
                 [*self.compiler, "rival.o", "own.o", *self.objects, "-o", self.name],
             ]
+        # Clang never finishes a few native coroutines. The others need a fifth of this.
+        seconds = COMPILE_SECONDS if self.lowering else 8 + len(source) // 6000
         for command in commands:
-            if (outcome := run(command, directory, COMPILE_SECONDS)).status != 0:
+            if (outcome := run(command, directory, seconds)).status != 0:
                 break
         return outcome
 
