@@ -25,7 +25,8 @@ public:
 
   void writeAll() {
     for (const Slot &Each : Planned.Slots)
-      if (Each.hasStorage() && !Each.inFrame() && Each.Name != Each.Variable)
+      if (Each.hasStorage() && !Each.inFrame() && !Each.Within &&
+          Each.Name != Each.Variable)
         Out.add(Types.storageDeclaration(Each));
     dispatch(Planned.Plan);
     steps(Planned.Plan);
@@ -37,7 +38,6 @@ private:
   struct Case {
     States Of;
     Fragment Action;
-    bool IsOneStatement = true;
   };
 
   const std::string &labelOf(const Step &Target) {
@@ -50,51 +50,24 @@ private:
     return Label;
   }
 
-  /// Splits `To` where the count of the guard that was just declared changes.
-  static void addCases(std::vector<Case> &Cases, Route To,
-                       const std::string &Jump, const Segment *Entered) {
-    ArrayRef<Cleanup> Guarded;
-    if (Entered)
-      Guarded = Entered->Cleanups;
-    for (unsigned State = To.Of.First; State <= To.Of.Last;) {
-      const auto *Next = partition_point(Guarded, [&](const Cleanup &Each) {
-        return Each.AfterState < State;
-      });
-      unsigned Last = Next == Guarded.end()
-                          ? To.Of.Last
-                          : std::min(To.Of.Last, Next->AfterState);
-      size_t Made = Next - Guarded.begin();
-      Cases.push_back(
-          {{State, Last},
-           (Made ? Entered->Guard + ".made = " + std::to_string(Made) + "; "
-                 : "") +
-               Jump,
-           /*IsOneStatement=*/Made == 0});
-      State = Last + 1;
-    }
-  }
-
   /// Sends the resumptions that are bound for `Rest` on their way.
-  void dispatch(ArrayRef<Step> Rest, const Segment *Entered = nullptr,
-                std::vector<Case> Reentries = {}) {
+  void dispatch(ArrayRef<Step> Rest, std::vector<Case> Reentries = {}) {
     std::vector<Route> Routes = Paths.routes(Rest);
     const Step *Next = find_if_not(Rest, std::mem_fn(&Step::isSilent));
     if (Routes.size() == 1 && Routes[0].Target == Next &&
-        !Next->is<step::Await>() && (!Entered || Entered->Cleanups.empty()))
+        !Next->is<step::Await>())
       Routes.clear();
 
     std::vector<Case> Cases;
     for (const Route &Each : Routes)
-      addCases(Cases, Each, "goto " + labelOf(*Each.Target) + ";", Entered);
+      Cases.push_back({Each.Of, "goto " + labelOf(*Each.Target) + ";"});
     bool Exhaustive =
         Reentries.empty() || !Cases.empty() || Paths.statesIn(Rest).empty();
     append_range(Cases, Reentries);
     if (Cases.empty())
       return;
-    if (const Case &Only = Cases.front(); Cases.size() == 1 && Exhaustive)
-      return Out.add(
-          "if (" + At + ") " +
-          (Only.IsOneStatement ? Only.Action : "{ " + Only.Action + " }"));
+    if (Cases.size() == 1 && Exhaustive)
+      return Out.add("if (" + At + ") " + Cases.front().Action);
 
     Out.open("switch (" + At + ")");
     // The last case may stand for all the rest of a long scope.
@@ -117,18 +90,19 @@ private:
   }
 
   void guard(const Segment &Entered) {
-    std::vector<Fragment> Slots;
-    for (const Cleanup &Each : reverse(Entered.Cleanups))
+    std::vector<Fragment> Slots, Firsts;
+    for (const Cleanup &Each : reverse(Entered.Cleanups)) {
       Slots.push_back(Render.render(enderOf(Each), Fidelity::Flat));
+      Firsts.emplace_back(std::to_string(Each.AfterState + 1));
+    }
     std::string Start = "auto&& " + Entered.Guard + " = mnx::";
-    if (Entered.Style != Segment::GuardStyle::Indexed)
-      return Out.add(Start +
-                     (Entered.Style == Segment::GuardStyle::Far ? "far_guard("
-                                                                : "guard(") +
+    if (!Entered.IsIndexed)
+      return Out.add(Start + "guard_from<" + commaSeparated(Firsts) + ">(" +
                      Planned.StepName + ", " + commaSeparated(Slots) + ");");
+    std::reverse(Firsts.begin(), Firsts.end());
     std::string Which = Identifiers.fresh("which");
-    Out.open(Start + "long_guard(" + Planned.StepName + ", [&](unsigned " +
-             Which + ")");
+    Out.open(Start + "long_guard_from<" + commaSeparated(Firsts) + ">(" +
+             Planned.StepName + ", [&](unsigned " + Which + ")");
     Out.open("switch (" + Which + ")");
     for (auto [Position, Each] : enumerate(Slots))
       Out.add("case " + std::to_string(Slots.size() - Position) + ": return " +
@@ -155,37 +129,22 @@ private:
       guard(Entered);
   }
 
-  // if (mnx::waits(step, m.awaiter_1.get(), promise, m.state, 1)) return;
-  // if (false) {
-  // resume_1:
-  //   step.at = 0;
-  //   if (step.destroying) return;
-  // }
-  void suspendBriefly(const Step &S) {
-    const Suspension &Point = *S.as<step::Await>()->Point;
-    Out.setOrigin(Source.line(Point.Range.Begin));
-    Out.add("if (mnx::waits(" + Planned.StepName + ", " +
-            Render.render(Point.Awaiter, Fidelity::Flat) + ", " +
-            Planned.Promise->Name + ", " + Planned.MachineName + ".state, " +
-            std::to_string(Point.State) + ")) return;");
-    Out.open("if (false)");
-    resume(S);
-  }
-
   void resume(const Step &S) {
+    const Suspension &Point = *S.as<step::Await>()->Point;
     Out.label(labelOf(S) + ":");
-    if (Planned.isLong()) {
-      Out.add(At + " = 0;");
-      Out.add("if (" + Planned.StepName + ".destroying) return;");
-    } else {
-      Out.add("if (!" + Planned.StepName + ".resume()) return;");
-    }
+    Fragment Ends;
+    if (Point.cleansUp())
+      Ends = " " + Render.render(Point.AwaiterMember + "end()", Fidelity::Flat);
+    Out.add("if (!" + Planned.StepName + ".resume()) return" + Ends + ";");
     Out.close();
   }
 
-  /// The test on which move_next returns, for an await that was optimised.
+  /// The test on which move_next returns.
   Fragment leaves(const Suspension &Point) {
     const std::string &Run = Planned.StepName, &Promise = Planned.Promise->Name;
+    if (Point.Runs == Suspension::Strategy::Standard)
+      return Run + ".suspend(" + Render.render(Point.Awaiter, Fidelity::Flat) +
+             ", " + Promise + ")";
     if (Point.Runs == Suspension::Strategy::MoveFrame)
       return "mnx::suspend_after_moving(" + Run + ", " +
              Render.render(Point.Awaiter, Fidelity::Flat) + ", " + Promise +
@@ -196,33 +155,31 @@ private:
            std::to_string(Point.State) + ")";
   }
 
+  Fragment isReady(const Suspension &Point) {
+    Fragment Call =
+        Render.render(Point.AwaiterMember + "await_ready()", Fidelity::Flat);
+    return Point.ConvertsReady ? "static_cast<bool>(" + Call + ")" : Call;
+  }
+
   void suspend(const Step &S) {
     const Suspension &Point = *S.as<step::Await>()->Point;
     if (Point.Runs == Suspension::Strategy::Complete)
-      return Out.add(Render.render("if (!static_cast<bool>(" +
-                                   Point.AwaiterMember + "await_ready())) " +
-                                   callOf(Point, Planned) + ";"));
-    bool IsStandard = Point.Runs == Suspension::Strategy::Standard;
-    if (Planned.isLong() && IsStandard && !Point.CallsInPlace)
-      return suspendBriefly(S);
+      return Out.add("if (!" + isReady(Point) + ") " +
+                     Render.render(callOf(Point, Planned)) + ";");
     Fragment Awaiter = Render.render(Point.AwaiterMember, Fidelity::Flat);
-    Fragment Ready = Awaiter + "await_ready()";
     Fragment Call =
         Awaiter + "await_suspend(mnx::handle(" + Planned.Promise->Name + "))";
     const std::string &Run = Planned.StepName;
 
     Out.setOrigin(Source.line(Point.Range.Begin));
-    Out.open(
-        "if (!" +
-        (Point.ConvertsReady ? "static_cast<bool>(" + Ready + ")" : Ready) +
-        ")");
+    Out.open("if (!" + isReady(Point) + ")");
     Out.add(Planned.MachineName + ".state = " + std::to_string(Point.State) +
             ";");
-    if (!IsStandard) {
+    if (Point.Runs != Suspension::Strategy::Standard || !Point.InPlace) {
       Out.add("if (" + leaves(Point) + ") return;");
       return resume(S);
     }
-    switch (Point.Returns) {
+    switch (*Point.InPlace) {
     case Suspension::Result::Void:
       Out.add(Call + ";");
       Out.add("return " + Run + ".suspend();");
@@ -232,11 +189,6 @@ private:
       break;
     case Suspension::Result::Handle:
       Out.add("return " + Run + ".transfer(" + Call + ");");
-      break;
-    case Suspension::Result::Dependent:
-      Out.add("if (" + Run + ".suspend(" +
-              Render.render(Point.Awaiter, Fidelity::Flat) + ", " +
-              Planned.Promise->Name + ")) return;");
       break;
     }
     resume(S);
@@ -255,12 +207,25 @@ private:
     return Cases;
   }
 
+  /// The one statement of a branch within an expression, if it has no more.
+  static const Step *soleStatement(const Step &S) {
+    if (!S.is<step::If>() || S.Bodies.size() != 1 || S.Bodies[0].size() != 1)
+      return nullptr;
+    const Step &Only = S.Bodies[0].front();
+    return Only.is<step::Construct, step::Assign, step::Evaluate>() ? &Only
+                                                                    : nullptr;
+  }
+
   void compound(const Step &S) {
+    if (const Step *Only = soleStatement(S))
+      return Out.add(Render.render(headOf(S, 0, Planned) + " " +
+                                   statementOf(*Only, Planned)));
     for (auto [Position, Body] : enumerate(S.Bodies)) {
-      Out.open(Render.render(headOf(S, Position, Planned)),
+      Out.open(Render.render(headOf(S, Position, Planned,
+                                    std::exchange(LoopStart, nullptr))),
                /*Continues=*/Position > 0);
       if (Router::isEnteredFromTop(S))
-        dispatch(Body, nullptr, Position ? std::vector<Case>() : reentries(S));
+        dispatch(Body, Position ? std::vector<Case>() : reentries(S));
       steps(Body);
       Out.close(&Body == &S.Bodies.back() ? Render.render(tailOf(S)) : "");
     }
@@ -326,6 +291,25 @@ private:
     return Opens;
   }
 
+  /// Whether the first step can stand in the header of a loop that follows.
+  static bool startsLoop(ArrayRef<Step> List) {
+    const Step *Next = find_if(List.drop_front(), [](const Step &Each) {
+      return !Each.isSilent() || Each.is<step::Gap, step::Echo>();
+    });
+    return List[0].is<step::Assign>() && List[0].Expands.empty() &&
+           Next != List.end() && Next->is<step::For>();
+  }
+
+  /// The parts of an await's field are made in the statement that begins it.
+  void construct(const Step &S) {
+    const Slot &Into = *S.as<step::Construct>()->Into;
+    if (Into.Within)
+      return Parts.push_back(&S);
+    Out.add(Render.render(
+        Into.Await ? statementOf(S, std::exchange(Parts, {}), Planned)
+                   : statementOf(S, Planned)));
+  }
+
   void steps(ArrayRef<Step> List) {
     unsigned Opened = 0;
     for (auto [Position, Each] : enumerate(List)) {
@@ -334,11 +318,12 @@ private:
         Out.label(Label->second + ":");
       if (const auto *Gap = Each.as<step::Gap>())
         Opened += gap(Gap->Before);
+      else if (startsLoop(List.drop_front(Position)))
+        LoopStart = Each.as<step::Assign>();
       else
         write(Each);
-      if (const auto *Enter = Each.as<step::Enter>(); Router::blocksJumps(Each))
-        dispatch(List.drop_front(Position + 1),
-                 Enter ? Enter->Entered : nullptr);
+      if (Router::blocksJumps(Each))
+        dispatch(List.drop_front(Position + 1));
     }
     while (Opened--)
       Out.close();
@@ -351,28 +336,29 @@ private:
   }
 
   void write(const Step &S) {
-    std::visit(makeVisitor([&](const step::Copy &C) { copy(C.Statement); },
-                           [&](const step::Echo &E) {
-                             Out.space();
-                             Out.comment("// " + Source.summary(E.Statement));
-                           },
-                           [&](const step::Label &L) {
-                             Out.label(L.Name.empty() ? Render.render(L.Written)
-                                                      : L.Name + ":");
-                           },
-                           [&](const step::Declare &D) {
-                             if (Fragment Text = Types.inBody(*D.Local);
-                                 !Text.empty())
-                               Out.add(Text);
-                           },
-                           [&](const step::Enter &E) { enter(*E.Entered); },
-                           [&](const step::Await &) { suspend(S); },
-                           [&](const auto &) {
-                             if (!S.Bodies.empty())
-                               compound(S);
-                             else if (!S.isSilent())
-                               Out.add(Render.render(statementOf(S, Planned)));
-                           }),
+    std::visit(makeVisitor(
+                   [&](const step::Copy &C) { copy(C.Statement); },
+                   [&](const step::Echo &E) {
+                     Out.space();
+                     Out.comment(Fragment::remark(Source.summary(E.Statement)));
+                   },
+                   [&](const step::Label &L) {
+                     Out.label(L.Name.empty() ? Render.render(L.Written)
+                                              : L.Name + ":");
+                   },
+                   [&](const step::Declare &D) {
+                     if (Fragment Text = Types.inBody(*D.Local); !Text.empty())
+                       Out.add(Text);
+                   },
+                   [&](const step::Enter &E) { enter(*E.Entered); },
+                   [&](const step::Await &) { suspend(S); },
+                   [&](const step::Construct &) { construct(S); },
+                   [&](const auto &) {
+                     if (!S.Bodies.empty())
+                       compound(S);
+                     else if (!S.isSilent())
+                       Out.add(Render.render(statementOf(S, Planned)));
+                   }),
                S.Does);
   }
 
@@ -385,6 +371,9 @@ private:
   std::string At;
   Router Paths;
   std::map<const Step *, std::string> Labels;
+  /// Steps that wait to be written as part of a later one.
+  std::vector<const Step *> Parts;
+  const step::Assign *LoopStart = nullptr;
   /// The directives before this token have been written.
   unsigned Written;
 };

@@ -12,6 +12,7 @@ movenext_add_library(movenextEmit
   OperatorSymbols.cpp
   Plainness.cpp
   PragmaRegions.cpp
+  ProbeSharing.cpp
   Prologue.cpp
   Renderer.cpp
   Rewrites.cpp
@@ -25,6 +26,7 @@ movenext_add_library(movenextEmit
   StandardHandlers.cpp
   StandardKeywords.cpp
   Support.cpp
+  Wrapping.cpp
   DEPENDS movenextAnalysis movenextLayout movenextWalk
   )
 

@@ -106,6 +106,8 @@ Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,
                                 {SM.getComposedLoc(File, Begin),
                                  SM.getComposedLoc(File, Source->endOffset())},
                                 Unit);
+    if (WriteBody && !Options.LineDirectives)
+      Text = Text.wrapped();
     Text += Source->counterUses() + Fragment::line(Source->endLine());
     auto [Finished, Origins] = Text.finish(
         {Options.LineDirectives ? Source->line(Source->range().Begin) : 0,

@@ -15,7 +15,7 @@ namespace movenext {
 Fragment &Fragment::operator+=(Piece More) {
   if (More.Is == Piece::Loose && !empty() && Pieces.back().Is == Piece::Loose)
     Pieces.back().Text += More.Text;
-  else if (More.Is > Piece::Fixed || !More.Text.empty())
+  else if (More.Is > Piece::Remark || !More.Text.empty())
     Pieces.push_back(std::move(More));
   return *this;
 }
@@ -32,6 +32,10 @@ Fragment Fragment::fixed(StringRef Text, std::optional<unsigned> Offset) {
 
 Fragment Fragment::line(unsigned Line) {
   return Fragment() += Piece{Piece::Line, {}, Line};
+}
+
+Fragment Fragment::remark(StringRef Text) {
+  return Fragment() += Piece{Piece::Remark, "// " + Text.str()};
 }
 
 Fragment Fragment::joint() { return Fragment() += Piece{Piece::Joint}; }
@@ -95,6 +99,7 @@ public:
           split(P.Text, '\n'), [&](StringRef Each) { Text += Each; },
           [&] { endLine(); });
     case Piece::Fixed:
+    case Piece::Remark:
       return addFixed(P);
     case Piece::Line:
       return goTo(P.Number);

@@ -39,12 +39,17 @@ public:
   static Fragment directives(const Fragment &Lines);
   /// Says that what follows came from `Line` of the user's file.
   static Fragment line(unsigned Line);
+  /// A generated comment, which may be cut short.
+  static Fragment remark(llvm::StringRef Text);
   /// A space, if two words would otherwise run together.
   static Fragment joint();
 
   /// The same, known to give the unit's `Tokens`.
   Fragment giving(TokenRange Tokens) const;
   Fragment indented(llvm::StringRef By) const;
+
+  /// With its long lines broken. The first is left alone.
+  Fragment wrapped() const;
 
   bool empty() const { return Pieces.empty(); }
   bool hasLineEnd() const;
@@ -66,6 +71,7 @@ private:
     enum Kind : std::uint8_t {
       Loose,
       Fixed,
+      Remark,
       Line, ///< What follows is from the line `Number`.
       Joint,
       Flush, ///< A line begins here, with no indentation.
@@ -80,6 +86,7 @@ private:
     std::optional<unsigned> Offset = {};
   };
   class Finisher;
+  class Wrapper;
 
   Fragment &operator+=(Piece More);
 

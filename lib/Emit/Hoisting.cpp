@@ -7,6 +7,7 @@
 #include "Hoisting.h"
 #include "Fingerprints.h"
 #include "Plainness.h"
+#include "ProbeSharing.h"
 #include "Spell.h"
 #include "movenext/Analysis/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
@@ -76,7 +77,7 @@ public:
           DenseSet<const Closure *> &Early)
       : Planned(Planned), Stream(Stream), Rewritten(Rewritten),
         Identifiers(Identifiers), Tags(Tags), Early(Early),
-        Hiding(hidingNames(Planned)), Prints(Planned.Body) {
+        Hiding(hidingNames(Planned)), Prints(Planned.Body), Sharing(Planned) {
     for (const LocalDeclaration &Local : Planned.Locals)
       for (const std::string &Name : Local.Names)
         LocalsByName[Name].push_back(&Local);
@@ -91,6 +92,8 @@ public:
       if (!Each->IsPack)
         needType(*Each);
     Result.ForPromise = Result.Declarations.size();
+    // The promise's type follows these, and any later type may mention it.
+    AllKnown = Result.ForPromise + 1;
 
     for (const Slot &Each : Planned.Slots)
       if (Each.hasStorage() || Each.Stored == Slot::Storage::Static)
@@ -111,9 +114,16 @@ private:
     Surroundings Around = {};
     SetVector<const Slot *> Parameters = {};
     SetVector<const Closure *> Calls = {};
+    ProbeSharing::Needs Uses = {};
   };
 
   Item item(Setting In) const { return {In, Plainness(Hiding)}; }
+
+  /// Gives the number of declarations up to and including this one.
+  size_t declare(Hoisted::Declaration Next) {
+    Result.Declarations.push_back(Next);
+    return Result.Declarations.size();
+  }
 
   void readAhead(const Code &Text) {
     Item Ahead = item(Setting::Type);
@@ -143,6 +153,8 @@ private:
   void read(const Code &Text, Item &For) {
     for (const Piece &P : spell(Text)) {
       For.Plain.read(P.Spelling);
+      if (For.In != Setting::Body)
+        For.Uses.addWordsOf(P.Spelling);
       if (P.Is == Piece::Source)
         read(P.Range, For);
       else if (P.Is == Piece::Local)
@@ -176,6 +188,9 @@ private:
   void mention(unsigned Token, Item &For) {
     For.Plain.read(Stream, Token);
     auto Named = Planned.Mentions.find(Token);
+    if (Named == Planned.Mentions.end() ||
+        Named->second->Is == Slot::Role::Parameter)
+      For.Uses.Words.insert(Stream.word(Token));
     if (Named == Planned.Mentions.end())
       needWord(Stream.word(Token), Token, For);
     else if (For.In == Setting::Factory)
@@ -201,7 +216,10 @@ private:
         needTypeName(S);
     } else if (For.In != Setting::Body) {
       needType(S);
+      if (S.Await && !S.Element)
+        needAlias(S);
     }
+    For.Uses.after(Known.lookup(&S));
   }
 
   void read(const Closure &Made, Item &For) {
@@ -216,15 +234,16 @@ private:
     }
     const Factory &Called = needFactory(Made);
     For.Calls.insert(&Made);
+    For.Uses.after(Known.lookup(&Made));
     for (const Slot *Each : Called.Parameters)
       if (!Each->IsPack)
         use(Piece::Value, *Each, For);
   }
 
   const Factory &needFactory(const Closure &Made) {
-    if (auto Known = Result.Factories.find(&Made);
-        Known != Result.Factories.end())
-      return Known->second;
+    if (auto Found = Result.Factories.find(&Made);
+        Found != Result.Factories.end())
+      return Found->second;
     if (Inline.contains(&Made))
       Early.insert(&Made);
 
@@ -242,7 +261,7 @@ private:
       else if (By != Passing::Pack)
         needType(*Each);
 
-    Result.Declarations.emplace_back(Hoisted::FactoryOf{&Made});
+    Known[&Made] = declare(Hoisted::FactoryOf{&Made});
     return Result.Factories[&Made] = {
                Made.Purpose.empty() ? Identifiers.numbered("make_lambda")
                                     : Identifiers.fresh("make_" + Made.Purpose),
@@ -299,7 +318,7 @@ private:
                             Tags && Local.Is == LocalKind::Repeatable);
     Item In = item(Setting::Declaration);
     read(Local.Text, In);
-    Result.Declarations.emplace_back(Hoisted::Moved{&Local});
+    AllKnown = declare(Hoisted::Moved{&Local});
   }
 
   void needClassProbe(const LocalDeclaration &Local) {
@@ -316,7 +335,7 @@ private:
     std::string Holder = holder(Name, In.Around);
     Result.Classes[&Local] = {Identifiers.fresh(Name + "_probe"),
                               std::move(Holder), std::move(In.Around)};
-    Result.Declarations.emplace_back(Hoisted::ClassProbeOf{&Local});
+    AllKnown = declare(Hoisted::ClassProbeOf{&Local});
   }
 
   void needStorage(const Slot &S) {
@@ -325,13 +344,13 @@ private:
     needType(S);
     readAhead(S.Specifiers + S.MutableType);
     if (S.Stored == Slot::Storage::Static)
-      Result.Declarations.emplace_back(Hoisted::StaticStorageOf{&S});
+      AllKnown = declare(Hoisted::StaticStorageOf{&S});
   }
 
   void needAlias(const Slot &S) {
     if (std::string &Alias = Result.Types[&S].Alias; Alias.empty()) {
       Alias = Identifiers.fresh(stemOf(S) + "_type");
-      Result.Declarations.emplace_back(Hoisted::AliasOf{&S});
+      Known[&S] = declare(Hoisted::AliasOf{&S});
     }
   }
 
@@ -354,25 +373,48 @@ private:
             [](const Piece &P) { return P.Is != Piece::Text && !P.Node; }))
       needLookupsAt(S.Token, In);
     In.Around.Element = elementAt(Planned, S.Token);
-    Type.Packs = (S.Type + S.Probe).expansionsOutside(In.Around.Element);
+    auto Packs = (S.Type + S.Probe).expansionsOutside(In.Around.Element);
 
     bool IsDiscardable =
         any_of(Planned.Discardables,
                [&](const Discardable &D) { return D.Arm.contains(S.Token); });
     if (S.Probe.empty() && In.Around.Declarations.empty() &&
-        !In.Around.Element && Type.Packs.empty() &&
+        !In.Around.Element && Packs.empty() &&
         (isAlwaysValid(S.Type) || !IsDiscardable)) {
       Type.Spelled = S.IsPack || IsPlain;
-    } else {
-      surround(S.Token, {Piece::Type, S}, In);
-      Type.Around = std::move(In.Around);
-      Type.Spelled = Type.Around.Element;
-      Type.Probe = Identifiers.fresh(stemOf(S) + "_probe");
-      Type.Holder = holder(stemOf(S), Type.Around);
-      Result.Declarations.emplace_back(Hoisted::ProbeOf{&S});
+      Known[&S] = In.Uses.Declarations;
+      if (!Type.Spelled)
+        needAlias(S);
+      return;
     }
+    surround(S.Token, {Piece::Type, S}, In);
+    In.Uses.after(AllKnown);
+    Type.Spelled = In.Around.Element;
     if (!Type.Spelled)
-      needAlias(S);
+      Type.Alias = Identifiers.fresh(stemOf(S) + "_type");
+    Type.Told = &needProbe(S, In, std::move(Packs));
+  }
+
+  const TypeProbe &needProbe(const Slot &S, Item &In,
+                             SmallVector<const Expansion *> Packs) {
+    bool MayShare = !In.Around.Element && Packs.empty();
+    if (const ProbeSharing::Offer *Joined =
+            MayShare ? Sharing.join(S, In.Around, In.Uses) : nullptr) {
+      Known[&S] = Joined->Position;
+      return *Joined->Shared;
+    }
+    std::string Stem = MayShare && !In.Around.Arms.empty() ? "arm" : stemOf(S);
+    std::string Holder = holder(Stem, In.Around);
+    TypeProbe &Own =
+        Result.Probes.emplace_back(TypeProbe{Identifiers.fresh(Stem + "_probe"),
+                                             {&S},
+                                             std::move(In.Around),
+                                             std::move(Packs),
+                                             std::move(Holder)});
+    Known[&S] = declare(Hoisted::ProbeOf{&Own});
+    if (MayShare)
+      Sharing.offer(Own, Known[&S]);
+    return Own;
   }
 
   /// In a template's generic lambda, GCC can name a probe only through a class.
@@ -395,6 +437,11 @@ private:
   const StringSet<> Hiding;
   StringMap<std::vector<const LocalDeclaration *>> LocalsByName;
   Fingerprints Prints;
+  ProbeSharing Sharing;
+  /// How many declarations must precede a use of each slot's type and of each
+  /// factory, and how many any other name may need.
+  DenseMap<const void *, size_t> Known;
+  size_t AllKnown = 0;
 
   Hoisted Result;
   DenseSet<const Slot *> Stored;

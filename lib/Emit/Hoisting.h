@@ -15,6 +15,7 @@
 /// A type that cannot stand at the top of the function, because it is in a
 /// discardable branch or needs a local declaration that cannot move, comes from
 /// a probe: a lambda that is never called, and in which those are repeated.
+/// Types that need the same surroundings share one.
 ///
 /// All that is decided here, from the plan. Prologue.h spells it.
 ///
@@ -25,6 +26,7 @@
 
 #include "Rewrites.h"
 #include "llvm/ADT/SetVector.h"
+#include <list>
 #include <set>
 
 namespace movenext {
@@ -51,19 +53,25 @@ struct Surroundings {
   std::optional<std::uint32_t> Tag;
 };
 
+/// A lambda that is never called, and tells the types of some slots.
+struct TypeProbe {
+  std::string Name;
+  std::vector<const Slot *> Slots;
+  Surroundings Around;
+  /// The expansions over whose elements its one type expands.
+  llvm::SmallVector<const Expansion *> Packs;
+  /// A class that stands for the probe.
+  std::string Holder;
+};
+
 struct SlotType {
   /// The type has this name. If it is `Spelled` out all the same, the name is
   /// for where `&&` follows.
   std::string Alias;
   bool Spelled = true;
 
-  /// A lambda that is never called, and tells the type, if one is needed.
-  std::string Probe;
-  Surroundings Around;
-  /// The expansions over whose elements the type expands.
-  llvm::SmallVector<const Expansion *> Packs;
-  /// A class that stands for the probe.
-  std::string Holder;
+  /// The probe that tells the type, if one is needed.
+  const TypeProbe *Told = nullptr;
 };
 
 /// A lambda that returns one of the user's. A copy would have another type.
@@ -87,7 +95,7 @@ struct Hoisted {
     const Slot *Of;
   };
   struct ProbeOf {
-    const Slot *Of;
+    const TypeProbe *Of;
   };
   struct StaticStorageOf {
     const Slot *Of;
@@ -110,6 +118,7 @@ struct Hoisted {
   size_t ForPromise = 0;
 
   std::map<const Slot *, SlotType> Types;
+  std::list<TypeProbe> Probes;
   std::map<const Closure *, Factory> Factories;
   std::map<const LocalDeclaration *, ClassProbe> Classes;
   std::set<const LocalDeclaration *> MovedLocals;

@@ -54,6 +54,11 @@ void Lines::trail(StringRef Comment) {
   IsLineFull = true;
 }
 
+void Lines::remark(StringRef Remark) {
+  Text += "  " + Fragment::remark(Remark);
+  IsLineFull = true;
+}
+
 void Lines::open(const Fragment &Head, bool Continues) {
   Fragment Opening = Head + (Head.empty() ? "{" : " {");
   if (Continues)
@@ -64,12 +69,12 @@ void Lines::open(const Fragment &Head, bool Continues) {
   AtBlockStart = true;
 }
 
-void Lines::close(const Fragment &Tail) {
+void Lines::close(const Fragment &Tail, const Fragment &Before) {
   if (AfterLabel)
     add(";");
   --Depth;
   Spaced = false;
-  newLine(Depth, Origin, "}" + Tail);
+  newLine(Depth, Origin, Before + "}" + Tail);
 }
 
 } // namespace movenext

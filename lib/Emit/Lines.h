@@ -23,12 +23,14 @@ public:
   void addDirectives(const Fragment &Block);
   /// Adds a comment to the last line.
   void trail(llvm::StringRef Comment);
+  /// The same for a generated one, which is cut to fit the page.
+  void remark(llvm::StringRef Text);
   /// Leaves a line empty, unless the block begins or ends here.
   void space() { Spaced = true; }
 
   /// `Head {`, on the line of the last `}` if it `Continues` that statement.
   void open(const Fragment &Head, bool Continues = false);
-  void close(const Fragment &Tail = {});
+  void close(const Fragment &Tail = {}, const Fragment &Before = {});
   /// Whether the current block has nothing in it yet.
   bool atBlockStart() const { return AtBlockStart; }
 

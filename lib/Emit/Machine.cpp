@@ -15,6 +15,9 @@ using namespace llvm;
 namespace movenext {
 namespace {
 
+/// Parameters whose declarations take no more columns share one line.
+constexpr size_t ShortList = 56;
+
 class MachineWriter {
 public:
   MachineWriter(const Coroutine &Planned, Renderer &Render, bool Shared)
@@ -64,7 +67,7 @@ public:
     if (Fragment Pragmas = Types.functionPragmas(); !Pragmas.empty())
       Out.addDirectives(Pragmas);
     if (Planned.AllowsPragmas)
-      Add("MN_MACHINE_BEGIN");
+      Out.trail(" MN_MACHINE_BEGIN");
     for (const Prelude &Each : Planned.Preamble) {
       Out.setOrigin(Each.Token ? Source.line(Each.Token) : Line);
       Out.add(Types.ahead(Each.Text));
@@ -91,9 +94,7 @@ public:
     for_each(publications(Machine, MoveNext), Add);
     Add(start(Machine, MoveNext));
     Out.setOrigin(Source.line(Planned.Body.End - 1));
-    if (Planned.AllowsPragmas)
-      Out.add("MN_MACHINE_END");
-    Out.close();
+    Out.close(/*Tail=*/{}, Planned.AllowsPragmas ? "MN_MACHINE_END " : "");
     return Out.take();
   }
 
@@ -142,7 +143,13 @@ private:
     if (Planned.HasPack)
       return To.add(PackType + " arguments;");
     // GCC 8 cannot mangle an unnamed one in a friend of a class template.
-    To.open("struct " + Identifiers.fresh("parameters"));
+    std::string Head = "struct " + Identifiers.fresh("parameters");
+    Fragment OneLine;
+    for (const Slot *Each : Planned.Parameters)
+      OneLine += Types.storageDeclaration(*Each) + " ";
+    if (!Planned.PromiseMayTakeParameters && OneLine.str().size() <= ShortList)
+      return To.add(Head + " { " + OneLine + "} arguments;");
+    To.open(Head);
     std::vector<std::string> Members;
     for (const Slot *Each : Planned.Parameters) {
       To.add(Types.storageDeclaration(*Each));
@@ -161,16 +168,17 @@ private:
     for (const Field &Each : Laid.Fields) {
       if (Each.Slots.size() > 1) {
         To.open("union");
-        To.trail("  // Never alive together.");
+        To.trail(Planned.Tuned ? "  // Never alive together."
+                               : "  // One await at a time.");
       }
-      for (const Slot *Member : Each.Slots)
+      for (const Slot *Member : Each.Slots) {
         To.add(Types.storageDeclaration(*Member));
+        if (!Member->Expression.empty())
+          To.remark(Source.summary(Member->Expression));
+      }
       if (Each.Slots.size() > 1)
         To.close(";");
     }
-    for (const Suspension &Each : Planned.Suspensions)
-      To.comment("// " + std::to_string(Each.State) + ": " +
-                 Source.summary(Each.Range));
     To.add(Laid.StateSize == 1   ? "unsigned char state;"
            : Laid.StateSize == 2 ? "unsigned short state;"
                                  : "unsigned state;");
@@ -242,7 +250,7 @@ private:
         Planned.Result + ", " + Planned.PromiseType + ", " + Machine + ">(" +
         commaSeparated(Arguments) + ")";
     if (Planned.Launches == Coroutine::Launch::RunAsMain)
-      Call = "::mn::detail::run_main(" + Call + ")";
+      Call = "mnx::run_main(" + Call + ")";
     return Types.ahead(Planned.Launches == Coroutine::Launch::Detach
                            ? form::Declaration(Call)
                            : form::Return(Call));

@@ -120,25 +120,50 @@ Fragment Prologue::declare(Hoisted::AliasOf Alias) {
          Ahead.Types.at(&S).Alias + " = " + spelledType(S) + ";";
 }
 
-Fragment Prologue::declare(Hoisted::ProbeOf Probe) {
-  const Slot &S = *Probe.Of;
-  const SlotType &Type = Ahead.Types.at(&S);
-  const Expansion *Element = Type.Around.Element;
-  Fragment Head = probeHead(Type.Around);
-  ArrayRef<const Expansion *> Packs = Type.Packs;
+/// The statements with which a probe tells its types.
+Fragment Prologue::answerOf(const TypeProbe &Asked) {
+  Fragment Text;
+  std::vector<Fragment> Types;
+  // The names of a structured binding have one declaration.
+  std::vector<const Slot *> Declared;
+  for (const Slot *Each : Asked.Slots) {
+    auto Declares = [&](const Slot *Earlier) {
+      return Earlier->Probe.holds(TokenRange::at(Each->Token));
+    };
+    if (!Each->Probe.empty() && none_of(Declared, Declares)) {
+      Text += ahead(Each->Probe) + "\n";
+      Declared.push_back(Each);
+    }
+    if (Asked.Slots.size() == 1)
+      return Text + "return mnx::type<" + ahead(Each->Type) + ">();";
+    Types.emplace_back(Ahead.Types.at(Each).Alias);
+    Text += Fragment::line(Render.source().line(Each->Token)) + "using " +
+            Types.back() + " = " + ahead(Each->Type) + ";\n";
+  }
+  return Text + "return mnx::types<" + commaSeparated(Types) + ">();";
+}
+
+Fragment Prologue::declare(Hoisted::ProbeOf Declared) {
+  const TypeProbe &Asked = *Declared.Of;
+  const Expansion *Element = Asked.Around.Element;
+  Fragment Head = probeHead(Asked.Around);
+  ArrayRef<const Expansion *> Packs = Asked.Packs;
   if (!Element && !Packs.empty()) {
     Head = "[&](auto... " + Packs.back()->Index + ") ";
     Packs = Packs.drop_back();
   }
-  Fragment Text = "return mnx::type<" + ahead(S.Type) + ">();";
-  if (!S.Probe.empty())
-    Text = ahead(S.Probe) + "\n" + Text;
+  Fragment Text = answerOf(Asked);
   for (const Expansion *Pack : Packs)
     Text = "return mnx::with_indices<" + ahead(Pack->Size) + ">([&](auto... " +
            Pack->Index + ") " + block(Text) + ");";
-  Text = Fragment::line(Render.source().line(S.Token)) + "auto " + Type.Probe +
-         " = " + Head + block(surrounded(Type.Around, Text, NoType)) + ";";
-  return Text + holder(Type.Holder, Type.Probe, Element);
+  Text = Fragment::line(Render.source().line(Asked.Around.Token)) + "auto " +
+         Asked.Name + " = " + Head +
+         block(surrounded(Asked.Around, Text, NoType)) + ";" +
+         holder(Asked.Holder, Asked.Name, Element);
+  if (!Element)
+    for (const Slot *Each : Asked.Slots)
+      Text += "\n" + declare(Hoisted::AliasOf{Each});
+  return Text;
 }
 
 Fragment Prologue::holder(const std::string &Name, const std::string &Probe,
@@ -222,9 +247,10 @@ static const std::string &parameterName(const Slot &S) {
 
 /// What a factory's parameter refers to.
 Fragment Prologue::passedType(const Slot &S, Passing By) {
-  return By == Passing::Storage ? "mnx::slot<" + type(S) + ">"
+  return By == Passing::Storage
+             ? (S.Await ? type(S) : "mnx::slot<" + type(S) + ">")
          : By == Passing::AllStorage
-             ? "mnx::slots<" + Ahead.Types.at(&S).Holder + ">"
+             ? "mnx::slots<" + Ahead.Types.at(&S).Told->Holder + ">"
          : By == Passing::Pack ? "decltype(" + S.Variable + ")"
                                : typeName(S);
 }
@@ -273,17 +299,21 @@ Fragment Prologue::factoryCall(const Closure &Made) {
 Fragment Prologue::spelledType(const Slot &S) {
   if (S.Stored == Slot::Storage::Child)
     return (S.EndsByCall ? "mnx::far_child<" : "mnx::child<") + S.ChildId + ">";
-  const SlotType &Type = Ahead.Types.at(&S);
-  if (Type.Probe.empty())
+  const TypeProbe *Asked = Ahead.Types.at(&S).Told;
+  if (!Asked)
     return ahead(S.Type);
-  if (Type.Around.Element)
-    return "mnx::element<" + Type.Holder + ", decltype(" +
-           Type.Around.Element->Index + ")>";
-  std::string Closure = closureType(Type.Probe, Type.Holder);
-  if (Type.Packs.empty())
+  if (Asked->Around.Element)
+    return "mnx::element<" + Asked->Holder + ", decltype(" +
+           Asked->Around.Element->Index + ")>";
+  std::string Closure = closureType(Asked->Name, Asked->Holder);
+  if (Asked->Slots.size() > 1)
+    return "mnx::probed_at<" +
+           std::to_string(find(Asked->Slots, &S) - Asked->Slots.begin()) +
+           ", " + Closure + ">";
+  if (Asked->Packs.empty())
     return "mnx::probed<" + Closure + ">";
-  return "mnx::probed_over<" + Closure + ", " + ahead(Type.Packs.back()->Size) +
-         ">";
+  return "mnx::probed_over<" + Closure + ", " +
+         ahead(Asked->Packs.back()->Size) + ">";
 }
 
 Fragment Prologue::type(const Slot &S) {
@@ -292,7 +322,8 @@ Fragment Prologue::type(const Slot &S) {
 }
 
 Fragment Prologue::typeName(const Slot &S) {
-  return S.IsReference && !S.Element ? Ahead.Types.at(&S).Alias : type(S);
+  const std::string &Alias = Ahead.Types.at(&S).Alias;
+  return (S.IsReference || S.Await) && !Alias.empty() ? Alias : type(S);
 }
 
 Fragment Prologue::storageDeclaration(const Slot &S) {
@@ -301,6 +332,8 @@ Fragment Prologue::storageDeclaration(const Slot &S) {
     Type = passedType(S, Passing::AllStorage);
   else if (S.Stored == Slot::Storage::Part)
     Type = "mnx::part<" + Type + ">";
+  else if (S.Await)
+    Type = S.Conditional ? "mnx::maybe<" + typeName(S) + ">" : typeName(S);
   else if (S.Stored == Slot::Storage::Object ||
            S.Stored == Slot::Storage::Static)
     Type = S.Conditional ? "mnx::maybe<mnx::slot<" + Type + ">>"
@@ -310,6 +343,22 @@ Fragment Prologue::storageDeclaration(const Slot &S) {
                ? "std::remove_const_t<" + Type + ">"
                : ahead(S.MutableType);
   return ahead(S.Specifiers) + Type + " " + S.Name + ";";
+}
+
+static std::string subscript(Piece::Kind Is, const Slot &S) {
+  return S.Element && Is != Piece::AllStorage ? "[" + S.Element->Index + "]"
+                                              : "";
+}
+
+/// The member of an await's field that `Part` is.
+static std::string memberFor(const Slot &Part) {
+  const AwaitField &Parts = *Part.Within->Await;
+  if (&Part == Parts.Operand)
+    return "operand";
+  if (&Part == Parts.Child)
+    return "operand.child";
+  return "temp_" + std::to_string(find(Parts.Temporaries, &Part) -
+                                  Parts.Temporaries.begin() + 1);
 }
 
 std::string Prologue::storageOf(const Slot &S) const {
@@ -324,11 +373,6 @@ static const char *accessor(Piece::Kind Is) {
          : Is == Piece::Taken ? ".take()"
          : Is == Piece::Value ? ".get()"
                               : "";
-}
-
-static std::string subscript(Piece::Kind Is, const Slot &S) {
-  return S.Element && Is != Piece::AllStorage ? "[" + S.Element->Index + "]"
-                                              : "";
 }
 
 Fragment Prologue::accessInFactory(Piece::Kind Is, const Slot &S) {
@@ -350,22 +394,28 @@ Fragment Prologue::access(Piece::Kind Is, const Slot &S) {
     // A slot converts to its address, but that is one more call to inline.
     bool Spelled = (Planned.Tuned || Planned.isLong()) && In == Setting::Body &&
                    S.Stored == Slot::Storage::Object;
-    Fragment Storage = access(Piece::Storage, S);
-    return Spelled ? "static_cast<void*>(" + Storage + ".bytes)" : Storage;
+    if (Spelled)
+      return "static_cast<void*>(" + access(Piece::Storage, S) + ".bytes)";
+    bool IsOperand = S.Within && S.Within->Await->Operand == &S;
+    return access(Piece::Storage, IsOperand ? *S.Within : S);
   }
   std::string Dot = Is == Piece::Member ? "." : "";
   if (S.Stored != Slot::Storage::Static && In == Setting::Factory)
     return accessInFactory(Is, S);
   if (S.Stored != Slot::Storage::Static && In != Setting::Body)
-    return (Is == Piece::Taken ? "mnx::value<" : "mnx::ref<") + type(S) +
-           ">()" + Dot;
+    return (Is == Piece::Taken ? "mnx::value<" : "mnx::ref<") +
+           (S.Await ? typeName(S) : type(S)) + ">()" + Dot;
 
-  std::string Storage = storageOf(S) + subscript(Is, S);
+  std::string Storage =
+      S.Within
+          ? storageOf(*S.Within) + subscript(Is, *S.Within) + "." + memberFor(S)
+          : storageOf(S) + subscript(Is, S);
   if (Is == Piece::Storage || Is == Piece::AllStorage)
     return Storage;
   if (!S.Variable.empty() && S.Stored != Slot::Storage::Static)
     return S.Variable + Dot;
-  if (S.Stored == Slot::Storage::Plain || S.Stored == Slot::Storage::Child)
+  if (S.Stored == Slot::Storage::Plain || S.Stored == Slot::Storage::Child ||
+      (S.Await && S.Await->CleansUp))
     return Storage + Dot;
   return Storage + accessor(Is);
 }

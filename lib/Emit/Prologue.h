@@ -51,12 +51,13 @@ public:
 private:
   std::vector<Fragment> declarations(llvm::ArrayRef<Hoisted::Declaration> Part);
   Fragment declare(Hoisted::AliasOf Alias);
-  Fragment declare(Hoisted::ProbeOf Probe);
+  Fragment declare(Hoisted::ProbeOf Declared);
   Fragment declare(Hoisted::StaticStorageOf Static);
   Fragment declare(Hoisted::Moved Local);
   Fragment declare(Hoisted::ClassProbeOf Probe);
   Fragment declare(Hoisted::FactoryOf Made);
 
+  Fragment answerOf(const TypeProbe &Asked);
   Fragment holder(const std::string &Name, const std::string &Probe,
                   const Expansion *Element);
   Fragment render(Setting As, const Code &Text);

@@ -52,6 +52,9 @@ Fragment Renderer::pieces(const Code &Text) {
     case Piece::Gap:
       Result += Source.gap(P.Range.Begin, Keep, Base) + Fragment::joint();
       break;
+    case Piece::Origin:
+      Result += Fragment::line(Source.line(P.Range.Begin));
+      break;
     case Piece::Lambda:
       if (Prologue *Names = Machines.lookup(P.Made->Owner);
           Names->hasFactory(*P.Made))

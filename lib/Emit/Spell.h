@@ -16,8 +16,12 @@ Code spell(const Code &Text);
 
 /// The statement for a step that is one, or a few. Empty for the others.
 Code statementOf(const Step &S, const Coroutine &Planned);
+/// The construction of an await's field, with those of its `Parts` inside.
+Code statementOf(const Step &Begins, llvm::ArrayRef<const Step *> Parts,
+                 const Coroutine &Planned);
 /// What goes before the brace that opens a body of `S`, and after the last.
-Code headOf(const Step &S, size_t Body, const Coroutine &Planned);
+Code headOf(const Step &S, size_t Body, const Coroutine &Planned,
+            const step::Assign *Before = nullptr);
 Code tailOf(const Step &S);
 /// Something whose end() does what `Due` says.
 Code enderOf(const Cleanup &Due);

@@ -116,6 +116,10 @@ static StringRef patternOf(Form Is) {
   case Form::YieldValueName:    return "yield_value";
   case Form::AwaitTransformName: return "await_transform";
   case Form::TransformIfAny:    return "mnx::transform($0, $1)";
+  case Form::AwaitedType:       return "mnx::awaited<$0, $1>";
+  case Form::YieldedType:       return "mnx::yielded<$0, $1>";
+  case Form::AwaitableType:     return "mnx::awaitable<$0>";
+  case Form::FramedType:        return "mnx::framed<$0, $1>";
   case Form::MemberOperator:    return "$0.MN_OPERATOR_CO_AWAIT()";
   case Form::QualifiedOperator: return "$0MN_OPERATOR_CO_AWAIT($1)";
   case Form::OperatorByArgument: return "mnx::lookup::by_argument()($0)";
@@ -172,8 +176,8 @@ static StringRef patternOf(Form Is) {
     return "static_assert(!mnx::has_transform<$0>::value, \"lower this instantiation too\");";
   case Form::WithAttribute:     return "__attribute__(($0)) $1";
 
-  case Form::AsyncVoidType:     return "::mn::detail::AsyncVoid";
-  case Form::MainTaskType:      return "::mn::Task<int>";
+  case Form::AsyncVoidType:     return "mnx::async_void";
+  case Form::MainTaskType:      return "mnx::main_task";
   case Form::ClosureType:       return "mnx::closure";
   case Form::ConstClosureType:  return "const mnx::closure";
   case Form::ClosureObject:     return "mnx::closure_object<$0>()";

@@ -24,10 +24,14 @@ static Code construction(const Slot &S, const Initializer &From) {
     return From.NeedsPrvalue ? Place + Of + "(" + Of + Brackets + ")"
                              : Place + Of + Brackets;
   };
+  // An await's field checks the types of its parts.
+  auto Checked = [&](const Code &Made) {
+    return S.Within ? Made : storage(S) + ".holds(" + Made + ")";
+  };
   switch (From.Is) {
   case Style::Direct:
     if (From.IsChecked)
-      return storage(S) + ".holds(" + New("auto", "(" + From.Value + ")") + ")";
+      return Checked(New("auto", "(" + From.Value + ")"));
     return New(Type, "(" + From.Value + ")");
   case Style::Copy:
     return New(Box, "{" + From.Value + "}");
@@ -36,8 +40,7 @@ static Code construction(const Slot &S, const Initializer &From) {
   case Style::Wrapped:
     return New(Box, From.Value);
   case Style::Typed:
-    return From.IsChecked ? storage(S) + ".holds(" + Place + From.Value + ")"
-                          : Place + From.Value;
+    return From.IsChecked ? Checked(Place + From.Value) : Place + From.Value;
   case Style::Bind:
     return storage(S) + (From.IsChecked ? ".bind_exactly(" : ".bind(") +
            From.Value + ")";
@@ -50,12 +53,17 @@ static Code construction(const Slot &S, const Initializer &From) {
     return storage(S) + ".own(" + From.Value + ")";
   case Style::Built:
     return S.Is == Slot::Role::Local ? Code() : storage(S);
+  case Style::Await:
+    return storage(S) + ".begin(" + Code(Piece::Value, *S.Owner->Promise) +
+           ", " + From.Value + ")";
   }
   llvm_unreachable("unknown style");
 }
 
 static Code construct(const step::Construct &S) {
   Code Made = construction(*S.Into, S.From);
+  if (S.Into->Within)
+    return Made;
   if (S.Guard)
     return S.Guard->Guard + ".add(" + Made + ");";
   if (S.Into->Conditional)
@@ -113,6 +121,31 @@ Code statementOf(const Step &S, const Coroutine &Planned) {
   return Text;
 }
 
+// m.awaiter_1.begin(promise, {
+//     ::new (m.awaiter_1.temp_1) auto(path + ".bak"),
+//     ::new (m.awaiter_1) auto(store(m.awaiter_1.temp_1.take()))});
+Code statementOf(const Step &Begins, ArrayRef<const Step *> Parts,
+                 const Coroutine &Planned) {
+  Step Whole = Begins;
+  Code &Operand = Whole.as<step::Construct>()->From.Value;
+  std::vector<Code> All;
+  for (const Step *Each : Parts)
+    All.push_back(statementOf(*Each, Planned));
+  if (!Operand.empty())
+    All.push_back(Operand);
+  Operand = All.front();
+  if (All.size() > 1) {
+    Code Origin =
+        Piece{Piece::Origin,
+              {},
+              TokenRange::at(Begins.as<step::Construct>()->Into->Token)};
+    Operand = "{";
+    for (const Code &Each : All)
+      Operand += "\n    " + Origin + Each + (&Each == &All.back() ? "}" : ",");
+  }
+  return statementOf(Whole, Planned);
+}
+
 static Code headOf(const step::If &S, size_t Body) {
   using Kind = step::If::Test::Kind;
   if (Body == S.Tests.size())
@@ -160,15 +193,17 @@ static Code headOf(const step::EachElement &S, const Coroutine &Planned) {
          storage(*S.Position) + ", [&](auto " + S.Pack->Index + ")";
 }
 
-Code headOf(const Step &S, size_t Body, const Coroutine &Planned) {
+Code headOf(const Step &S, size_t Body, const Coroutine &Planned,
+            const step::Assign *Before) {
+  Code Start = Before ? Before->Target + " = " + Before->Value : Code();
   return std::visit(
       makeVisitor(
           [&](const step::If &I) { return headOf(I, Body); },
           [](const step::Switch &W) { return "switch (" + W.Value + ")"; },
           [](const step::While &W) { return "while (" + W.Condition + ")"; },
-          [](const step::For &F) {
-            return "for (;" + spaced(F.Condition) + ";" + spaced(F.Increment) +
-                   ")";
+          [&](const step::For &F) {
+            return "for (" + Start + ";" + spaced(F.Condition) + ";" +
+                   spaced(F.Increment) + ")";
           },
           [](const step::Do &) { return Code("do"); },
           [](const step::RangeFor &F) { return headOf(F); },

@@ -5,18 +5,16 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// An await is the calls that [expr.await] lists, with each result that is a
-/// temporary saved in a slot:
+/// An await is the calls that [expr.await] lists. Usually its field makes them,
+/// as AwaitFields.cpp shows. Those that only the user's function can make are
+/// written out, with each result that is a temporary saved in a slot:
 ///
 ///     co_await fetch()
 ///
 ///     ::new (m.temp_1) Task(fetch());
-///     ::new (m.awaiter_1) Task::Awaiter(m.temp_1.take().operator co_await());
+///     ::new (m.awaiter_1) Task::Awaiter(operator co_await(m.temp_1.take()));
 ///     ...suspend...
 ///     m.awaiter_1->await_resume()
-///
-/// Where a template leaves open which calls there are, the support header
-/// decides.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -114,8 +112,7 @@ Code Awaits::awaitOperand(const Node &N, bool Held) {
   return withoutParens(Operand, Spill.operand(Operand, {/*Early=*/true}));
 }
 
-Code Awaits::transformCall(const Node &N) {
-  Code Argument = awaitOperand(N, /*Held=*/false);
+Code Awaits::transformCall(const Node &N, const Code &Argument) {
   Code Arguments =
       commaSeparated({Argument, Spill.Omitted.arguments(N, transformOf)});
   Code Promise(Piece::Member, *Result.Promise);
@@ -179,7 +176,7 @@ void Awaits::lowerKnown(const Node &N, const Node &Shape, Suspension &Point) {
     Code Value;
     const Expr *Like = Shape.Transform;
     if (Shape.Transform) {
-      Value = transformCall(N);
+      Value = transformCall(N, awaitOperand(N, /*Held=*/false));
       if (Shape.Operator && Like->isPRValue() && !Value.slot() &&
           bindsArgument(*Shape.Operator))
         Value = {Piece::Taken,
@@ -204,20 +201,22 @@ void Awaits::lowerKnown(const Node &N, const Node &Shape, Suspension &Point) {
 
   Point.ConvertsReady =
       !parse(Suspend.getReadyExpr(), Stream).Written->getType()->isScalarType();
-  Point.Returns = formOf(Shape);
 }
 
-/// A closure type that calls the non-member operators that the await can see,
-/// if there are any that its operand would not bring along.
-Code Awaits::operatorFinder(const Node &N) {
+/// Whether the await can see non-member operators that its operand might not
+/// bring along.
+bool Awaits::needsFinder(const Node &N) const {
   const auto *Await = dyn_cast<DependentCoawaitExpr>(N.Written);
-  bool Needed =
-      evaluationsOf(N).empty()
-          ? Await && Await->getOperatorCoawaitLookup()->getNumDecls() > 0
-          : anyEvaluation(N, [](const Evaluation &E) {
-              return E.Of->Operator && !isMember(*E.Of->Operator);
-            });
-  if (!Needed)
+  return evaluationsOf(N).empty()
+             ? Await && Await->getOperatorCoawaitLookup()->getNumDecls() > 0
+             : anyEvaluation(N, [](const Evaluation &E) {
+                 return E.Of->Operator && !isMember(*E.Of->Operator);
+               });
+}
+
+/// A closure type that calls those, if there are any.
+Code Awaits::operatorFinder(const Node &N) {
+  if (!needsFinder(N))
     return {};
   Slot &Finder =
       Build.slot(Slot::Role::Control, Result.Identifiers.numbered("finder"),
@@ -282,12 +281,25 @@ Awaits::Transforms Awaits::transformsOf(const Node &N) const {
              : Transforms::Never;
 }
 
+/// Before it initialises a member of an aggregate, GCC asks whether the value
+/// could move there. A constraint on a constructor may then depend on itself.
+bool Awaits::isPinnedAwaiter(const Node &N) const {
+  ArrayRef<Evaluation> All = evaluationsOf(N);
+  return Context.getLangOpts().CPlusPlus20 && !All.empty() &&
+         llvm::all_of(All, [](const Evaluation &E) {
+           const Expr *Awaiter =
+               E.Of->Transform ? E.Of->Transform : E.Of->Operands[0].Written;
+           return !E.Of->Operator && Awaiter->isPRValue() &&
+                  cannotMove(Awaiter->getType());
+         });
+}
+
 void Awaits::lowerOpen(const Node &N, Suspension &Point) {
   unsigned Token = N.Range.Begin;
   Code Value;
   switch (transformsOf(N)) {
   case Transforms::Always:
-    Value = transformCall(N);
+    Value = transformCall(N, awaitOperand(N, /*Held=*/false));
     break;
   case Transforms::Never:
     if (Query.isConverted(N.Operands[0]) ||
@@ -317,22 +329,10 @@ void Awaits::lowerOpen(const Node &N, Suspension &Point) {
         return E.Of->Operator && callsPrivate(E.Of->Operator);
       }))
     Value = form::MemberOperator(Temporaries.saveValue(Value, Token));
-  if (Point.CallsInPlace && llvm::all_of(All, [&](const Evaluation &E) {
-        return formOf(*E.Of) == formOf(*All[0].Of);
-      }))
-    Point.Returns = formOf(*All[0].Of);
 
   Slot &S =
       Temporaries.newSlot(Slot::Role::Awaiter, Token, Temporaries.current());
-  // Before it initialises a member of an aggregate, GCC asks whether the value
-  // could move there. A constraint on a constructor may then depend on itself.
-  if (Context.getLangOpts().CPlusPlus20 && !All.empty() &&
-      llvm::all_of(All, [](const Evaluation &E) {
-        const Expr *Awaiter =
-            E.Of->Transform ? E.Of->Transform : E.Of->Operands[0].Written;
-        return !E.Of->Operator && Awaiter->isPRValue() &&
-               cannotMove(Awaiter->getType());
-      })) {
+  if (isPinnedAwaiter(N)) {
     S.Type = form::TypeAndCategory(Value);
     Build.construct(S, {Initializer::Style::Direct, Value},
                     Temporaries.current(), /*NeedsCleanup=*/true);
@@ -351,13 +351,14 @@ void Awaits::lowerOpen(const Node &N, Suspension &Point) {
 Code Awaits::lower(const Node &N) {
   ArrayRef<Evaluation> All = evaluationsOf(N);
   Transforms Transform = transformsOf(N);
-  if (Transform == Transforms::Never && promiseIsDependent() &&
+  bool HasField = canHaveField(N);
+  if (!HasField && Transform == Transforms::Never && promiseIsDependent() &&
       !std::exchange(AssertedNoTransform, true))
     Result.Assertions.push_back(form::AssertNoTransform(Result.PromiseType));
 
   Accounts.keep(N, Temporary::Role::Awaited);
   Suspension Point;
-  Point.CallsInPlace = anyEvaluation(N, [](const Evaluation &E) {
+  bool CallsInPlace = anyEvaluation(N, [](const Evaluation &E) {
     const auto &Await = *cast<CoroutineSuspendExpr>(E.Of->Written);
     return llvm::any_of(ArrayRef{Await.getReadyExpr(), Await.getSuspendExpr()},
                         [](const Expr *Call) {
@@ -365,7 +366,14 @@ Code Awaits::lower(const Node &N) {
                                  hasDefaultArguments(Call);
                         });
   });
-  if (!isDependent(N))
+  if (CallsInPlace && llvm::all_of(All, [&](const Evaluation &E) {
+        return formOf(*E.Of) == formOf(*All[0].Of);
+      }))
+    Point.InPlace = formOf(*All[0].Of);
+
+  if (HasField)
+    lowerInField(N, Point);
+  else if (!isDependent(N))
     lowerKnown(N, N, Point);
   else if (!All.empty() && Transform == Transforms::Never &&
            !isDependent(N.Operands[0]))

@@ -26,11 +26,19 @@ private:
 
   Transforms transformsOf(const Node &N) const;
   Code awaitOperand(const Node &N, bool Held);
-  Code transformCall(const Node &N);
+  Code transformCall(const Node &N, const Code &Argument);
   bool convertsAwaitable(const Node &N) const;
   Code operatorCall(const clang::CallExpr &Operator, const Code &Awaitable);
+  bool canHaveField(const Node &N) const;
+  bool passesThrough(const Node &N, const Code &Argument) const;
+  Code fieldOperand(const Node &N, AwaitField::Call &Calls);
+  bool describeResults(const Node &N, Slot &Field) const;
+  void lowerInField(const Node &N, Suspension &Point);
+
   void lowerKnown(const Node &N, const Node &Shape, Suspension &Point);
   void lowerOpen(const Node &N, Suspension &Point);
+  bool needsFinder(const Node &N) const;
+  bool isPinnedAwaiter(const Node &N) const;
   Code operatorFinder(const Node &N);
   std::vector<Code> operatorScopes(const Node &N);
 

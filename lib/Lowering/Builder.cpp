@@ -38,8 +38,9 @@ Steps Builder::collect(Action Fill) {
   return Collected;
 }
 
-Scope Builder::open(TokenRange Range, StringRef GuardName) {
-  Scope Opened{++Scopes, Range, GuardName};
+Scope Builder::open(TokenRange Range, Scope::Kind Is) {
+  Scope Opened{++Scopes, Range, Is};
+  Opened.State = state();
   beginSegment(Opened, Range.Begin);
   return Opened;
 }
@@ -51,6 +52,7 @@ void Builder::beginSegment(Scope &In, unsigned Begin) {
 }
 
 void Builder::close(Scope &Ended, bool CleansUp) {
+  nameGuard(Ended);
   ++Clock;
   for (Slot *S : Ended.Owned) {
     S->Live.End = Clock;
@@ -96,9 +98,15 @@ void Builder::own(Slot &S, Scope &Owner) {
   }
 }
 
+void Builder::nameGuard(Scope &Owner) {
+  if (!Owner.Current->Cleanups.empty() && Owner.Current->Guard.empty())
+    Owner.Current->Guard = Result.Identifiers.fresh("temporaries");
+}
+
+/// That of a full expression may yet be dissolved, and gets its name later.
 Segment &Builder::guardOf(Scope &Owner) {
-  if (Owner.Current->Guard.empty())
-    Owner.Current->Guard = Result.Identifiers.fresh(Owner.GuardName);
+  if (Owner.Is == Scope::Kind::Block && Owner.Current->Guard.empty())
+    Owner.Current->Guard = Result.Identifiers.fresh("locals");
   return *Owner.Current;
 }
 
@@ -147,6 +155,109 @@ void Builder::construct(Slot &S, Initializer From, Scope &Owner,
   }
   S.Conditional = S.Stored != Slot::Storage::Part;
   add(std::move(Made));
+}
+
+/// The construction that `S` is, if an await's field could hold its slot.
+static step::Construct *asPart(Step &S, const Scope &Owner) {
+  using Style = Initializer::Style;
+  auto *Made = S.as<step::Construct>();
+  return Made && S.Expands.empty() && Made->Into->Scope == Owner.Number &&
+                 Made->Into->Is == Slot::Role::Temporary &&
+                 Made->Into->Stored == Slot::Storage::Object &&
+                 !Made->Into->EndsPrivately && Made->From.Is != Style::Own &&
+                 Made->From.Is != Style::Built
+             ? Made
+             : nullptr;
+}
+
+/// `Field` takes over the end of `Part`, and begins when that does.
+static void moveInto(Slot &Field, step::Construct &Making) {
+  Slot &Part = *Making.Into;
+  Making.Guard = nullptr;
+  Part.Within = &Field;
+  Part.NeedsCleanup = Part.Conditional = false;
+  Field.Live.Begin = std::min(Field.Live.Begin, Part.Live.Begin);
+  Field.Size += Part.Size;
+  Field.Alignment = std::max(Field.Alignment, Part.Alignment);
+}
+
+static bool runsSomething(const Step &S) {
+  return !S.isSilent() && !S.is<step::Assume>();
+}
+
+step::Construct *Builder::lastPart(const Scope &Owner) {
+  auto Last = find_if(reverse(*Out), runsSomething);
+  return Last == Out->rend() ? nullptr : asPart(*Last, Owner);
+}
+
+void Builder::absorbOperand(Slot &Field, Scope &Owner) {
+  auto &Making = *find_if(reverse(*Out), runsSomething)->as<step::Construct>();
+  if (Making.Into->NeedsCleanup && Element) {
+    ElementSlotsToEnd.pop_back();
+  } else if (Making.Into->NeedsCleanup) {
+    Owner.Current->Cleanups.pop_back();
+    if (Forked.Before)
+      Forked.Before->pop_back();
+  }
+  Field.Await->Operand = Making.Into;
+  moveInto(Field, Making);
+}
+
+const Suspension *Builder::soleAwait(const Scope &Owner, bool Resumed) const {
+  auto Running = make_filter_range(reverse(*Out), runsSomething);
+  if (state() != Owner.State + 1 || !hasNItemsOrMore(Running, Resumed + 1))
+    return nullptr;
+  const auto *Await = std::next(Running.begin(), Resumed)->as<step::Await>();
+  return Await && Await->Point->Field ? Await->Point : nullptr;
+}
+
+Code Builder::lastResidual() const {
+  using Style = Initializer::Style;
+  auto Last = find_if(reverse(*Out), runsSomething);
+  if (Last == Out->rend())
+    return {};
+  // These two evaluate their value in a lambda.
+  const auto *Made = Last->as<step::Construct>();
+  Code All;
+  if (Made ? !is_contained({Style::MaybeVoid, Style::Deferred}, Made->From.Is)
+           : Last->is<step::Evaluate, step::Assign, step::Define>())
+    Last->forEachCode([&](const Code &Each) { All += Each; });
+  return All;
+}
+
+void Builder::dissolveGuard(Scope &Owner) {
+  auto Running = make_filter_range(reverse(*Out), runsSomething);
+  auto Next = find_if(Running, std::mem_fn(&Step::is<step::Await>));
+  TokenRange Awaited = Next->as<step::Await>()->Point->Range;
+  auto &Begun = *(++Next)->as<step::Construct>();
+  Slot &Field = *Begun.Into;
+  std::advance(Next, Field.Await->Operand ? 2 : 1);
+
+  // It takes what its operand makes, and anything earlier that must be ended.
+  std::vector<Cleanup> &Due = Owner.Current->Cleanups;
+  size_t Left = Due.size() - Field.NeedsCleanup;
+  SmallVector<step::Construct *> Parts;
+  for (; Next != Running.end() && asPart(*Next, Owner) &&
+         Parts.size() < Result.Limits.AwaitTemporaries;
+       ++Next) {
+    auto *Making = Next->as<step::Construct>();
+    if (!Left && !Awaited.contains(Making->Into->Token))
+      break;
+    Left -= Making->Into->NeedsCleanup;
+    Parts.push_back(Making);
+  }
+  if (Left)
+    return;
+
+  for (step::Construct *Each : reverse(Parts)) {
+    Field.Await->Temporaries.push_back(Each->Into);
+    moveInto(Field, *Each);
+  }
+  retype(Field);
+  Field.Await->CleansUp = true;
+  Field.NeedsCleanup = false;
+  Begun.Guard = nullptr;
+  Due.clear();
 }
 
 void Builder::branch(const Code &Condition, Action Then, Action Else) {

@@ -15,10 +15,11 @@ namespace movenext {
 struct Scope {
   unsigned Number = 0;
   TokenRange Range;
-  /// What its guards are called.
-  llvm::StringRef GuardName;
+  enum class Kind : std::uint8_t { Block, FullExpression } Is = Kind::Block;
   Segment *Current = nullptr;
   unsigned SegmentBegin = 0;
+  /// The number of suspensions before it.
+  unsigned State = 0;
   std::vector<Slot *> Owned = {};
 };
 
@@ -39,7 +40,7 @@ public:
   Steps collect(Action Fill);
 
   /// Begins a scope here, and a new segment of one at the token `Begin`.
-  Scope open(TokenRange Range, llvm::StringRef GuardName);
+  Scope open(TokenRange Range, Scope::Kind Is);
   void beginSegment(Scope &In, unsigned Begin);
   /// With `CleansUp`, its cleanups run here, and not at the end of the block.
   void close(Scope &Ended, bool CleansUp = false);
@@ -56,6 +57,21 @@ public:
   /// Has `Owner` evaluate `Release` if it ends while `Allocation` holds a
   /// block.
   void releaseOnExit(Slot &Allocation, Code Release, Scope &Owner);
+  /// The construction that the last step is, if an await's field could hold
+  /// its slot instead.
+  step::Construct *lastPart(const Scope &Owner);
+  /// Moves the slot of lastPart() into `Field`, which is constructed next.
+  void absorbOperand(Slot &Field, Scope &Owner);
+  /// The await that the last step is, if it is the only one since `Owner`
+  /// opened and has a field. With `Resumed`, one more step follows it.
+  const Suspension *soleAwait(const Scope &Owner, bool Resumed) const;
+  /// What the last step evaluates, if that is one plain full expression.
+  Code lastResidual() const;
+  /// Has the field of that await hold and end all the slots of `Owner`'s guard,
+  /// if they are made just before it.
+  void dissolveGuard(Scope &Owner);
+  /// Gives the guard of `Owner` its name, if it needs one.
+  void nameGuard(Scope &Owner);
   /// Numbers `Point` and adds it.
   void suspend(Suspension Point);
 
@@ -68,6 +84,8 @@ public:
   /// Runs `Fill` under the branch that the innermost unconditionally() left.
   void conditionallyAgain(Action Fill);
 
+  /// The number of suspensions so far.
+  unsigned state() const { return Result.Suspensions.size(); }
   /// The expansion whose element is being lowered, if any.
   const Expansion *element() const { return Element; }
   /// Whether `Text` expands over the spilled elements of a pack.
@@ -86,7 +104,6 @@ private:
   Segment &guardOf(Scope &Owner);
   void enlist(Cleanup Due, Scope &Owner);
   void liveFromFork(Slot &S) const;
-  unsigned state() const { return Result.Suspensions.size(); }
 
   Coroutine &Result;
   Steps *Out;

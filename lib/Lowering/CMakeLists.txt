@@ -1,6 +1,7 @@
 movenext_add_library(movenextLowering
   Aggregates.cpp
   Allocations.cpp
+  AwaitFields.cpp
   Awaits.cpp
   Builder.cpp
   CallerNames.cpp
@@ -22,7 +23,9 @@ movenext_add_library(movenextLowering
   Returns.cpp
   Rewrites.cpp
   SharedStatics.cpp
+  ShortAwaits.cpp
   Signature.cpp
+  SlotNames.cpp
   SpellDependentTypes.cpp
   SpellExpressions.cpp
   SpellTypes.cpp
@@ -33,5 +36,5 @@ movenext_add_library(movenextLowering
   TemporarySlots.cpp
   Unwritten.cpp
   Variables.cpp
-  DEPENDS movenextAnalysis movenextPlan
+  DEPENDS movenextAnalysis movenextPlan movenextWalk
   )

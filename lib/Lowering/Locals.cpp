@@ -60,7 +60,14 @@ Code Locals::deducedType(const Declarator &D, const Code &Value) const {
   Code Source = form::TypeAndCategory(Value);
   if (Written->isRValueReferenceType() && !Referent.hasLocalQualifiers())
     return form::RValueReference(Source);
+  const Expr *Init = D.Variable->getInit();
+  const Expr *Made = Init ? parse(Init, Stream).Written : nullptr;
+  bool IsExact = !D.Initializer.empty() && Made && Made->isPRValue() &&
+                 !Made->isTypeDependent() && !Value.slot() &&
+                 !Made->getType().hasQualifiers() &&
+                 isa<CallExpr, LambdaExpr, CoroutineSuspendExpr>(Made);
   Code Type = Written->isReferenceType() ? form::Referent(Source)
+              : IsExact                  ? form::Decltype(Value)
               : isa<DecompositionDecl>(D.Variable)
                   ? form::Bare(Source)
                   : form::Decayed(form::Decltype(Value));
@@ -98,7 +105,7 @@ Code Locals::alignmentFor(const Declarator &D) const {
 
 bool Locals::isDeducedByName(const Declarator &D) const {
   return writtenType(D)->getContainedDeducedType() &&
-         Spell.portableType(D.Variable->getType());
+         Spell.publicType(D.Variable->getType());
 }
 
 /// Whether an attribute in the declaration makes the type, as `vector_size`
@@ -141,9 +148,9 @@ void Locals::setType(Slot &Variable, const Declarator &D, const Code &Value) {
     const auto *Array =
         Context.getAsConstantArrayType(Instantiated[0].Found->getType());
     Variable.Type = typeOf(D, Stream, Code::number(Array->getZExtSize()));
-  } else if (std::optional<Code> Name = Spell.portableType(Actual)) {
+  } else if (std::optional<Code> Name = Spell.publicType(Actual)) {
     Variable.Type = *Name;
-    Mutable = Spell.portableType(Actual.getUnqualifiedType());
+    Mutable = Spell.publicType(Actual.getUnqualifiedType());
   } else if (isa<AutoType>(Written.getNonReferenceType().getTypePtr()) &&
              D.Initializes == Style::Equals &&
              !Stream.is(D.Initializer.Begin, tok::l_brace)) {

@@ -20,19 +20,27 @@
 //===----------------------------------------------------------------------===//
 
 #include "Statements.h"
+#include "clang/Basic/CharInfo.h"
 
 using namespace clang;
 
 namespace movenext {
 
-void Loops::breakUnless(const Code &Condition) {
-  Build.add(step::BreakUnless{Condition.slot() ? Condition
-                                               : form::AsBool(Condition)});
+void Loops::breakUnless(const Code &Condition, const Expr *Test) {
+  bool IsBool = Test && !Test->isTypeDependent() &&
+                tree(Test).Written->getType()->isBooleanType();
+  bool IsOneTerm =
+      IsBool &&
+      llvm::is_contained({Node::Kind::Await, Node::Kind::Paren}, tree(Test).Is);
+  Build.add(step::BreakUnless{Condition.slot() || IsOneTerm ? Condition
+                              : IsBool ? form::Paren(Condition)
+                                       : form::AsBool(Condition)});
 }
 
 /// For a loop that has steps between its body and its next round.
 void Loops::lowerBodyThenContinue(const Stmt &Loop, const Stmt *Body) {
-  Build.nest(step::Block{}, Inner.scopeOf(Body));
+  // Its own scope must end before the steps that follow it.
+  Inner.addScoped(Inner.scopeOf(Body));
   std::string Label;
   for (auto [Token, Target] : Found.Continues)
     if (Target == &Loop) {
@@ -61,7 +69,7 @@ void Loops::lowerLoop(const Stmt &Loop, const Expr *Condition,
   Steps Each = Build.collect([&] {
     Inner.inScope(Round, false, [&](Scope &In) {
       if (TestMoves)
-        breakUnless(Inner.lowerCondition(Condition, Variable, In));
+        breakUnless(Inner.lowerCondition(Condition, Variable, In), Condition);
       if (!NextMoves)
         return Build.append(Inner.scopeOf(Body));
       lowerBodyThenContinue(Loop, Body);
@@ -102,7 +110,8 @@ void Loops::lower(const DoStmt &Do) {
     lowerBodyThenContinue(Do, Do.getBody());
     Inner.echo({Stream.at(Do.getWhileLoc()), Stream.ofStatement(&Do).End});
     Inner.inScope(Test, false, [&](Scope &In) {
-      breakUnless(Inner.lowerCondition(Do.getCond(), nullptr, In));
+      breakUnless(Inner.lowerCondition(Do.getCond(), nullptr, In),
+                  Do.getCond());
     });
   });
   Build.nest(step::For{}, std::move(Each));
@@ -124,12 +133,23 @@ bool Loops::extendsAll(const Node &Range) const {
   return Context.getLangOpts().CPlusPlus23 && All && Several;
 }
 
+/// `item_it`, for the loop's variable `item`.
+std::string Loops::nameAfterVariable(const CXXForRangeStmt &For,
+                                     StringRef Ending) {
+  const VarDecl *Variable = For.getLoopVariable();
+  StringRef Stem =
+      Variable->getIdentifier() ? Variable->getName().trim('_') : "";
+  return Result.Identifiers.fresh(
+      ((Stem.empty() || isDigit(Stem[0]) ? "item" : Stem) + "_" + Ending)
+          .str());
+}
+
 /// Gives the range as an lvalue that lasts for the loop.
 Code Loops::lowerRange(const CXXForRangeStmt &For, Scope &In) {
   const Node &N = tree(For.getRangeInit());
   if (isa<DeclRefExpr>(N.Written) && N.Written->isLValue())
     return N.Range;
-  const Slot *Range = nullptr;
+  Slot *Range = nullptr;
   auto Save = [&] {
     Temporaries.markExtended(N);
     Accounts.keep(N, Temporary::Role::Result);
@@ -145,12 +165,13 @@ Code Loops::lowerRange(const CXXForRangeStmt &For, Scope &In) {
     else
       Temporaries.fullExpression(N.Range, Save);
   });
+  Range->Name = nameAfterVariable(For, "range");
   return {Piece::Value, *Range};
 }
 
 /// `Declaration` is null in a template.
 Slot &Loops::lowerIterator(const DeclStmt *Declaration, const Code &Range,
-                           bool IsEnd, unsigned Token, Scope &In) {
+                           bool IsEnd, const CXXForRangeStmt &For, Scope &In) {
   const auto *Variable =
       Declaration ? cast<VarDecl>(Declaration->getSingleDecl()) : nullptr;
   Code Value = IsEnd ? form::RangeEnd(Range) : form::RangeBegin(Range);
@@ -158,12 +179,21 @@ Slot &Loops::lowerIterator(const DeclStmt *Declaration, const Code &Range,
       isa<CXXMemberCallExpr>(parse(Variable->getInit(), Stream).Written))
     Value = IsEnd ? form::MemberEnd(Range) : form::MemberBegin(Range);
   Slot &S = Build.slot(Slot::Role::Control,
-                       Result.Identifiers.numbered(IsEnd ? "end" : "iterator"),
-                       Token);
+                       nameAfterVariable(For, IsEnd ? "end" : "it"),
+                       Stream.at(For.getColonLoc()));
+  if (bindsAtTop() && Found.suspendsIn(Stream.ofStatement(For.getBody()))) {
+    S.Variable = S.Name;
+    Result.Segments.front().Variables.push_back(&S);
+  }
   Build.own(S, In);
   QualType T = Variable ? Variable->getType() : Context.DependentTy;
-  std::optional<Code> Name = Spell.portableType(T);
-  S.Type = Name.value_or(form::Decayed(form::Decltype(Value)));
+  std::optional<Code> Name = Spell.publicType(T);
+  const Expr *Made =
+      Variable ? parse(Variable->getInit(), Stream).Written : nullptr;
+  bool IsExact =
+      Made && Made->isPRValue() && Context.hasSameType(Made->getType(), T);
+  S.Type = Name.value_or(IsExact ? form::Decltype(Value)
+                                 : form::Decayed(form::Decltype(Value)));
   describe(S, T);
   Build.construct(S,
                   {Initializer::Style::Direct, Value, false, Name.has_value()},
@@ -183,8 +213,8 @@ void Loops::lower(const CXXForRangeStmt &For) {
       Begin = Stream.ofStatement(For.getInit()).End;
     }
     Code Whole = lowerRange(For, In);
-    Slot &Iterator = lowerIterator(For.getBeginStmt(), Whole, false, Colon, In);
-    Slot &End = lowerIterator(For.getEndStmt(), Whole, true, Colon, In);
+    Slot &Iterator = lowerIterator(For.getBeginStmt(), Whole, false, For, In);
+    Slot &End = lowerIterator(For.getEndStmt(), Whole, true, For, In);
 
     Steps Each = Build.collect([&] {
       // The range's own suspensions are none of the variable's business.

@@ -30,11 +30,13 @@ private:
                  const clang::VarDecl *Variable, const clang::Expr *Increment,
                  const clang::Stmt *Body);
   void lowerBodyThenContinue(const clang::Stmt &Loop, const clang::Stmt *Body);
-  void breakUnless(const Code &Condition);
+  void breakUnless(const Code &Condition, const clang::Expr *Test);
+  std::string nameAfterVariable(const clang::CXXForRangeStmt &For,
+                                llvm::StringRef Ending);
   bool extendsAll(const Node &Range) const;
   Code lowerRange(const clang::CXXForRangeStmt &For, Scope &In);
   Slot &lowerIterator(const clang::DeclStmt *Declaration, const Code &Range,
-                      bool IsEnd, unsigned Token, Scope &In);
+                      bool IsEnd, const clang::CXXForRangeStmt &For, Scope &In);
 
   Statements &Inner;
   Variables &Automatic;

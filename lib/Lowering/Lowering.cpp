@@ -12,6 +12,7 @@
 #include "Rewrites.h"
 #include "SharedStatics.h"
 #include "Signature.h"
+#include "SlotNames.h"
 #include "Statements.h"
 #include "movenext/Analysis/Limits.h"
 #include "movenext/Frontend/CrashReport.h"
@@ -42,6 +43,7 @@ static void lowerOne(Subject &Lowered) {
   shareRemainingStatics(Lowered, Hoisted);
   rewriteOpenMPLoops(Lowered);
   rewriteCopiedCode(Lowered, Hoisted, Exits);
+  nameSlots(Lowered.Result);
   auto Suspends = [&](TokenRange Range) {
     return Lowered.Found.suspendsIn(Range);
   };

@@ -66,6 +66,16 @@ Code Returns::movedIfLocal(const Expr *Operand, Code Value) {
   return form::Cast(form::RValueReference(Type), Value);
 }
 
+bool Returns::hasDefaults(const CoreturnStmt &Return) const {
+  return llvm::any_of(
+      Known.statementsAt(Stream.at(Return.getBeginLoc())), [](auto Each) {
+        const auto *Same = dyn_cast<CoreturnStmt>(Each.Found);
+        const Expr *Call = Same ? Same->getPromiseCall() : nullptr;
+        return Call && llvm::any_of(argumentsOf(Call->IgnoreImplicit()),
+                                    std::mem_fn(&Expr::isDefaultArgument));
+      });
+}
+
 /// Whether `N` would declare something if it began a statement: `T(value)`.
 static bool looksLikeDeclaration(const Node &N) {
   return isa<CXXFunctionalCastExpr, CXXUnresolvedConstructExpr,

@@ -23,6 +23,8 @@ public:
   /// A local that is returned or thrown is moved from [class.copy.elision], but
   /// one that has become a reference would not be.
   Code movedIfLocal(const clang::Expr *Operand, Code Value);
+  /// Whether the promise's function takes default arguments there.
+  bool hasDefaults(const clang::CoreturnStmt &Return) const;
 
 private:
   std::optional<bool> returnsVoid(const clang::CoreturnStmt &Return);

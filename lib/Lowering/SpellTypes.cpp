@@ -9,6 +9,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -76,8 +77,23 @@ bool Speller::isHidden(const NamedDecl &Global) const {
   return false;
 }
 
+/// Whether `Scope` is in a namespace that a library keeps to itself, and
+/// `User` is not.
+static bool isPrivateTo(const DeclContext *Scope, const DeclContext &User) {
+  for (; Scope; Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope)) {
+      StringRef Last = Namespace->getName().rtrim('_');
+      Last = Last.substr(Last.rfind('_') + 1);
+      if (llvm::is_contained({"detail", "details", "impl", "internal"}, Last) &&
+          !Namespace->Encloses(&User))
+        return true;
+    }
+  return false;
+}
+
 std::optional<Code> Speller::name(const NamedDecl &D) const {
-  if (!D.getIdentifier() || !isAccessible(D))
+  if (!D.getIdentifier() || !isAccessible(D) ||
+      (OnlyPublic && isPrivateTo(D.getDeclContext(), Function)))
     return std::nullopt;
   const DeclContext *Parent = D.getDeclContext();
   if (isa<TagDecl>(D) && !Parent->isFunctionOrMethod() &&
@@ -303,6 +319,11 @@ std::optional<Code> Speller::type(QualType T) const { return type(T, false); }
 
 std::optional<Code> Speller::portableType(QualType T) const {
   return type(T, true);
+}
+
+std::optional<Code> Speller::publicType(QualType T) const {
+  llvm::SaveAndRestore Only(OnlyPublic, true);
+  return portableType(T);
 }
 
 } // namespace movenext

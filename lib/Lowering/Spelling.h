@@ -45,6 +45,9 @@ public:
   std::optional<Code> type(clang::QualType T) const;
   /// The same, but only where the name is as portable as `decltype` would be.
   std::optional<Code> portableType(clang::QualType T) const;
+  /// The same, for a caller that has `decltype` to fall back on: it names
+  /// nothing in a namespace such as `detail`.
+  std::optional<Code> publicType(clang::QualType T) const;
   /// One spelling that gives the wanted type in every instantiation.
   std::optional<Code> type(const InstantiatedTypes &Wanted,
                            llvm::ArrayRef<KnownType> Known) const;
@@ -96,6 +99,7 @@ private:
 
   const clang::FunctionDecl &Function;
   const Tokens &Stream;
+  mutable bool OnlyPublic = false;
 };
 
 } // namespace movenext

@@ -107,7 +107,7 @@ Code Spiller::saveConsumed(const Node &N, const Code &Value, bool Ordered) {
     return {Piece::Taken,
             Temporaries.save(Value, N.Written, Token, Temporaries.current())};
   QualType T = N.Written->getType().getUnqualifiedType();
-  std::optional<Code> Name = Spell.portableType(T);
+  std::optional<Code> Name = Spell.publicType(T);
   return {T->isScalarType() ? Piece::Value : Piece::Taken,
           Temporaries.saveAs(Name.value_or(form::Bare(Own)), T, Value, Token,
                              Temporaries.current(), Slot::Role::Temporary,

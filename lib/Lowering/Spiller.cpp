@@ -106,12 +106,29 @@ Code Spiller::lowerOperation(const Node &N, bool Early, bool SpillAll) {
   return lowerOperands(N, Sequenced, Early, SpillAll);
 }
 
+/// Whether `N` is an await whose result may be dropped in silence.
+static bool isQuietAwait(const Node &N, const Traits &Query) {
+  return (N.Is == Kind::Await || N.Is == Kind::Yield) &&
+         !Query.anyEvaluation(N, [](const Evaluation &E) {
+           const auto *Call =
+               dyn_cast<CallExpr>(cast<CoroutineSuspendExpr>(E.Of->Written)
+                                      ->getResumeExpr()
+                                      ->IgnoreImplicit());
+           return !Call || !Call->getDirectCallee() ||
+                  Call->getType().isVolatileQualified() ||
+                  Call->hasUnusedResultAttr(
+                      Call->getDirectCallee()->getASTContext());
+         });
+}
+
 /// `Value` as a statement that no compiler warns about.
-static step::Evaluate discarded(const Node &N, const Code &Value) {
+static step::Evaluate discarded(const Node &N, const Code &Value,
+                                const Traits &Query) {
   const auto *Binary = dyn_cast<BinaryOperator>(N.withoutParens().Written);
   bool Quiet = (Binary && Binary->isAssignmentOp()) ||
                (N.Is == Kind::Operation && isa<CallExpr>(N.Written)) ||
-               (!isDependent(N) && N.Written->getType()->isVoidType());
+               (!isDependent(N) && N.Written->getType()->isVoidType()) ||
+               isQuietAwait(N.withoutParens(), Query);
   return {Quiet ? Value : form::AsVoid(Value)};
 }
 
@@ -130,7 +147,7 @@ void Spiller::discard(const Node &N) {
     return;
   }
   if (!Query.leavesObject(N))
-    Build.add(discarded(N, lower(N, /*Early=*/true)));
+    Build.add(discarded(N, lower(N, /*Early=*/true), Query));
   else if (isDependent(N))
     saveMaybeVoid(N);
   else
@@ -147,7 +164,7 @@ void Spiller::lowerExpressionStatement(const Expr *E) {
                     ? Expansions.lowerFold(Bare, false, /*Discarded=*/true)
                     : lower(N, /*Early=*/false);
     if (!Rest.empty())
-      Build.add(discarded(N, Rest));
+      Build.add(discarded(N, Rest, Query));
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "Statements.h"
 #include "movenext/Analysis/Objects.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -23,6 +24,20 @@ Statements::Statements(Subject &Lowered, Locals &Hoisted,
   Spill.LowerBlock = [this](const Node &N) { return lowerBlock(N); };
 }
 
+/// Whether `S` is a return, or an endless loop with no `break` in it.
+static bool neverEnds(const Stmt &S, const Tokens &Stream) {
+  const auto *For = dyn_cast<ForStmt>(&S);
+  const auto *While = dyn_cast<WhileStmt>(&S);
+  const auto *Always =
+      While ? dyn_cast<CXXBoolLiteralExpr>(While->getCond()) : nullptr;
+  if (!(For && !For->getCond()) && !(Always && Always->getValue()))
+    return isa<CoreturnStmt>(S);
+  TokenRange Range = Stream.ofStatement(&S);
+  return llvm::none_of(llvm::seq(Range.Begin, Range.End), [&](unsigned Token) {
+    return Stream.is(Token, tok::kw_break);
+  });
+}
+
 void Statements::lowerBody(
     llvm::function_ref<void(Scope &)> DeclareParameters) {
   const Stmt *Body = writtenBody(Pattern);
@@ -32,7 +47,7 @@ void Statements::lowerBody(
   });
 
   const auto *Block = dyn_cast<CompoundStmt>(Body);
-  if (Block && !Block->body_empty() && isa<CoreturnStmt>(Block->body_back()))
+  if (Block && !Block->body_empty() && neverEnds(*Block->body_back(), Stream))
     return;
   if (Lowered.Wrapper == Annotation::Main)
     Build.add(step::Evaluate{form::ReturnValue(
@@ -48,15 +63,27 @@ void Statements::echo(TokenRange Range) {
     Build.add(step::Echo{Range});
 }
 
+static bool mayDeclare(const Step &S) {
+  return S.is<step::Copy, step::Define, step::Declare, step::Enter>() &&
+         !S.isSilent();
+}
+
+void Statements::addScoped(Steps Inner) {
+  if (llvm::any_of(Inner, mayDeclare))
+    Build.nest(step::Block{}, std::move(Inner));
+  else
+    Build.append(std::move(Inner));
+}
+
 void Statements::inScope(TokenRange Range, bool Declares,
                          llvm::function_ref<void(Scope &)> Fill) {
   Steps Inner = Build.collect([&] {
-    Scope In = Build.open(Range, "locals");
+    Scope In = Build.open(Range, Scope::Kind::Block);
     Fill(In);
     Build.close(In);
   });
   if (Declares)
-    Build.nest(step::Block{}, std::move(Inner));
+    addScoped(std::move(Inner));
   else
     Build.append(std::move(Inner));
 }
@@ -155,6 +182,7 @@ void Statements::lowerReturn(const CoreturnStmt &Return) {
   const Node &N = tree(returnedValue(&Return));
   Temporaries.fullExpression(N.Range, [&] {
     Code Value = Spill.operand(N, {});
+    Temporaries.endWith(Value, /*MayDissolve=*/!Exits.hasDefaults(Return));
     Build.add(step::Return{
         Exits.statementFor(Return, Value, Temporaries.current().Current)});
   });
@@ -172,6 +200,7 @@ Code Statements::lowerCondition(const Expr *Condition, const VarDecl *Variable,
   Code Value;
   Temporaries.fullExpression(N.Range, [&] {
     Value = Spill.lower(N, /*Early=*/false);
+    Temporaries.endWith(Value);
     Scope &Own = Temporaries.current();
     if (Own.Current->empty() && !Build.needsIndices(Value))
       return;

@@ -32,7 +32,9 @@ public:
   void lowerInside(const clang::Stmt *Body, Scope &In);
   /// The same in a scope of its own.
   Steps scopeOf(const clang::Stmt *Body);
-  /// A scope that `Declares` something gets a block.
+  /// Adds `Inner`, in a block if that declares anything.
+  void addScoped(Steps Inner);
+  /// With `Declares`, the scope ends in the text too.
   void inScope(TokenRange Range, bool Declares,
                llvm::function_ref<void(Scope &)> Fill);
   /// Adds the steps for a condition, and gives what to test. Its temporaries

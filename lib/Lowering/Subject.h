@@ -76,6 +76,11 @@ protected:
   }
 
   bool promiseIsDependent() const;
+  /// Whether the names of inner scopes may be bound at the top of move_next. In
+  /// a long function, each resumption would pay for them all.
+  bool bindsAtTop() const {
+    return Found.Suspensions.size() <= Result.Limits.Suspensions;
+  }
   /// The function that the user wrote, for an instantiation of the body.
   const clang::FunctionDecl &hostOf(const clang::FunctionDecl &Body) const;
   /// Records what is known of a slot's type. `Concrete` may be null.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "TemporarySlots.h"
+#include "ShortAwaits.h"
 #include "movenext/Analysis/Objects.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -18,15 +19,30 @@ void TemporarySlots::fullExpression(TokenRange Range, Builder::Action Fill,
                                     bool Declares) {
   Scope Own;
   Steps Inner = Build.collect([&] {
-    Own = Build.open(Range, "temporaries");
+    Own = Build.open(Range, Scope::Kind::FullExpression);
     llvm::SaveAndRestore Inside(Current, &Own);
     Fill();
+    dissolveGuard(Build.lastResidual(), /*Resumed=*/true);
     Build.close(Own, /*CleansUp=*/Declares);
   });
   if (!Declares && !Own.Current->empty())
     Build.nest(step::Block{}, std::move(Inner));
   else
     Build.append(std::move(Inner));
+}
+
+void TemporarySlots::dissolveGuard(const Code &Residual, bool Resumed) {
+  const Suspension *Point = Build.soleAwait(*Current, Resumed);
+  if (Point && !Point->cleansUp() && Residual.uses(*Point->Field) &&
+      !Build.needsIndices(Residual) &&
+      isResumedFirst(*LastAwait, Residual, Query))
+    Build.dissolveGuard(*Current);
+}
+
+void TemporarySlots::endWith(const Code &Residual, bool MayDissolve) {
+  if (MayDissolve)
+    dissolveGuard(Residual, /*Resumed=*/false);
+  Build.nameGuard(*Current);
 }
 
 void TemporarySlots::extendingInto(Scope *Owner, Builder::Action Fill) {
@@ -49,15 +65,19 @@ void TemporarySlots::markExtended(const Node &N) {
 }
 
 Slot &TemporarySlots::newSlot(Slot::Role Is, unsigned Token, Scope &Owner) {
-  StringRef Stem = Is == Slot::Role::Awaiter   ? "awaiter"
-                   : Is == Slot::Role::Control ? "condition"
-                                               : "temp";
-  Slot &S = Build.slot(Is, Result.Identifiers.numbered(Stem), Token);
+  Slot &S = Build.slot(Is, "", Token);
   Build.own(S, Owner);
   if (S.Element && &Owner != Current)
     refuse(Token, "a pack expansion with a suspension cannot bind a temporary "
                   "to a reference member; give the member a value type");
   return S;
+}
+
+Slot &TemporarySlots::newField(const Node &Await) {
+  LastAwait = &Await;
+  Slot &Field = newSlot(Slot::Role::Awaiter, Await.Range.Begin, *Current);
+  Field.Await.emplace();
+  return Field;
 }
 
 Code TemporarySlots::saveFlag(const Code &Value, unsigned Token) {
@@ -96,7 +116,7 @@ Slot &TemporarySlots::save(const Code &Value, const Expr *Like, unsigned Token,
   requireElision(Like, Token);
   QualType T = Context.getReferenceQualifiedType(Like);
   Slot &S = newSlot(Is, Token, Owner);
-  std::optional<Code> Name = Spell.portableType(T);
+  std::optional<Code> Name = Spell.publicType(T);
   S.Type = Name.value_or(Like->isPRValue() ? form::Decltype(Value)
                                            : form::TypeAndCategory(Value));
   describe(S, T);

@@ -21,6 +21,9 @@ public:
   /// last of them declares in scope.
   void fullExpression(TokenRange Range, Builder::Action Fill,
                       bool Declares = false);
+  /// Says that only `Residual` is left of the current full expression, for a
+  /// caller that must know before its last step whether there is a guard.
+  void endWith(const Code &Residual, bool MayDissolve = true);
   /// Runs `Fill` for an initialiser whose extended temporaries belong to
   /// `Owner`, which may be null.
   void extendingInto(Scope *Owner, Builder::Action Fill);
@@ -39,6 +42,8 @@ public:
   bool isMarkedExtended(const Node &N) const { return Extended.contains(&N); }
 
   Slot &newSlot(Slot::Role Is, unsigned Token, Scope &Owner);
+  /// The field of `Await`, which is constructed next.
+  Slot &newField(const Node &Await);
   /// `Like` has the type and category of `Value`, if it is not null.
   Slot &save(const Code &Value, const clang::Expr *Like, unsigned Token,
              Scope &Owner, Slot::Role Is = Slot::Role::Temporary);
@@ -58,8 +63,11 @@ public:
   void requireElision(const clang::Expr *Saved, unsigned Token) const;
 
 private:
+  void dissolveGuard(const Code &Residual, bool Resumed);
+
   Scope *Current = nullptr;
   Scope *Declaring = nullptr;
+  const Node *LastAwait = nullptr;
   llvm::DenseSet<const Node *> Extended;
 };
 

@@ -66,6 +66,11 @@ bool Variables::isJumpedOver(const Declarator &D, const Scope &In) const {
 void Variables::bindEarly(const Declarator &D, Slot &Variable, Scope &In) {
   TokenRange Visible{D.Name.Begin, In.Range.End};
   const Names &Used = Result.Identifiers;
+  bool IsUnique =
+      !Used.occursIn(Variable.Variable, {0, Visible.Begin}) &&
+      !Used.occursIn(Variable.Variable, {Visible.End, Tokens::None});
+  if (IsUnique && bindsAtTop() && !Stream.isMacro(Variable.Variable))
+    return Result.Segments.front().Variables.push_back(&Variable);
   if (!isJumpedOver(D, In)) {
     // An earlier statement may mean something else by this name.
     if (Used.occursIn(Variable.Variable, {In.SegmentBegin, D.Name.Begin}) ||
@@ -78,8 +83,7 @@ void Variables::bindEarly(const Declarator &D, Slot &Variable, Scope &In) {
   // A jump passes the declaration, so the name is bound where every path
   // begins.
   Result.Segments.front().Variables.push_back(&Variable);
-  if (!Used.occursIn(Variable.Variable, {0, Visible.Begin}) &&
-      !Used.occursIn(Variable.Variable, {Visible.End, Tokens::None}))
+  if (IsUnique)
     return;
   Variable.Variable = Result.Identifiers.fresh(Variable.Variable);
   for (const Mention &Each : Found.mentionsOf(D.Variable))

@@ -27,6 +27,7 @@
 #include "PlanEdits.h"
 #include "Proofs.h"
 #include "movenext/Analysis/Discover.h"
+#include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"

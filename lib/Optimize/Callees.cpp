@@ -121,7 +121,7 @@ static uint64_t estimateFrame(const Callee &Called) {
           .getQuantity();
   for (const Slot *Each : Called.Planned.Parameters)
     Bytes += Each->Size;
-  for (const Field &Each : fieldsOf(Called.Planned).Fields)
+  for (const Field &Each : fieldsOf(Called.Planned, Packing::Compact).Fields)
     Bytes += Each.Size;
   return Bytes;
 }

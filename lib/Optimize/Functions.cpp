@@ -152,30 +152,6 @@ bool isCompiledAsUsual(const FunctionDecl &F, const ParsedUnit &Unit,
   return true;
 }
 
-/// Whether anyone may make the conversions to a base that `E` ends with.
-static bool convertsPublicly(const Expr *E) {
-  const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
-  return !Cast ||
-         (llvm::all_of(Cast->path(),
-                       [](const CXXBaseSpecifier *Base) {
-                         return Base->getAccessSpecifier() == AS_public;
-                       }) &&
-          convertsPublicly(Cast->getSubExpr()));
-}
-
-bool meansTheSameAnywhere(const CallExpr &Call) {
-  const FunctionDecl *Called = Call.getDirectCallee();
-  if (!Called ||
-      (isa<CXXMethodDecl>(Called) && Called->getAccess() != AS_public))
-    return false;
-  if (const auto *Access = dyn_cast<MemberExpr>(Call.getCallee());
-      Access && Access->getFoundDecl().getAccess() != AS_public)
-    return false;
-  return llvm::all_of(Call.arguments(), [](const Expr *Each) {
-    return !Each->isDefaultArgument() && convertsPublicly(Each);
-  });
-}
-
 static bool declares(const Stmt *S,
                      llvm::function_ref<bool(const Decl *)> Test) {
   const auto *Declarations = dyn_cast<DeclStmt>(S);

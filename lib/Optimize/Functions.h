@@ -31,10 +31,6 @@ bool isOrdinary(const clang::FunctionDecl &F);
 bool isCompiledAsUsual(const clang::FunctionDecl &F, const ParsedUnit &Unit,
                        const Tokens &Stream);
 
-/// Whether the support would make `Call` as the user's code does: it needs no
-/// special access, and has no default argument, which could tell where it is.
-bool meansTheSameAnywhere(const clang::CallExpr &Call);
-
 /// Whether the body has something that GCC refuses to inline.
 bool resistsInlining(const clang::FunctionDecl &F);
 

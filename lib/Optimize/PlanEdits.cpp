@@ -39,7 +39,16 @@ Slot &addChild(Coroutine &Planned, const std::string &Id,
   return Child;
 }
 
-void endInstead(Coroutine &Planned, const Slot &Result, const Slot &Child) {
+void endInstead(Coroutine &Planned, const Slot &Result, Slot &Child) {
+  if (Slot *Field = Result.Within) {
+    if (Field->Await->Operand == &Result) {
+      Child.Within = Field;
+      Field->Await->Child = &Child;
+      Field->Size += Child.Size;
+      retype(*Field);
+    }
+    return;
+  }
   if (Result.Conditional || Result.EndsPrivately)
     return;
   for (Segment &Each : Planned.Segments)

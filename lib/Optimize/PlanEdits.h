@@ -21,7 +21,7 @@ void forEachOptimizable(Steps &Plan, llvm::function_ref<void(Step &)> Visit);
 Slot &addChild(Coroutine &Planned, const std::string &Id,
                step::Construct &Making, const PlacedCall &Call);
 /// Has the guard that ends `Result` end `Child` instead.
-void endInstead(Coroutine &Planned, const Slot &Result, const Slot &Child);
+void endInstead(Coroutine &Planned, const Slot &Result, Slot &Child);
 
 } // namespace movenext
 

@@ -3,5 +3,6 @@ movenext_add_library(movenextPlan NO_PCH
   Invariants.cpp
   Names.cpp
   Print.cpp
+  Slot.cpp
   Steps.cpp
   )

@@ -51,6 +51,18 @@ bool Code::holds(TokenRange Range) const {
   });
 }
 
+bool Code::overlaps(TokenRange Range) const {
+  return anyPiece([&](const Piece &P) {
+    return P.Is == Piece::Source && P.Range.Begin < Range.End &&
+           Range.Begin < P.Range.End;
+  });
+}
+
+bool Code::uses(const Slot &S) const {
+  return anyPiece(
+      [&](const Piece &P) { return P.Of == &S && P.Is != Piece::Type; });
+}
+
 SmallVector<const Expansion *>
 Code::expansionsOutside(const Expansion *Current) const {
   SmallVector<const Expansion *> Found;

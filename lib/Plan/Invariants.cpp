@@ -44,7 +44,7 @@ public:
       if (!Used.contains(&Each))
         continue;
       checkSlot(Each);
-      if (Each.inFrame())
+      if (Each.inFrame() && !Each.Within)
         InFrame.push_back(&Each);
     }
     checkLiveRanges(InFrame);
@@ -59,6 +59,8 @@ private:
   }
 
   Usage *touch(const Slot &S) {
+    if (S.Within)
+      touch(*S.Within);
     if (S.Owner != &Planned || !S.hasStorage() || S.Is == Slot::Role::Parameter)
       return nullptr;
     Usage &Known = Used.try_emplace(&S, Usage{Now, Now}).first->second;
@@ -96,6 +98,22 @@ private:
         Known->Guarded = true;
   }
 
+  /// A field that cleans up by itself does so in await_resume, so nothing may
+  /// run between its suspension and that.
+  void checkResumed(const Step &S) {
+    if (Unresumed && !S.isSilent() && !S.is<step::Assume>()) {
+      bool Resumes = false;
+      S.forEachCode(
+          [&](const Code &Text) { Resumes |= Text.uses(*Unresumed); });
+      if (!Resumes)
+        report(*Unresumed, "has no guard, and is not resumed at once");
+      Unresumed = nullptr;
+    }
+    if (const auto *Waiting = S.as<step::Await>();
+        Waiting && Waiting->Point->cleansUp())
+      Unresumed = Waiting->Point->Field;
+  }
+
   void visit(const Step &S) {
     ++Now.Step;
     auto UseAll = [&](const Code &Text) {
@@ -127,6 +145,7 @@ private:
 
   void steps(const Steps &List) {
     for (const Step &Each : List) {
+      checkResumed(Each);
       visit(Each);
       Moment Head = Now;
       for (const Steps &Body : Each.Bodies)
@@ -215,6 +234,7 @@ private:
 
   const Coroutine &Planned;
   Moment Now;
+  const Slot *Unresumed = nullptr;
   DenseMap<const Slot *, Usage> Used;
   DenseMap<unsigned, Moment> ScopeEnds;
   /// How many of each guard's cleanups have become due.

@@ -117,8 +117,9 @@ private:
 
   void construct(const Slot &Into, const Initializer &From) {
     line("construct " + Into.Name + " " +
-             pick(From.Is, {"direct", "copy", "brackets", "wrapped", "typed",
-                            "bind", "maybe-void", "own", "built"})
+             pick(From.Is,
+                  {"direct", "copy", "brackets", "wrapped", "typed", "bind",
+                   "maybe-void", "deferred", "own", "built", "await"})
                  .str(),
          From.Value);
   }
@@ -158,6 +159,8 @@ private:
     if (S.Scope)
       OS << ", scope " << S.Scope << ", live " << S.Live.Begin << '-'
          << S.Live.End;
+    if (S.Within)
+      OS << ", within " << S.Within->Name;
     if (S.inFrame())
       OS << ", states " << S.Spans.First << '-' << S.Spans.Last;
     OS << '\n';

@@ -138,6 +138,12 @@ StringRef roleOf(const Slot &S) {
   }
 }
 
+template <class T>
+const T *member(const DeclContext *Parent, StringRef Name, ASTContext &In) {
+  return Parent ? Parent->lookup(&In.Idents.get(Name)).find_first<T>()
+                : nullptr;
+}
+
 /// Lists the fields of a frame and of the machine in it as one table.
 class FrameReader {
 public:
@@ -165,12 +171,16 @@ private:
                               .getQuantity());
     }
     for (const FieldDecl *Field : Class.fields()) {
-      uint64_t Offset =
-          Start + Context.getFieldOffset(Field) / Context.getCharWidth();
+      uint64_t Offset = Start + offsetOf(*Field);
       const CXXRecordDecl *Inner =
           contentsOf(Field->getType())->getAsCXXRecordDecl();
-      if (Inner && (Inner == &Machine || Inner->getParent() == &Class ||
-                    (Field->getName() == "head" && !Machine.Encloses(&Class))))
+      if (const Slot *Planned = Slots.lookup(Field->getName());
+          Planned && Planned->Await && !Planned->Element &&
+          Machine.Encloses(&Class))
+        readAwait(*Planned, Field->getType()->getAsCXXRecordDecl(), Offset);
+      else if (Inner &&
+               (Inner == &Machine || Inner->getParent() == &Class ||
+                (Field->getName() == "head" && !Machine.Encloses(&Class))))
         read(*Inner, Offset);
       else if (CharUnits Size = Context.getTypeSizeInChars(Field->getType());
                !Size.isZero())
@@ -178,13 +188,67 @@ private:
     }
   }
 
+  /// Lists the parts of an await's field. The last is the awaiter.
+  void readAwait(const Slot &Planned, const CXXRecordDecl *Class,
+                 uint64_t Start) {
+    size_t First = Result.Fields.size();
+    readParts(Planned, *Class, Start);
+    if (Result.Fields.size() == First)
+      return;
+    FieldReport &Last = Result.Fields[Result.Fields.size() - 1 -
+                                      (Result.Fields.back().Role == "callee")];
+    Last.Name = Planned.Name;
+    Last.Role = "awaiter";
+  }
+
+  // Each class of the chain has one base, which begins where it does.
+  void readParts(const Slot &Planned, const CXXRecordDecl &Class,
+                 uint64_t Start) {
+    for (const CXXBaseSpecifier &Each : Class.bases())
+      readParts(Planned, *Each.getType()->getAsCXXRecordDecl(), Start);
+    for (const FieldDecl *Field : Class.fields()) {
+      const CXXRecordDecl *Part = Field->getType()->getAsCXXRecordDecl();
+      if (!Part)
+        continue;
+      uint64_t Offset = Start + offsetOf(*Field);
+      auto Add = [&](const Twine &Name, QualType Type, uint64_t At) {
+        Result.Fields.push_back(
+            {(Planned.Name + "." + Name).str(), nameOf(Type), "temporary", At,
+             uint64_t(Context.getTypeSizeInChars(Type).getQuantity())});
+        describe(Result.Fields.back(), Planned, Type);
+      };
+      const auto *Child =
+          member<FieldDecl>(Part, "child", Class.getASTContext());
+      Add(Field->getName() == "result" ? "awaitable" : Field->getName(),
+          Child ? Part->bases_begin()->getType() : Field->getType(), Offset);
+      if (Child)
+        Add("child", Child->getType(), Offset + offsetOf(*Child));
+    }
+  }
+
+  uint64_t offsetOf(const FieldDecl &Field) const {
+    return Context.getFieldOffset(&Field) / Context.getCharWidth();
+  }
+
+  std::string nameOf(QualType Type) const {
+    return withStringAlias(contentsOf(Type).getAsString(policyFor(Context)));
+  }
+
+  /// Adds what the plan knows of a field.
+  void describe(FieldReport &Field, const Slot &Planned, QualType Type) const {
+    if (std::optional<unsigned> Callee = calleeIn(Type)) {
+      Field.Role = "callee";
+      Field.Type = "frame of " + Functions[*Callee].Name;
+    }
+    if (Planned.Is != Slot::Role::Parameter)
+      std::tie(Field.FirstState, Field.LastState) =
+          std::pair(Planned.Spans.First, Planned.Spans.Last);
+  }
+
   void add(const FieldDecl &Field, uint64_t Offset, uint64_t Size) {
     StringRef Name = Field.getName();
     FieldReport &Added = Result.Fields.emplace_back(FieldReport{
-        Name.str(),
-        withStringAlias(
-            contentsOf(Field.getType()).getAsString(policyFor(Context))),
-        "control", Offset, Size});
+        Name.str(), nameOf(Field.getType()), "control", Offset, Size});
     if (!Machine.Encloses(Field.getParent())) {
       Added.Role = llvm::StringSwitch<StringRef>(Name)
                        .Case("promise", "promise")
@@ -196,13 +260,7 @@ private:
         Added.Type.clear();
     } else if (const Slot *Planned = Slots.lookup(Name)) {
       Added.Role = roleOf(*Planned);
-      if (std::optional<unsigned> Callee = calleeIn(Field.getType())) {
-        Added.Role = "callee";
-        Added.Type = "frame of " + Functions[*Callee].Name;
-      }
-      if (Planned->Is != Slot::Role::Parameter)
-        std::tie(Added.FirstState, Added.LastState) =
-            std::pair(Planned->Spans.First, Planned->Spans.Last);
+      describe(Added, *Planned, Field.getType());
     } else if (Name == "arguments") {
       Added.Role = "parameter";
     }
@@ -213,12 +271,6 @@ private:
   ArrayRef<FunctionReport> Functions;
   llvm::StringMap<const Slot *> Slots;
 };
-
-template <class T>
-const T *member(const DeclContext *Parent, StringRef Name, ASTContext &In) {
-  return Parent ? Parent->lookup(&In.Idents.get(Name)).find_first<T>()
-                : nullptr;
-}
 
 } // namespace
 

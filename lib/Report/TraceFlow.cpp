@@ -29,21 +29,6 @@ namespace {
 
 using Kind = Flow::Node::Kind;
 
-/// Whether `S` itself may throw, whatever its parts do.
-bool mayThrow(const Stmt *S) {
-  if (const auto *Await = dyn_cast<CoroutineSuspendExpr>(S))
-    return !Await->getResumeExpr() ||
-           findPart(Await->getReadyExpr(), mayThrow) ||
-           findPart(Await->getSuspendExpr(), mayThrow) ||
-           findPart(Await->getResumeExpr(), mayThrow);
-  if (const auto *Call = dyn_cast<CallExpr>(S))
-    return !isNothrow(Call->getDirectCallee());
-  if (const auto *Made = dyn_cast<CXXConstructExpr>(S))
-    return !isNothrow(Made->getConstructor());
-  return isa<CXXNewExpr, CXXThrowExpr, CXXDynamicCastExpr>(S) ||
-         (isa<Expr>(S) && cast<Expr>(S)->isTypeDependent());
-}
-
 bool neverReturns(const Stmt *S) {
   const auto *Call = dyn_cast<CallExpr>(S);
   return Call && Call->getDirectCallee() &&
@@ -289,7 +274,7 @@ private:
 
   void trace(const Stmt *S) {
     if (S && !effectsOf(S)) {
-      if (findPart(S, mayThrow))
+      if (findPart(S, mayThrowItself))
         throwFromHere();
       return;
     }
@@ -314,7 +299,7 @@ private:
     }
     if (isa<CXXThrowExpr>(S))
       enter(node(Kind::Throw, S->getSourceRange()));
-    if (mayThrow(S))
+    if (mayThrowItself(S))
       throwFromHere();
 
     if (isa<CXXThrowExpr>(S) || neverReturns(S))

@@ -116,6 +116,46 @@ bool isNothrow(const FunctionDecl *Callee) {
                    Type->isNothrow()));
 }
 
+/// Whether anyone may make the conversions to a base that `E` ends with.
+static bool convertsPublicly(const Expr *E) {
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
+  return !Cast ||
+         (llvm::all_of(Cast->path(),
+                       [](const CXXBaseSpecifier *Base) {
+                         return Base->getAccessSpecifier() == AS_public;
+                       }) &&
+          convertsPublicly(Cast->getSubExpr()));
+}
+
+bool meansTheSameAnywhere(const CallExpr &Call) {
+  const FunctionDecl *Called = Call.getDirectCallee();
+  if (!Called ||
+      (isa<CXXMethodDecl>(Called) && Called->getAccess() != AS_public))
+    return false;
+  if (const auto *Access = dyn_cast<MemberExpr>(Call.getCallee());
+      Access && Access->getFoundDecl().getAccess() != AS_public)
+    return false;
+  return llvm::all_of(Call.arguments(), [](const Expr *Each) {
+    return !Each->isDefaultArgument() && convertsPublicly(Each);
+  });
+}
+
+bool mayThrowItself(const Stmt *S) {
+  if (const auto *Await = dyn_cast<CoroutineSuspendExpr>(S))
+    return !Await->getResumeExpr() ||
+           findPart(Await->getReadyExpr(), mayThrowItself) ||
+           findPart(Await->getSuspendExpr(), mayThrowItself) ||
+           findPart(Await->getResumeExpr(), mayThrowItself);
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    return !isNothrow(Call->getDirectCallee());
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(S))
+    return !isNothrow(Made->getConstructor());
+  if (const auto *TypeId = dyn_cast<CXXTypeidExpr>(S))
+    return TypeId->isPotentiallyEvaluated();
+  return isa<CXXNewExpr, CXXDeleteExpr, CXXThrowExpr, CXXDynamicCastExpr>(S) ||
+         (isa<Expr>(S) && cast<Expr>(S)->isTypeDependent());
+}
+
 bool isSuspension(const Stmt *S) {
   return isa<CoroutineSuspendExpr, DependentCoawaitExpr>(S);
 }

@@ -29,6 +29,7 @@ struct Piece {
     Text,       ///< A name, a number, or the user's code from elsewhere.
     Source,     ///< The user's tokens in `Range`.
     Gap,        ///< The space and comments before the token `Range.Begin`.
+    Origin,     ///< What follows is from the line of the token `Range.Begin`.
     Storage,    ///< The slot itself: `m.x`.
     Place,      ///< The slot, as the argument of a placement new.
     AllStorage, ///< The slots of all the elements of a pack.
@@ -88,6 +89,10 @@ public:
   bool anyPiece(llvm::function_ref<bool(const Piece &)> Test) const;
   /// Whether one piece has all the user's tokens in `Range`.
   bool holds(TokenRange Range) const;
+  /// Whether any of the user's tokens in `Range` are in it.
+  bool overlaps(TokenRange Range) const;
+  /// Whether it refers to the storage or the value of `S`.
+  bool uses(const Slot &S) const;
   /// The expansions whose elements this mentions, but for `Current`.
   llvm::SmallVector<const Expansion *>
   expansionsOutside(const Expansion *Current) const;

@@ -8,6 +8,7 @@
 #define MOVENEXT_PLAN_SLOT_H
 
 #include "movenext/Plan/Code.h"
+#include <optional>
 
 namespace clang {
 class ValueDecl;
@@ -48,6 +49,26 @@ struct States {
   }
 };
 
+/// What an await's field holds besides its awaiter. The field makes the calls
+/// that the await implies.
+struct AwaitField {
+  /// What the promise is asked to do with the operand.
+  enum class Call : std::uint8_t { None, TransformIfAny, Yield };
+
+  Call Calls = Call::None;
+  /// The slots that lie within it, in the order of their construction.
+  std::vector<const Slot *> Temporaries = {};
+  const Slot *Operand = nullptr;
+  /// The operand may be a reference in some instantiation.
+  bool BoxesOperand = false;
+  /// With no `Operand`, the type of the reference that it is given.
+  Code Reference = {};
+  /// A callee's frame, to end instead of the operand that would only do that.
+  const Slot *Child = nullptr;
+  /// It ends all that it holds by itself, so its statement has no guard.
+  bool CleansUp = false;
+};
+
 /// A named value: a hoisted variable, or something spilled on the way.
 struct Slot {
   enum class Role : std::uint8_t {
@@ -77,6 +98,8 @@ struct Slot {
   const clang::ValueDecl *Declaration = nullptr;
   /// Where it arises, which decides what its type may mention.
   unsigned Token = 0;
+  /// The user's expression whose value it keeps, if it is no variable.
+  TokenRange Expression;
 
   Code Type;
   /// The type of a constant's storage, which must be assignable.
@@ -103,6 +126,10 @@ struct Slot {
   bool EndsPrivately = false;
   const Expansion *Element = nullptr;
 
+  std::optional<AwaitField> Await;
+  /// The await's field that it is a part of, if any.
+  Slot *Within = nullptr;
+
   std::string ChildId;
   /// A child's frame is destroyed out of line.
   bool EndsByCall = false;
@@ -118,6 +145,9 @@ struct Slot {
   }
   bool inFrame() const { return hasStorage() && !OnStack && !Spans.empty(); }
 };
+
+/// Gives an await's field the type that its parts call for.
+void retype(Slot &Field);
 
 } // namespace movenext
 

@@ -20,8 +20,6 @@ struct LocalDeclaration;
 
 /// One await or yield.
 struct Suspension {
-  /// What await_suspend returns.
-  enum class Result : std::uint8_t { Void, Bool, Handle, Dependent };
   enum class Strategy : std::uint8_t {
     Standard,  ///< The calls that [expr.await] lists.
     Call,      ///< Runs the awaited callee by a call, and waits if it suspends.
@@ -33,20 +31,25 @@ struct Suspension {
   unsigned State = 0;
   const clang::Expr *Expression = nullptr;
   TokenRange Range;
-  Result Returns = Result::Dependent;
   /// The awaiter as an lvalue, and ready for a member's name.
   Code Awaiter;
   Code AwaiterMember;
   /// await_ready gives something that must be made a bool.
   bool ConvertsReady = false;
-  /// Its calls must stand in the user's function, and not in a support header.
-  bool CallsInPlace = false;
+  /// What await_suspend returns, if its call must stand in the user's function
+  /// and not in a support header.
+  enum class Result : std::uint8_t { Void, Bool, Handle };
+  std::optional<Result> InPlace;
+  /// The await's field, if it has one.
+  const Slot *Field = nullptr;
 
   Strategy Runs = Strategy::Standard;
   /// The callee's frame, if this machine holds it, and whether the call runs a
   /// copy of the callee's body.
   const Slot *Child = nullptr;
   bool CopiesChild = false;
+
+  bool cleansUp() const { return Field && Field->Await->CleansUp; }
 };
 
 /// What a guard does for one construction when its scope is left.
@@ -72,12 +75,6 @@ struct Cleanup {
 /// scope has more than one where a name cannot be bound from its top, and
 /// after a label.
 struct Segment {
-  enum class GuardStyle : std::uint8_t {
-    Listed,  ///< It lists its slots, and is inlined.
-    Far,     ///< The same, but ends them out of line.
-    Indexed, ///< It has a switch, so that entering it costs nothing.
-  };
-
   std::vector<const Slot *> Variables;
   /// Further declarations, such as a structured binding.
   std::vector<Code> Declarations;
@@ -85,7 +82,9 @@ struct Segment {
   std::vector<Cleanup> Cleanups;
   /// The name of the guard that runs them.
   std::string Guard;
-  GuardStyle Style = GuardStyle::Listed;
+  /// The guard has a switch instead of a list, so that entering it costs
+  /// nothing.
+  bool IsIndexed = false;
 
   bool empty() const {
     return Variables.empty() && Declarations.empty() && Cleanups.empty();
@@ -105,6 +104,7 @@ struct Initializer {
     Deferred,  ///< Like Direct, but `Value` is not evaluated if it cannot move.
     Own,   ///< `Value` constructs an object elsewhere, and the slot owns it.
     Built, ///< Earlier steps have constructed each member.
+    Await, ///< An await's field. `Value` is its operand, unless that is a part.
   };
 
   Style Is;

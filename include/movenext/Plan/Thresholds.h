@@ -14,9 +14,12 @@ namespace movenext {
 /// Every size at which another shape of output is chosen. All the shapes mean
 /// the same, and --zero-thresholds has the tests run the rare ones.
 struct Thresholds {
-  /// A machine with more suspensions is written with fewer calls. GCC's time
-  /// grows with the number that it inlines, times that of the resume labels.
+  /// A machine with more suspensions does nothing at its top that only some of
+  /// them need, and is not copied into its callers.
   unsigned Suspensions = 100;
+  /// An await's field holds no more temporaries. <mn/lowered/await_parts.h>
+  /// has a name for each.
+  unsigned AwaitTemporaries = 6;
   /// A guard with more cleanups has a switch instead of a list.
   unsigned ListedCleanups = 8;
   /// Further references of a scope are not bound by name, since each such name
@@ -37,7 +40,7 @@ struct Thresholds {
   /// Slots that the optimiser moves to the stack share no storage there.
   std::uint64_t StackBytes = 2048;
 
-  static Thresholds zero() { return {0, 0, 0, 0, 0, 0, 0, 0, 0}; }
+  static Thresholds zero() { return {0, 0, 0, 0, 0, 0, 0, 0, 0, 0}; }
 };
 
 } // namespace movenext

@@ -21,6 +21,7 @@
 
 namespace clang {
 class ASTContext;
+class CallExpr;
 class CXXRecordDecl;
 class Expr;
 class FunctionDecl;
@@ -57,6 +58,13 @@ const clang::Stmt *findPart(const clang::Stmt *S,
 
 /// Whether no exception can leave a call of `Callee`, which may be null.
 bool isNothrow(const clang::FunctionDecl *Callee);
+
+/// Whether the support would make `Call` as the user's code does: it needs no
+/// special access, and has no default argument, which could tell where it is.
+bool meansTheSameAnywhere(const clang::CallExpr &Call);
+
+/// Whether `S` may throw, whatever its parts do.
+bool mayThrowItself(const clang::Stmt *S);
 
 /// Whether `S` is an await or a yield.
 bool isSuspension(const clang::Stmt *S);

@@ -7,7 +7,7 @@
 // Each lowered file asserts that this is the version that it was written for.
 #define MN_LOWERED_VERSION 3
 
-#include <mn/lowered/awaiter.h>
+#include <mn/lowered/awaited.h>
 #include <mn/lowered/children.h>
 #include <mn/lowered/expressions.h>
 #include <mn/lowered/features.h>

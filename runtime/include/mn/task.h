@@ -287,4 +287,11 @@ int run_main(Task<int> main);
 }  // namespace detail
 }  // namespace mn
 
+// The names that lowered code has for those.
+namespace mnx {
+using async_void = mn::detail::AsyncVoid;
+using main_task = mn::Task<int>;
+using mn::detail::run_main;
+}  // namespace mnx
+
 #endif  // MN_TASK_H

@@ -43,6 +43,9 @@ class Promise {
   /// Lowered code calls this, since `__builtin_FUNCTION` would name its lambda.
   void set_function_name(const char* name) noexcept { function_ = name; }
 
+  /// Lets lowered code pass the file and the line on from an await's field.
+  using takes_await_site = void;
+
   template <class Operand, std::enable_if_t<await_kind<Operand>() != AwaitKind::unknown, int> = 0>
   MN_FAST_PATH auto await_transform(Operand&& operand, const char* file = __builtin_FILE(),
                                     int line = __builtin_LINE(),

@@ -1,4 +1,4 @@
-// From an operand to its awaiter, where a template leaves open which steps apply [expr.await].
+// From an operand to its awaiter [expr.await].
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #ifndef MN_LOWERED_AWAITER_H
 #define MN_LOWERED_AWAITER_H
@@ -104,16 +104,6 @@ struct awaiting<Awaitable, Find,
   Awaitable awaitable;
   awaiter_type awaiter = mnx::call_operator<Find>(rank<2>(), static_cast<Awaitable&&>(awaitable));
 };
-
-// An await up to its suspension, for a long machine. On true, return. Inlined a thousand times, it
-// would double GCC's time.
-template <class Awaiter, class Promise, class State>
-__attribute__((__noinline__)) bool waits(step& run, Awaiter&& awaiter, Promise& promise,
-                                         State& state, unsigned next) {
-  if (awaiter.await_ready()) return false;
-  state = State(next);
-  return run.suspend(awaiter, promise);
-}
 
 }  // namespace mnx
 

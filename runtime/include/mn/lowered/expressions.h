@@ -11,6 +11,16 @@
 
 namespace mnx {
 
+// A probe may tell several types. In a discarded arm, each is `nothing`.
+template <class... Ts>
+struct types {};
+template <std::size_t I, class... Ts>
+type<nth_type<I, Ts...>> type_among(types<Ts...>);
+template <std::size_t I>
+type<nothing> type_among(type<nothing>);
+template <std::size_t I, class Probe>
+using probed_at = typename decltype(mnx::type_among<I>(std::declval<Probe&>()()))::is;
+
 // What must be kept when `Reference` is bound to an expression of type `Source`: the object or
 // reference that the expression gives, or else the temporary that it is converted to.
 template <class Reference, class Source, class Target = std::remove_reference_t<Reference>>

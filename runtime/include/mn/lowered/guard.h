@@ -17,7 +17,7 @@ class scope;
 template <>
 class scope<> {
  public:
-  MN_INLINE scope(const step& run) noexcept : made(0), run_(run) {}
+  MN_INLINE scope(const step& run, unsigned count) noexcept : made(count), run_(run) {}
   scope(const scope&) = delete;
 
   // Takes the new-expression, so that the count is right even if a temporary in it throws.
@@ -34,8 +34,8 @@ class scope<> {
 template <class Last, class... Earlier>
 class scope<Last, Earlier...> : public scope<Earlier...> {
  public:
-  MN_INLINE scope(const step& run, Last last, Earlier... earlier) noexcept
-      : scope<Earlier...>(run, earlier...), last_(last) {}
+  MN_INLINE scope(const step& run, unsigned count, Last last, Earlier... earlier) noexcept
+      : scope<Earlier...>(run, count, earlier...), last_(last) {}
   MN_INLINE ~scope() noexcept(noexcept(std::declval<Last&>().end()) &&
                               std::is_nothrow_destructible<scope<Earlier...>>::value) {
     if (!this->run_.suspended && this->made > sizeof...(Earlier)) last_.end();
@@ -53,47 +53,36 @@ class scope<Last, Earlier...> : public scope<Earlier...> {
   Last last_;
 };
 
-// The slots are listed in the order in which they end.
-template <class... Slots>
-MN_INLINE scope<Slots...> guard(const step& run, Slots&&... slots) noexcept {
-  return {run, slots...};
+// The slots are listed in the order in which they end. Each is alive from the state that is listed
+// for it, so a resumption knows how many have been made.
+template <unsigned... First, class... Slots>
+MN_INLINE scope<Slots...> guard_from(const step& run, Slots&&... slots) noexcept {
+  unsigned made = 0;
+  const unsigned each[] = {made += run.at >= First...};
+  static_cast<void>(each);
+  return {run, made, slots...};
 }
 
-// The same for a long machine, in which each way out of a scope is one call and no branch.
-template <class... Slots>
-class far_scope : public scope<> {
-  static constexpr bool quiet = std::is_nothrow_destructible<scope<Slots...>>::value;
-
- public:
-  MN_INLINE far_scope(const step& run, Slots&&... slots) noexcept
-      : scope<>(run), slots_(MN_FORWARD(slots)...) {}
-  MN_INLINE ~far_scope() noexcept(quiet) { leave(run_, made, slots_); }
-
-  MN_INLINE void end() { leave(run_, std::exchange(made, 0u), slots_); }
-
- private:
-  __attribute__((__noinline__)) static void leave(const step& run, unsigned count,
-                                                  pack<Slots...> slots) noexcept(quiet) {
-    slots.apply([&](Slots&... each) {
-      scope<Slots...> all(run, each...);
-      all.made = count;
-    });
+// How many of the sorted `states` are at most `state`.
+inline unsigned count_up_to(unsigned state, const unsigned* states, unsigned size) noexcept {
+  unsigned count = 0;
+  while (count < size) {
+    const unsigned middle = count + (size - count) / 2;
+    if (states[middle] <= state) {
+      count = middle + 1;
+    } else {
+      size = middle;
+    }
   }
-
-  pack<Slots...> slots_;
-};
-
-template <class... Slots>
-MN_INLINE far_scope<Slots...> far_guard(const step& run, Slots&&... slots) noexcept {
-  return {run, MN_FORWARD(slots)...};
+  return count;
 }
 
 // For a scope with many slots, whose guard must not cost more to enter: end_one(n) ends the n-th.
 template <class EndOne>
 class long_scope : public scope<> {
  public:
-  MN_INLINE long_scope(const step& run, EndOne end_one) noexcept
-      : scope<>(run), end_one_(end_one) {}
+  MN_INLINE long_scope(const step& run, unsigned count, EndOne end_one) noexcept
+      : scope<>(run, count), end_one_(end_one) {}
   MN_INLINE ~long_scope() noexcept(false) {
     if (!run_.suspended) unwind(end_one_, made);
   }
@@ -115,9 +104,11 @@ class long_scope : public scope<> {
   EndOne end_one_;
 };
 
-template <class EndOne>
-MN_INLINE long_scope<EndOne> long_guard(const step& run, EndOne end_one) noexcept {
-  return {run, end_one};
+// Here the states are listed in the order in which the slots are made.
+template <unsigned... First, class EndOne>
+MN_INLINE long_scope<EndOne> long_guard_from(const step& run, EndOne end_one) noexcept {
+  static constexpr unsigned first[] = {First...};
+  return {run, mnx::count_up_to(run.at, first, sizeof...(First)), end_one};
 }
 
 }  // namespace mnx

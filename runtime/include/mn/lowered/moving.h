@@ -11,6 +11,7 @@
 #define MN_LOWERED_MOVING_H
 #pragma GCC system_header
 
+#include <mn/lowered/awaited.h>
 #include <mn/lowered/start.h>
 
 namespace mnx {
@@ -27,6 +28,15 @@ struct first_step : step {
   void (*end)(void* awaiter) = nullptr;
 };
 
+template <class Awaiter>
+void end_awaiter(Awaiter* awaiter) {
+  awaiter->~Awaiter();
+}
+template <class... Ts>
+void end_awaiter(await_field<Ts...>* field) {
+  field->end();
+}
+
 // Stands for step::suspend in a machine that may be on the stack.
 template <class Awaiter, class Promise>
 MN_INLINE bool suspend_after_moving(step& current, Awaiter& awaiter, Promise& promise) {
@@ -36,7 +46,7 @@ MN_INLINE bool suspend_after_moving(step& current, Awaiter& awaiter, Promise& pr
   first.suspend_on = [](void* moved, void* owner) {
     return step{}.suspend(*static_cast<Awaiter*>(moved), *static_cast<Promise*>(owner));
   };
-  first.end = [](void* moved) { static_cast<Awaiter*>(moved)->~Awaiter(); };
+  first.end = [](void* moved) { mnx::end_awaiter(static_cast<Awaiter*>(moved)); };
   return current.suspended = true;
 }
 
