@@ -4,11 +4,17 @@ movenext_add_library(movenextAnalysis
   Facts.cpp
   Limits.cpp
   Objects.cpp
+  Obstacles.cpp
   Pointers.cpp
+  PointsTo.cpp
+  PointsToCalls.cpp
+  Reach.cpp
   Survey.cpp
   Syntax.cpp
   Temporaries.cpp
   Tokens.cpp
   Traits.cpp
+  ValueUses.cpp
+  Values.cpp
   DEPENDS movenextFrontend movenextPlan
   )

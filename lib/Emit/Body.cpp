@@ -161,7 +161,27 @@ private:
     return Point.ConvertsReady ? "static_cast<bool>(" + Call + ")" : Call;
   }
 
+  void suspendValue(const Step &S) {
+    const Suspension &Point = *S.as<step::Await>()->Point;
+    const std::string &Run = Planned.StepName;
+    std::string Notes =
+        Planned.MachineName + ".state = " + std::to_string(Point.State) + ";";
+    Out.setOrigin(Source.line(Point.Range.Begin));
+    if (Point.Runs == Suspension::Strategy::Pause) {
+      Out.add(Notes);
+      Out.add("return " + Run + ".suspend();");
+      Out.label(labelOf(S) + ":");
+      return Out.add("if (!" + Run + ".resume()) return;");
+    }
+    Out.label(labelOf(S) + ":");
+    Out.add("if (" + Planned.Promise->Name + ".waits_for(" +
+            Render.render(Point.Awaiter, Fidelity::Flat) + ", " + Run +
+            ")) { " + Notes + " return; }");
+  }
+
   void suspend(const Step &S) {
+    if (Planned.AsValue)
+      return suspendValue(S);
     const Suspension &Point = *S.as<step::Await>()->Point;
     if (Point.Runs == Suspension::Strategy::Complete)
       return Out.add("if (!" + isReady(Point) + ") " +

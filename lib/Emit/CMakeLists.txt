@@ -3,6 +3,7 @@ movenext_add_library(movenextEmit
   Directives.cpp
   Edit.cpp
   Emit.cpp
+  FieldList.cpp
   FileEdits.cpp
   Fingerprints.cpp
   Fragment.cpp

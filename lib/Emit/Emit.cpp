@@ -34,8 +34,9 @@ static std::vector<unsigned> respellOperators(const ParsedUnit &Unit,
     // The runtime spells the name for each compiler by itself.
     if (SourceLocation At = Stream.location(Token);
         At.isMacroID() &&
-        Lexer::getImmediateMacroName(At, SM, Unit.Context.getLangOpts()) ==
-            "MN_CO_AWAIT")
+        llvm::is_contained(
+            {"MN_CO_AWAIT", "MN_OPERATOR_CO_AWAIT"},
+            Lexer::getImmediateMacroName(At, SM, Unit.Context.getLangOpts())))
       continue;
     Users.push_back(Token);
     auto [File, Begin] =

@@ -6,6 +6,7 @@
 
 #include "Machine.h"
 #include "Body.h"
+#include "FieldList.h"
 #include "movenext/Plan/Forms.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -87,6 +88,14 @@ public:
         ";");
     if (Planned.ResetsPacking)
       Add("MN_PRAGMA(pack(pop))");
+    if (Planned.AsValue) {
+      ListType = Identifiers.fresh("fields");
+      Add(Fragment::line(Line) + "struct " + ListType + " " +
+          block([&](Lines &To) {
+            writeFieldList(Planned, Machine, Types, Identifiers, To);
+          }) +
+          ";");
+    }
     Add(Fragment::line(Line) + "auto " + MoveNext + " = " +
         lambdaHead(Machine) + " " + Steps + ";");
     for (const auto &[Name, Value] : Planned.Macros)
@@ -119,16 +128,24 @@ private:
     return Block.take();
   }
 
+  Fragment declaredType(const Slot &Parameter) {
+    return Parameter.IsCapture ? Types.ahead(Parameter.Type)
+                               : "decltype(" + Parameter.Variable + ")";
+  }
+
   Fragment parameterTypes() {
     SmallVector<Fragment> List;
     for (const Slot *Each : Planned.Parameters)
-      List.push_back(Each->IsPack ? "decltype(" + Each->Variable + ")..."
+      List.push_back(Each->IsPack ? declaredType(*Each) + "..."
                                   : Types.type(*Each));
     return commaSeparated(List);
   }
 
   Fragment promiseType() {
     Fragment Arguments = Types.ahead(Planned.Result);
+    if (Planned.AsValue)
+      return "using " + Planned.PromiseType + " = mnx::value_promise_for<" +
+             Arguments + ">;";
     if (!Planned.ObjectType.empty())
       Arguments += ", " + Types.ahead(Planned.ObjectType);
     if (!Planned.Parameters.empty())
@@ -168,8 +185,9 @@ private:
     for (const Field &Each : Laid.Fields) {
       if (Each.Slots.size() > 1) {
         To.open("union");
-        To.trail(Planned.Tuned ? "  // Never alive together."
-                               : "  // One await at a time.");
+        To.trail(Planned.Tuned || Planned.AsValue
+                     ? "  // Never alive together."
+                     : "  // One await at a time.");
       }
       for (const Slot *Member : Each.Slots) {
         To.add(Types.storageDeclaration(*Member));
@@ -190,12 +208,15 @@ private:
                     Planned.Promise->Name + ", mnx::step& " + Planned.StepName;
     if (Planned.HasPack)
       for (const Slot *Each : Planned.Parameters)
-        Head += ", decltype(" + Each->Variable + ")&&" +
+        Head += ", " + declaredType(*Each) + "&&" +
                 (Each->IsPack ? "... " : " ") + Each->Variable;
     Head += ")";
+    if (Planned.AsValue && Planned.AsValue->ChangesClosure)
+      return Head + " mutable";
     for (const Code &Each : Planned.Attributes)
       Head += " __attribute__((" + Types.ahead(Each) + "))";
-    if (Planned.Tuned && Planned.Tuned->InlinesMoveNext &&
+    if ((Planned.AsValue ? Planned.AsValue->InlinesMoveNext
+                         : Planned.Tuned && Planned.Tuned->InlinesMoveNext) &&
         Planned.Attributes.empty())
       Head += " MN_INLINE_LAMBDA";
     return Head;
@@ -240,6 +261,12 @@ private:
   }
 
   Fragment start(const std::string &Machine, const std::string &MoveNext) {
+    if (Planned.AsValue)
+      return Types.ahead(form::Return(
+          "mnx::start_value<" + Planned.PromiseType + ", " + Machine + ", " +
+          ListType + ">(" +
+          commaSeparated({Code(MoveNext), commaSeparated(Planned.Arguments)}) +
+          ")"));
     std::vector<Code> Arguments = {form::StringLiteral(Planned.QualifiedName),
                                    MoveNext};
     if (!Planned.Object.empty())
@@ -262,7 +289,7 @@ private:
   bool Shared;
   Names Identifiers;
   std::string Unit;
-  std::string PackType;
+  std::string PackType, ListType;
   Prologue Types;
   Lines Out;
 };

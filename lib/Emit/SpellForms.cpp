@@ -204,6 +204,16 @@ static StringRef patternOf(Form Is) {
   case Form::PromiseMaker:      return "  static void make(void* mn_at$1) { ::new (mn_at) $0$2; }\n";
   case Form::LValueParameter:   return "std::remove_reference_t<$0>& $1";
 
+  case Form::Auto:              return "auto";
+  case Form::PolledType:        return "mnx::polled<$0>";
+  case Form::PolledByNameType:  return "mnx::polled_by_name<$0>";
+  case Form::AwaiterAt:         return "$0at($1)";
+  case Form::LoopBegin:         return "mnx::loop_begin($0)";
+  case Form::LoopEnd:           return "mnx::loop_end($0)";
+  case Form::PositionIn:        return "mnx::position($0, $1)";
+  case Form::HasOtherShape:     return "mnx::shape_of<$0> != $1";
+  case Form::AsParsed:          return "mnx::as_parsed<$0, static_cast<bool>($1)>::value";
+
   case Form::StringLiteral:     return "\"$0\"";
   case Form::CallInChild:       return "$0function($1)";
   case Form::LocalRange:        return "mnx::local<$0, $1, $2>::function($3)";

@@ -159,7 +159,8 @@ static Code headOf(const step::If &S, size_t Body) {
 }
 
 static Code headOf(const step::RangeFor &S) {
-  Code Position(Piece::Value, *S.Iterator);
+  Code Position =
+      S.Position.empty() ? Code(Piece::Value, *S.Iterator) : S.Position;
   Code Increment = "++" + Position;
   if (!S.Finder.empty())
     Increment = "mnx::increment<" + Code(toStringRef(S.IsSure)) + ">(" +

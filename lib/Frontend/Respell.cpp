@@ -270,6 +270,32 @@ bool checkNesting(ArrayRef<Token> Tokens, Preprocessor &PP) {
   return true;
 }
 
+/// The parse gives a machine another size and other traits than it will have,
+/// so the user's compiler alone judges the assertions of a unit with machines.
+///
+///     static_assert(true ? true : sizeof guard <= 48, "");
+std::vector<Token> withoutAssertions(ArrayRef<Token> Tokens, Preprocessor &PP) {
+  std::vector<Token> Out;
+  Out.reserve(Tokens.size());
+  const SourceManager &SM = PP.getSourceManager();
+  for (const Token &Tok : Tokens) {
+    bool Opens = Tok.is(tok::l_paren) && !Out.empty() &&
+                 Out.back().is(tok::kw_static_assert) &&
+                 !SM.isInSystemHeader(SM.getExpansionLoc(Tok.getLocation()));
+    Out.push_back(Tok);
+    if (!Opens)
+      continue;
+    for (tok::TokenKind Kind :
+         {tok::kw_true, tok::question, tok::kw_true, tok::colon}) {
+      Out.push_back(Tok);
+      Out.back().setKind(Kind);
+      if (Kind == tok::kw_true)
+        Out.back().setIdentifierInfo(PP.getIdentifierInfo("true"));
+    }
+  }
+  return Out;
+}
+
 } // namespace
 
 std::vector<Token> respell(std::vector<Token> Tokens, ParsedUnit &Unit) {
@@ -283,15 +309,19 @@ std::vector<Token> respell(std::vector<Token> Tokens, ParsedUnit &Unit) {
     else if (!Tok.isAnnotation())
       Unit.Tokens.push_back(Tok);
   }
+  auto Finish = [&](std::vector<Token> Respelled) {
+    return PP.isMacroDefined("MN_MACHINE_H") ? withoutAssertions(Respelled, PP)
+                                             : std::move(Respelled);
+  };
   if (Markers.empty() || !checkNesting(Tokens, PP))
-    return Tokens;
+    return Finish(std::move(Tokens));
 
   TokenSyntax Syntax(Tokens);
   AsyncFunctions Functions =
       findAsyncFunctions(Syntax, Markers, PP.getDiagnostics());
   for (auto [Body, Kind] : Functions)
     Unit.AnnotatedBodies[Tokens[Body].getLocation()] = Kind;
-  return Respeller(Syntax, Functions, PP).run();
+  return Finish(Respeller(Syntax, Functions, PP).run());
 }
 
 } // namespace movenext

@@ -92,7 +92,8 @@ Layout fieldsOf(const Coroutine &Planned, Packing Wanted) {
 
 void layOut(Coroutine &Planned) {
   Planned.Laid =
-      fieldsOf(Planned, Planned.Tuned ? Packing::Compact : Packing::Readable);
+      fieldsOf(Planned, Planned.Tuned || Planned.AsValue ? Packing::Compact
+                                                         : Packing::Readable);
   for (Segment &Each : Planned.Segments)
     Each.IsIndexed = Each.Cleanups.size() > Planned.Limits.ListedCleanups;
 }

@@ -265,7 +265,7 @@ std::vector<Code> Awaits::operatorScopes(const Node &N) {
 Awaits::Transforms Awaits::transformsOf(const Node &N) const {
   if (N.Is == Kind::Yield || N.Transform)
     return Transforms::Always;
-  if (!promiseIsDependent())
+  if (!promiseIsDependent() || Result.AsValue)
     return Transforms::Never;
   ArrayRef<Evaluation> All = evaluationsOf(N);
   size_t Count =
@@ -294,7 +294,8 @@ bool Awaits::isPinnedAwaiter(const Node &N) const {
          });
 }
 
-void Awaits::lowerOpen(const Node &N, Suspension &Point) {
+/// The awaitable, for a field that finds its awaiter by itself.
+Code Awaits::openOperand(const Node &N) {
   unsigned Token = N.Range.Begin;
   Code Value;
   switch (transformsOf(N)) {
@@ -329,9 +330,13 @@ void Awaits::lowerOpen(const Node &N, Suspension &Point) {
         return E.Of->Operator && callsPrivate(E.Of->Operator);
       }))
     Value = form::MemberOperator(Temporaries.saveValue(Value, Token));
+  return Value;
+}
 
-  Slot &S =
-      Temporaries.newSlot(Slot::Role::Awaiter, Token, Temporaries.current());
+void Awaits::lowerOpen(const Node &N, Suspension &Point) {
+  Code Value = openOperand(N);
+  Slot &S = Temporaries.newSlot(Slot::Role::Awaiter, N.Range.Begin,
+                                Temporaries.current());
   if (isPinnedAwaiter(N)) {
     S.Type = form::TypeAndCategory(Value);
     Build.construct(S, {Initializer::Style::Direct, Value},
@@ -349,6 +354,8 @@ void Awaits::lowerOpen(const Node &N, Suspension &Point) {
 }
 
 Code Awaits::lower(const Node &N) {
+  if (Result.AsValue)
+    return lowerInValue(N);
   ArrayRef<Evaluation> All = evaluationsOf(N);
   Transforms Transform = transformsOf(N);
   bool HasField = canHaveField(N);

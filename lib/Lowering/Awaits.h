@@ -36,11 +36,14 @@ private:
   void lowerInField(const Node &N, Suspension &Point);
 
   void lowerKnown(const Node &N, const Node &Shape, Suspension &Point);
+  Code openOperand(const Node &N);
   void lowerOpen(const Node &N, Suspension &Point);
   bool needsFinder(const Node &N) const;
   bool isPinnedAwaiter(const Node &N) const;
   Code operatorFinder(const Node &N);
   std::vector<Code> operatorScopes(const Node &N);
+
+  Code lowerInValue(const Node &N);
 
   bool AssertedNoTransform = false;
 };

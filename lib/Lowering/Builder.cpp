@@ -135,6 +135,8 @@ void Builder::construct(Slot &S, Initializer From, Scope &Owner,
   if (From.namesType())
     Result.NamedTypes.push_back(&S);
   step::Construct Made{&S, std::move(From)};
+  // A copy of a value must know whether a branch has filled the slot.
+  NeedsCleanup |= Result.AsValue && Forked.Before && !S.IsReference;
   if (!NeedsCleanup)
     return add(std::move(Made));
 

@@ -35,6 +35,9 @@ movenext_add_library(movenextLowering
   Subject.cpp
   TemporarySlots.cpp
   Unwritten.cpp
+  ValueAwaits.cpp
+  ValueCopies.cpp
+  ValueMachines.cpp
   Variables.cpp
   DEPENDS movenextAnalysis movenextPlan movenextWalk
   )

@@ -20,6 +20,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Statements.h"
+#include "movenext/Analysis/Values.h"
 #include "clang/Basic/CharInfo.h"
 
 using namespace clang;
@@ -169,6 +170,19 @@ Code Loops::lowerRange(const CXXForRangeStmt &For, Scope &In) {
   return {Piece::Value, *Range};
 }
 
+/// Whether a value's loop may be over a sequence, and can name that again in
+/// place of keeping an iterator.
+bool Loops::namesRangeAgain(const CXXForRangeStmt &For) {
+  const Node &Range = tree(For.getRangeInit());
+  StringRef Name = Stream.word(Range.Range.Begin);
+  bool MayBeHidden =
+      isa<DeclRefExpr>(Range.Written) &&
+      (Result.Identifiers.occursIn(Name, Stream.ofStatement(For.getBody())) ||
+       Stream.word(Stream.at(For.getLoopVariable()->getLocation())) == Name);
+  return Result.AsValue && !MayBeHidden &&
+         (!For.getBeginStmt() || isSequence(Range.Written->getType()));
+}
+
 /// `Declaration` is null in a template.
 Slot &Loops::lowerIterator(const DeclStmt *Declaration, const Code &Range,
                            bool IsEnd, const CXXForRangeStmt &For, Scope &In) {
@@ -178,6 +192,10 @@ Slot &Loops::lowerIterator(const DeclStmt *Declaration, const Code &Range,
   if (Variable &&
       isa<CXXMemberCallExpr>(parse(Variable->getInit(), Stream).Written))
     Value = IsEnd ? form::MemberEnd(Range) : form::MemberBegin(Range);
+  if (namesRangeAgain(For)) {
+    Variable = nullptr;
+    Value = IsEnd ? form::LoopEnd(Range) : form::LoopBegin(Range);
+  }
   Slot &S = Build.slot(Slot::Role::Control,
                        nameAfterVariable(For, IsEnd ? "end" : "it"),
                        Stream.at(For.getColonLoc()));
@@ -215,18 +233,25 @@ void Loops::lower(const CXXForRangeStmt &For) {
     Code Whole = lowerRange(For, In);
     Slot &Iterator = lowerIterator(For.getBeginStmt(), Whole, false, For, In);
     Slot &End = lowerIterator(For.getEndStmt(), Whole, true, For, In);
+    step::RangeFor Loop{Colon, &Iterator, &End};
+    Code Position(Piece::Value, Iterator);
+    if (namesRangeAgain(For)) {
+      Lowered.NamedAgain.insert(Colon);
+      Loop.Position = Position = form::PositionIn(Whole, Position);
+      if (For.getBeginStmt())
+        Iterator.Size = Iterator.Alignment = End.Size = End.Alignment = 1;
+    }
 
     Steps Each = Build.collect([&] {
       // The range's own suspensions are none of the variable's business.
       Inner.inScope(
           Stream.ofStatement(For.getBody()), false, [&](Scope &Round) {
             Automatic.lower(declarator(*For.getLoopVariable(), Begin, Stream),
-                            Round,
-                            form::Dereference(Code(Piece::Value, Iterator)));
+                            Round, form::Dereference(Position));
             Inner.lowerInside(For.getBody(), Round);
           });
     });
-    Build.nest(step::RangeFor{Colon, &Iterator, &End}, std::move(Each));
+    Build.nest(std::move(Loop), std::move(Each));
   });
 }
 

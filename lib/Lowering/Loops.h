@@ -35,6 +35,7 @@ private:
                                 llvm::StringRef Ending);
   bool extendsAll(const Node &Range) const;
   Code lowerRange(const clang::CXXForRangeStmt &For, Scope &In);
+  bool namesRangeAgain(const clang::CXXForRangeStmt &For);
   Slot &lowerIterator(const clang::DeclStmt *Declaration, const Code &Range,
                       bool IsEnd, const clang::CXXForRangeStmt &For, Scope &In);
 

@@ -14,6 +14,7 @@
 #include "Signature.h"
 #include "SlotNames.h"
 #include "Statements.h"
+#include "ValueMachines.h"
 #include "movenext/Analysis/Limits.h"
 #include "movenext/Frontend/CrashReport.h"
 
@@ -37,13 +38,16 @@ static void lowerOne(Subject &Lowered) {
     Head.lowerParameters();
     bindOwnCaptures(Lowered, Hoisted, In);
     Types.findKnownTypes();
+    copyCaptures(Lowered, Hoisted);
   });
   lowerImpliedCalls(Lowered, Implicit);
   rewriteCallerNames(Lowered, Implicit);
   shareRemainingStatics(Lowered, Hoisted);
   rewriteOpenMPLoops(Lowered);
   rewriteCopiedCode(Lowered, Hoisted, Exits);
+  checkBranchesOnValues(Lowered);
   nameSlots(Lowered.Result);
+  describeValue(Lowered);
   auto Suspends = [&](TokenRange Range) {
     return Lowered.Found.suspendsIn(Range);
   };
@@ -53,7 +57,7 @@ static void lowerOne(Subject &Lowered) {
 
 bool lowerCoroutines(const ParsedUnit &Unit, Program &Into) {
   std::vector<WrittenCoroutine> Found = discoverCoroutines(Unit.Context);
-  if (!checkLimits(Found))
+  if (!checkLimits(Found) || !rewriteValueTypes(Unit, Into))
     return false;
   for (const WrittenCoroutine &Written : Found) {
     CrashReport Site(Unit.Context.getSourceManager(),

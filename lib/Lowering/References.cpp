@@ -19,6 +19,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "References.h"
+#include "movenext/Analysis/Values.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -195,7 +196,7 @@ Code References::lower(const Declarator &D, const Node *Init, Code Value,
 static bool callsUsersGet(const DecompositionDecl &Declaration) {
   const CXXRecordDecl *Class =
       Declaration.getType().getNonReferenceType()->getAsCXXRecordDecl();
-  return Class && !Class->isInStdNamespace() &&
+  return Class && !Class->isInStdNamespace() && !isInRuntime(*Class) &&
          llvm::any_of(Declaration.bindings(), [](const BindingDecl *Each) {
            return Each->getHoldingVar();
          });

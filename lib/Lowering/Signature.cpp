@@ -6,6 +6,7 @@
 
 #include "Signature.h"
 #include "Awaits.h"
+#include "ValueMachines.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -98,7 +99,7 @@ void Signature::checkClosureIsUnused() {
 void Signature::lowerObject() {
   const auto *Method = dyn_cast<CXXMethodDecl>(Result.Function);
   if (!Method || !Method->isImplicitObjectMemberFunction() ||
-      Lowered.Wrapper != Annotation::Plain)
+      Lowered.Wrapper != Annotation::Plain || Result.AsValue)
     return;
   if (!Method->getParent()->isLambda()) {
     Result.Object = form::ThisObject();
@@ -178,6 +179,9 @@ void Signature::lowerParameters() {
   ArrayRef<ParmVarDecl *> All = Result.Function->parameters();
   Result.HasPack =
       llvm::any_of(All, [](auto *Each) { return Each->isParameterPack(); });
+  if (Result.AsValue && isLambdaCallOperator(Result.Function))
+    for (const ValueDecl *Each : copiedCaptures(Lowered))
+      Result.HasPack |= Each->isParameterPack();
   for (const ParmVarDecl *Each : All)
     lowerParameter(*Each);
 }
@@ -196,6 +200,13 @@ Code Signature::resultType() const {
   if (Hidden)
     if (std::optional<Code> Name = Spell.portableType(F.getReturnType()))
       return *Name;
+  // As one range, it would be rewritten to `auto` here too.
+  if (Result.AsValue)
+    return Written.End == Written.Begin + 1
+               ? Code(Stream.word(Written.Begin))
+               : Code(TokenRange::at(Written.Begin)) +
+                     Code::gap(Written.Begin + 1) +
+                     TokenRange{Written.Begin + 1, Written.End};
   // Clang's range for a type leaves out the qualifiers at either end.
   while (Stream[Written.Begin - 1].isOneOf(tok::kw_const, tok::kw_volatile))
     --Written.Begin;
@@ -245,7 +256,8 @@ void Signature::lowerResult() {
   }
   lowerObject();
   Result.PromiseMayTakeParameters =
-      promiseIsDependent() || promiseMayTakeParameters(Pattern);
+      !Result.AsValue &&
+      (promiseIsDependent() || promiseMayTakeParameters(Pattern));
 
   Result.MayTransfer = Result.Instantiations.empty();
   for (const FunctionDecl *Each : Result.Instantiations)

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spelling.h"
+#include "movenext/Analysis/Values.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
@@ -305,7 +306,7 @@ std::optional<Code> Speller::unqualified(const Type *T, bool Portable) const {
 }
 
 std::optional<Code> Speller::type(QualType T, bool Portable) const {
-  if (T->isInstantiationDependentType())
+  if (T->isInstantiationDependentType() || involvesValue(T))
     return std::nullopt;
   std::optional<Code> Name = unqualified(T.getTypePtr(), Portable);
   if (!Name || !T.hasLocalQualifiers())

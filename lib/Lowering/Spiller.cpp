@@ -163,7 +163,9 @@ void Spiller::lowerExpressionStatement(const Expr *E) {
     Code Rest = Bare.Is == Kind::Fold && suspends(Bare)
                     ? Expansions.lowerFold(Bare, false, /*Discarded=*/true)
                     : lower(N, /*Early=*/false);
-    if (!Rest.empty())
+    if (!Rest.empty() &&
+        !(Rest.begin()->Node && Rest.begin() + 1 == Rest.end() &&
+          Rest.begin()->Node->Is == Form::VoidValue))
       Build.add(discarded(N, Rest, Query));
   });
 }

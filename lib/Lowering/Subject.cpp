@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Subject.h"
+#include "movenext/Analysis/Values.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -76,6 +77,11 @@ std::unique_ptr<Coroutine> emptyPlan(const WrittenCoroutine &Written,
     Result->InGenericLambda |=
         (isLambdaCallOperator(Scope) &&
          cast<CXXMethodDecl>(Scope)->getParent()->isGenericLambda());
+  if (isValue(Function.getDeclaredReturnType()) ||
+      llvm::any_of(Written.Instantiations, [](const FunctionDecl *Each) {
+        return isValue(Each->getDeclaredReturnType());
+      }))
+    Result->AsValue.emplace();
   Result->AllowsPragmas = !isInDefaultInitializer(Function);
   return Result;
 }

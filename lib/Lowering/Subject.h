@@ -48,6 +48,9 @@ struct Subject {
   /// The calls, and the converted operands, whose default arguments are
   /// written.
   std::set<TokenRange> WrittenOutCalls, WrittenOutConversions;
+  /// The keywords of the awaits, and the colons of the loops, that name their
+  /// operand again at each resumption.
+  std::set<unsigned> NamedAgain;
   /// The lines on which something has been refused.
   std::set<unsigned> RefusedLines;
   /// By the first token of the lambda.

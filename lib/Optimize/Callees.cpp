@@ -53,7 +53,13 @@ Callees::Callees(Program &Coroutines, const ParsedUnit &Unit,
     : Coroutines(Coroutines), Unit(Unit), Stream(*Coroutines.Stream),
       Enabled(Enabled) {
   for (const auto &Each : Coroutines.Coroutines) {
-    if (!staysPlain(Each->Body.Begin) && sharesStatic(*Each))
+    // A value's layout is a part of its type, which no option may change.
+    if (Each->AsValue)
+      Each->AsValue->InlinesMoveNext =
+          Enabled.has(Optimization::Inline) && !Each->isLong() &&
+          isCompiledAsUsual(*Each->Function, Unit, Stream) &&
+          !resistsInlining(*Each->Function);
+    if (!staysPlain(Each->Body.Begin) && (Each->AsValue || sharesStatic(*Each)))
       Plain.push_back(Each->Body);
     if (staysPlain(Each->Body.Begin))
       continue;

@@ -49,7 +49,7 @@ void Step::forEachCode(function_ref<void(const Code &)> Visit) const {
           [&](const step::Do &S) { Visit(S.Condition); },
           [&](const step::RangeFor &S) {
             Visit(Code(Piece::Value, *S.Iterator) + Code(Piece::Value, *S.End) +
-                  S.Finder);
+                  S.Finder + S.Position);
           },
           [&](const step::EachElement &S) {
             Visit({Piece::Storage, *S.Position});

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Calls.h"
+#include "movenext/Analysis/Values.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Builtins.h"
@@ -74,12 +75,24 @@ static bool mayVanish(const FunctionDecl &Callee) {
          (Callee.isInStdNamespace() && Callee.getNameAsString() == "get");
 }
 
+/// A value has another type than its stand-in, and awaits nothing to end a
+/// step.
+static bool vanishesWithValues(const FunctionDecl &Callee,
+                               const FunctionDecl &Caller) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Callee.getParent());
+  return involvesValue(&Callee) ||
+         (isValue(Caller.getReturnType()) &&
+          (isRuntime(&Callee, "next_step") ||
+           (Class && Class->getName().starts_with("suspend_"))));
+}
+
 std::vector<const Expr *> callsToKeep(const FunctionDecl &F) {
   const auto *Coroutine = dyn_cast<CoroutineBodyStmt>(F.getBody());
   std::vector<const Expr *> Result;
   forEachCall(Coroutine ? Coroutine->getBody() : F.getBody(),
               [&](const Expr &Call) {
-                if (isa<CallExpr>(Call) && !mayVanish(*calleeOf(Call)))
+                if (isa<CallExpr>(Call) && !mayVanish(*calleeOf(Call)) &&
+                    !vanishesWithValues(*calleeOf(Call), F))
                   Result.push_back(&Call);
               });
   return Result;

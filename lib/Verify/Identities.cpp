@@ -6,6 +6,7 @@
 
 #include "Identities.h"
 #include "Provenance.h"
+#include "movenext/Analysis/Values.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
@@ -100,6 +101,12 @@ void Identities::describe(ArrayRef<TemplateArgument> Arguments,
 }
 
 void Identities::describe(const NamedDecl &D, raw_ostream &OS) {
+  // Each function's own struct has one stand-in in the input.
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(&D);
+      Class && isPartOfValue(*Class)) {
+    OS << "value";
+    return;
+  }
   OS << of(writtenScope(D.getDeclContext())) << "::";
   DeclarationName Name = D.getDeclName();
   // The lowering may give a local class a name, or another one.

@@ -9,6 +9,7 @@
 #include "Provenance.h"
 #include "movenext/Analysis/Objects.h"
 #include "movenext/Analysis/Temporaries.h"
+#include "movenext/Analysis/Values.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -256,7 +257,7 @@ private:
         Found.Type = identify(cast<FunctionDecl>(Embedded)->getReturnType());
     }
     Found.Target = {Target, Ids.of(Target)};
-    if (isQuestion(E))
+    if (isQuestion(E) && !asksAboutValue(E))
       if (auto Value = E.getIntegerConstantExpr(Text.Unit.Context))
         Found.Value = Value->getLimitedValue();
     // A member of an anonymous union has an operand that its stand-in lacks.

@@ -9,6 +9,7 @@
 #include "Compare.h"
 #include "Provenance.h"
 #include "movenext/Analysis/Discover.h"
+#include "movenext/Analysis/Values.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
@@ -40,6 +41,17 @@ bool isInCoroutine(const DeclContext *Scope) {
   return Scope && (isCoroutine(Scope) || isInCoroutine(Scope->getParent()));
 }
 
+/// A machine that is a value has only a stand-in in the input.
+bool concernsValue(const Meaning &Old) {
+  auto Involves = [](QualType T) { return !T.isNull() && involvesValue(T); };
+  return Involves(Old.Type.Is) || involvesValue(Old.Target.Is) ||
+         involvesValue(Old.Consumer.Is) ||
+         isRuntime(Old.Target.Is, "next_step") ||
+         llvm::any_of(Old.Operands, [&](const Operand &Each) {
+           return Involves(Each.Type.Is);
+         });
+}
+
 class Checker {
 public:
   explicit Checker(const Provenance &Input)
@@ -51,6 +63,8 @@ public:
     if (!F.IsInOutput && !isCoroutine(F.Original))
       return;
     for (const auto &[At, Before] : F.Before) {
+      if (llvm::any_of(Before, concernsValue))
+        continue;
       SourceLocation Loc = Input.Stream.location(At.Token);
       auto After = F.After.find(At);
       if (After != F.After.end()) {

@@ -112,6 +112,28 @@ struct Layout {
   unsigned StateSize = 1;
 };
 
+/// For a function that gives its caller the machine itself.
+struct ValueType {
+  /// A slot that may need more than a copy of its bytes, and when it is whole.
+  struct Field {
+    const Slot *Of;
+    States Alive;
+  };
+  /// The names of what may point into the machine, or nothing if that is
+  /// outside it, and of what it may point at. It counts wherever all of `Tests`
+  /// hold.
+  struct Obstacle {
+    std::string Holder, Target;
+    std::vector<Code> Tests = {};
+  };
+
+  std::vector<Field> Listed;
+  std::vector<Obstacle> Obstacles;
+  /// The body may write to what move_next has captured.
+  bool ChangesClosure = false;
+  bool InlinesMoveNext = false;
+};
+
 struct Coroutine {
   /// What the function does with the object that starting the machine gives.
   enum class Launch : std::uint8_t { Return, Detach, RunAsMain };
@@ -161,6 +183,7 @@ struct Coroutine {
   /// A `#pragma pack` may be in force, and must not reach the fields.
   bool ResetsPacking = false;
 
+  std::optional<ValueType> AsValue;
   std::optional<Tuning> Tuned;
   std::optional<Layout> Laid;
 
@@ -188,7 +211,7 @@ struct Program {
   const Tokens *Stream;
   Thresholds Limits = {};
   std::vector<std::unique_ptr<Coroutine>> Coroutines = {};
-  /// What the optimiser changes anywhere in the unit.
+  /// What changes anywhere in the unit: return types, and optimised loops.
   std::deque<Rewrite> Rewrites = {};
 };
 

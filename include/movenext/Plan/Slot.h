@@ -113,6 +113,8 @@ struct Slot {
   std::uint64_t Alignment = 0;
 
   bool IsPack = false;
+  /// A parameter of the machine that is a capture of the lambda.
+  bool IsCapture = false;
   bool IsConst = false;
   /// Its type is written as a reference. An instantiation may make others one.
   bool IsReference = false;

@@ -25,6 +25,8 @@ struct Suspension {
     Call,      ///< Runs the awaited callee by a call, and waits if it suspends.
     Complete,  ///< The same, for one that cannot suspend. It has no state.
     MoveFrame, ///< Moves the frame from the stack to the heap first.
+    Poll,      ///< In a value: asks the awaiter again at each resumption.
+    Pause,     ///< In a value: ends the step, and has no awaiter.
   };
 
   /// From 1, in the order of the steps.
@@ -240,6 +242,8 @@ struct RangeFor {
   Code Finder = {};
   /// That need not be checked.
   bool IsSure = false;
+  /// What stands for the iterator, if not the slot itself.
+  Code Position = {};
 };
 /// The try block, and then one body for each handler.
 struct Try {

@@ -3,19 +3,13 @@
 #ifndef MN_DETAIL_AWAITERS_H
 #define MN_DETAIL_AWAITERS_H
 
+#include <mn/detail/co_await.h>
 #include <mn/detail/continuation.h>
 #include <mn/detail/step.h>
 
 #include <coroutine>
 #include <type_traits>
 #include <utility>
-
-// A compiler with no coroutines knows the operator by the name that lowered code gives it.
-#if defined(__movenext__) || !defined(MN_OPERATOR_CO_AWAIT)
-#define MN_CO_AWAIT operator co_await
-#else
-#define MN_CO_AWAIT MN_OPERATOR_CO_AWAIT
-#endif
 
 namespace mn::detail {
 

@@ -17,6 +17,13 @@
 #define MN_CORO_WRAPPER
 #endif
 
+// Marks a function that a GPU may call too.
+#ifdef __CUDACC__
+#define MN_DEVICE __host__ __device__
+#else
+#define MN_DEVICE
+#endif
+
 // For the one-line functions that a machine is made of: a compiler that gives up on inlining them
 // in a long move_next has to keep the step and the guards in memory.
 #ifdef __OPTIMIZE__

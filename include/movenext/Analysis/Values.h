@@ -1,0 +1,55 @@
+//===- Values.h - Functions that return their own struct --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The parse sees mn::Machine<T> and mn::Sequence<T> as ordinary coroutine
+/// types. In the output each such function has a type of its own, a *value*.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_ANALYSIS_VALUES_H
+#define MOVENEXT_ANALYSIS_VALUES_H
+
+#include "clang/AST/Type.h"
+#include <vector>
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace movenext {
+
+/// Whether `D` is declared in the namespace `mn` or `mnx`, however deep.
+bool isInRuntime(const clang::Decl &D);
+/// Whether `D` is `mn::Name`.
+bool isRuntime(const clang::NamedDecl *D, llvm::StringRef Name);
+
+/// Whether the unit has <mn/machine.h>.
+bool declaresValues(clang::ASTContext &Context);
+/// Whether `T` stands for some function's own struct.
+bool isValue(clang::QualType T);
+bool isSequence(clang::QualType T);
+/// Whether `T` is one, or has one among its template arguments. Its size and
+/// its traits in the parse then say nothing.
+bool involvesValue(clang::QualType T);
+/// Whether the type of `D` does, or a class around it. `D` may be null.
+bool involvesValue(const clang::Decl *D);
+/// Whether `Class` is a value or holds its state, in the parse or the output.
+bool isPartOfValue(const clang::CXXRecordDecl &Class);
+/// Whether the value of `E`, a constant, may hang on a value's size or traits.
+bool asksAboutValue(const clang::Expr &E);
+/// Whether `T` is one of the two names, or an alias of one, and not what
+/// `decltype` or a deduction gave.
+bool namesValue(clang::QualType T);
+
+/// Reports each use of the two names that the output could not follow. Gives
+/// every written declaration whose return type must become `auto`.
+std::vector<const clang::FunctionDecl *>
+checkValueUses(clang::ASTContext &Context);
+
+} // namespace movenext
+
+#endif // MOVENEXT_ANALYSIS_VALUES_H

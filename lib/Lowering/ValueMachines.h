@@ -1,0 +1,37 @@
+//===- ValueMachines.h - What is particular to a value ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A function that returns mn::Machine or mn::Sequence is lowered as any other.
+/// It then gives its caller the struct itself, which can be copied.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_LOWERING_VALUEMACHINES_H
+#define MOVENEXT_LIB_LOWERING_VALUEMACHINES_H
+
+#include "Locals.h"
+
+namespace movenext {
+
+/// Makes `auto` of each return type that stands for a function's own struct.
+/// False if one of the two names is misused.
+bool rewriteValueTypes(const ParsedUnit &Unit, Program &Into);
+
+/// What the subject, a lambda, captures by copy.
+std::vector<const clang::ValueDecl *> copiedCaptures(const Subject &Lowered);
+/// Gives a lambda's machine its own copy of what the lambda has copied.
+void copyCaptures(Subject &Lowered, Locals &Hoisted);
+
+/// Lists the fields that a copy must construct, and what forbids a copy.
+void describeValue(Subject &Lowered);
+
+/// Has the user's compiler check each `if constexpr` that asks about a value.
+void checkBranchesOnValues(Subject &Lowered);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_LOWERING_VALUEMACHINES_H
