@@ -4,10 +4,7 @@
 #define MN_LOWERED_BASICS_H
 #pragma GCC system_header
 
-#include <cstddef>
-#include <new>
-#include <type_traits>
-#include <utility>
+#include <mn/lowered/library.h>
 
 // Clang can reserve a return type for coroutines, and for functions that are marked as wrapping
 // one.

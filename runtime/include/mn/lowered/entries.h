@@ -6,8 +6,6 @@
 
 #include <mn/lowered/tuning.h>
 
-#include <cstdint>
-
 namespace mnx {
 
 using resume_function = void (*)(void*);

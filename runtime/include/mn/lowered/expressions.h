@@ -7,8 +7,6 @@
 #include <mn/lowered/allocation.h>
 #include <mn/lowered/slot.h>
 
-#include <initializer_list>
-
 namespace mnx {
 
 // A probe may tell several types. In a discarded arm, each is `nothing`.

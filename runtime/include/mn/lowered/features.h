@@ -10,10 +10,18 @@
 
 #pragma GCC system_header
 
+// A toolchain for firmware may come with no C++ library at all.
+#if defined(__cplusplus) && __has_include(<type_traits>)
+#define MN_HAS_LIBRARY 1
+#else
+#define MN_HAS_LIBRARY 0
+#endif
+
 // MN_NATIVE_COROUTINES says whether the standard library's own <coroutine> can be used.
 // MN_OPERATOR_CO_AWAIT is the name that `operator co_await` has in lowered code, and MN_SYMBOL
 // gives it the symbol that it has in native code.
-#if defined(__cpp_impl_coroutine) && (__cplusplus > 201703L || !defined(__clang__))
+#if MN_HAS_LIBRARY && defined(__cpp_impl_coroutine) && \
+    (__cplusplus > 201703L || !defined(__clang__))
 #define MN_NATIVE_COROUTINES 1
 #else
 #define MN_NATIVE_COROUTINES 0

@@ -11,8 +11,6 @@
 #include <mn/lowered/allocation.h>
 #include <mn/lowered/tuning.h>
 
-#include <cstdint>
-
 // A sanitizer must see every frame freed. A shared library could not be unloaded while a thread had
 // a list of its to empty.
 #if !MN_HOSTED || (defined(__ELF__) && defined(__PIC__) && !defined(__PIE__)) || \

@@ -6,8 +6,6 @@
 
 #include <mn/lowered/expressions.h>
 
-#include <exception>
-
 namespace mnx {
 
 namespace lookup {

@@ -7,7 +7,6 @@
 #include <mn/lowered/basics.h>
 
 #include <coroutine>
-#include <cstdint>
 
 namespace mnx {
 

@@ -7,8 +7,7 @@
 #include <mn/lowered/protocol.h>
 #include <mn/machine/owner.h>
 
-#if defined(__cpp_exceptions) && __has_include(<exception>)
-#include <exception>
+#if defined(__cpp_exceptions) && MN_HAS_LIBRARY
 #define MN_KEEPS_EXCEPTIONS 1
 #else
 #define MN_KEEPS_EXCEPTIONS 0

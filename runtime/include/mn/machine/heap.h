@@ -7,7 +7,6 @@
 #include <mn/lowered/value.h>
 
 #if MN_NATIVE_COROUTINES && !defined(__movenext__) && defined(__cpp_exceptions)
-#include <exception>
 #define MN_PASSES_EXCEPTIONS 1
 #else
 #define MN_PASSES_EXCEPTIONS 0

@@ -20,7 +20,7 @@
 
 #if __has_include(<bits/stl_iterator_base_types.h>)
 #include <bits/stl_iterator_base_types.h>  // <iterator> would bring in the streams.
-#elif __has_include(<iterator>)
+#elif MN_HAS_LIBRARY
 #include <iterator>
 #endif
 

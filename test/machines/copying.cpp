@@ -1,0 +1,306 @@
+// Which machines can be copied, and that a copy goes on by itself from any suspension.
+// RUN: %movenext-cc %cxx -std=c++17 -Wall -Wextra -Werror -fsanitize=address %s -o %t && %t
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "Inputs/check.h"
+
+#define STEP await(mn::next_step())
+using Int = mn::Machine<int>;
+
+struct Unit {
+  int x = 0;
+  const int* watched = nullptr;
+  std::string name = "a name that is too long to be kept in place";
+};
+std::vector<int> numbers = {3, 4, 5};
+std::map<std::string, Unit> units = {{"a", {7}}};
+Unit unit;
+
+// Takes a copy at each suspension, destroys the original, and expects the same result.
+template <class Make>
+void copies(int expected, Make make, int line = __builtin_LINE()) {
+  using M = decltype(make());
+  static_assert(mn::is_relocatable<M> && std::is_copy_assignable_v<M>);
+  for (int steps = 0, more = 1; more; ++steps) {
+    auto original = std::make_unique<M>(make());
+    for (int i = 0; i < steps; ++i) more = original->move_next();
+    M copy = *original, assigned = make();
+    assigned.move_next();
+    assigned = copy;
+    M moved = std::move(*original);
+    original.reset();
+    for (M* each : {&copy, &assigned, &moved})
+      if (finish(*each), each->result() != expected) std::printf("line %d\n", line), std::exit(1);
+  }
+}
+#define COPIES(expected, ...) copies(expected, [] { return __VA_ARGS__; })
+#define PINNED(...)                                                      \
+  static_assert(!std::is_copy_constructible_v<decltype(__VA_ARGS__)> && \
+                !std::is_copy_assignable_v<decltype(__VA_ARGS__)> &&    \
+                !mn::is_relocatable<decltype(__VA_ARGS__)> &&           \
+                std::is_move_constructible_v<decltype(__VA_ARGS__)>)
+
+// What is safe.
+
+MN_ASYNC Int count(const int n) {
+  const int twice = 2 * n;
+  int i = 0;
+  for (; i < twice; ++i) STEP;
+  return i;
+}
+static_assert(std::is_trivially_copyable_v<decltype(count(1))> && sizeof(count(1)) == 16);
+
+MN_ASYNC Int owners(std::string text, Noisy) {
+  const std::vector<std::string> all(2, text + std::string(30, 'x'));
+  std::map<int, std::string> seen;
+  std::string pair[2] = {text, all[0]};
+  for (size_t i = 0; i < all.size(); ++i) {
+    Noisy inner('n');
+    const int key = await(count(1));
+    seen[key + int(i)] = all[i];
+    seen[0] = all[i].c_str();
+  }
+  std::function<int()> get = [size = seen.size()] { return int(size); };
+  STEP;
+  return get() + int(seen.begin()->second.size() + pair[1].size());
+}
+
+MN_ASYNC Int outside(const std::vector<int>& all, Unit* who) {
+  int sum = 0;
+  std::string key = "a";
+  Unit& found = units[key];
+  auto at = units.find(key);
+  auto four = std::find(all.begin(), all.end(), sum + 4);
+  auto five = std::find_if(all.begin(), all.end(), [&](int n) { return n == sum + 5; });
+  std::string_view name = who->name;
+  std::vector<Unit*> chosen;
+  chosen.push_back(who);
+  Unit& first = *chosen[0];
+  for (const int& each : all) {
+    STEP;
+    sum += each;
+  }
+  return sum + found.x + at->second.x + *four + *five + (name[0] == 'a') + first.x;
+}
+
+Unit& lookup(const std::string& name);
+void fill(int* number, std::string& text);
+MN_ASYNC Int lends() {
+  int number = 0;
+  std::string text, key = "a";
+  fill(&number, text);
+  Unit& found = lookup(key);
+  std::vector<int> own = {2, 1};
+  std::sort(own.begin(), own.end());
+  for (int each : own) number += each;
+  int& least = own[0];
+  const char* letters = text.c_str();
+  least += int(std::strlen(letters));
+  STEP;
+  own.push_back(await(count(own[0])));
+  return number + own.back() + found.x;
+}
+Unit& lookup(const std::string& name) { return units[name]; }
+void fill(int* number, std::string& text) { *number = 10, text = "ab"; }
+
+MN_ASYNC mn::Sequence<std::string> words(int n) {
+  for (std::string word(30, 'w'); n--; word += "!") yield(word);
+}
+template <class Source>
+MN_ASYNC mn::Sequence<int> lengths(Source source) {
+  for (const auto& each : source) yield(int(each.size()));
+}
+MN_ASYNC Int nested() {
+  int sum = 0;
+  for (int length : lengths(words(2))) sum += length + await(count(1));
+  auto later = owners("", Noisy('o'));
+  STEP;
+  sum += await(later);
+  auto [a, b, c] = await(mn::join(count(1), owners("", Noisy('o')), mn::next_step()));
+  auto won = await(mn::race(count(5), count(2)));
+  mn::AnyCopyableMachine<int, 16> any = count(1);
+  await(any);
+  return sum + a + b + won.get<1>() + any.result();
+}
+
+MN_ASYNC Int branches(bool which) {
+  try {
+    throw 5;
+  } catch (int thrown) {
+    STEP;
+    return thrown + int((which ? std::string(40, 'a').size() + await(count(1)) : await(count(2))));
+  }
+}
+
+template <class... Ts>
+MN_ASYNC Int packs(Ts... texts) {
+  return (... + int((texts + "!").size() + await(count(1))));
+}
+
+// Its own copy constructor keeps the registry right.
+struct Tracked {
+  static inline std::set<const Tracked*> all;
+  Tracked() { all.insert(this); }
+  Tracked(const Tracked&) : Tracked() {}
+  ~Tracked() { all.erase(this); }
+  char buffer[4] = "abc";
+  char* cursor = buffer;
+};
+MN_ASYNC Int trusted() {
+  Tracked tracked;
+  STEP;
+  return int(Tracked::all.count(&tracked)) + (tracked.cursor == tracked.buffer);
+}
+
+struct Walker {
+  MN_ASYNC Int walk() { return await(count(1)) + x; }
+  auto snapshot() {
+    return [*this]() mutable MN_ASYNC -> Int { return await(count(1)) + ++x; }();
+  }
+  int x = 1;
+} walker;
+
+auto captures() {
+  std::string text(40, 'a');
+  int table[2] = {1, 2};
+  return [=, sum = 0]() mutable MN_ASYNC -> Int {
+    for (int i = 0; i < 2; ++i) sum += table[i] + int(text.size()), STEP;
+    return sum;
+  }();
+}
+
+// Each instantiation has a verdict of its own.
+template <class Range>
+MN_ASYNC Int total(Range range) {
+  int sum = 0;
+  for (auto each : range) sum += each, STEP;
+  return sum;
+}
+PINNED(total(numbers));
+PINNED(total(std::array<char, 16>()));
+
+// What is not.
+
+struct Cursor {
+  explicit Cursor(const std::string& text) : at(text.data()) {}
+  const char* at;
+};
+struct Buffer {
+  char bytes[4] = {};
+  char* at = bytes;
+};
+struct Listener {
+  Listener() { unit.watched = &heard; }
+  int heard = 0;
+};
+class Owner {
+ public:
+  Owner() : data_(new int) {}
+  Owner(const Owner& other) : data_(new int(*other.data_)) {}
+  ~Owner() { delete data_; }
+  int& get() { return *data_; }
+
+ private:
+  int* data_;
+};
+std::vector<int*> registry;
+void enlist(int& number) { registry.push_back(&number); }
+const char* unseen(const std::string&);
+void unseen(const std::string&, std::string_view* part);
+MN_ASYNC Int borrow(const int& n) { return STEP, n; }
+MN_ASYNC mn::Sequence<int> each_of(const std::vector<int>& all) {
+  for (int each : all) yield(each);
+}
+
+#define UNSAFE(name, ...)                 \
+  MN_ASYNC Int name(int n, std::string s, std::vector<int> v) { \
+    (void)n, (void)s, (void)v;            \
+    __VA_ARGS__;                          \
+  }                                       \
+  PINNED(name(0, "", {}))
+UNSAFE(pointer, int* p = &n; STEP; return *p);
+UNSAFE(reference, int& r = v[0]; STEP; return r);
+UNSAFE(view, std::string_view part = s; STEP; return part[0]);
+UNSAFE(text, const char* p = s.c_str() + 1; STEP; return *p);
+UNSAFE(iterator, auto at = v.begin(); STEP; return *at);
+UNSAFE(own_loop, for (int each : v) n += each, STEP; return n);
+UNSAFE(own_array, int all[2] = {}; for (int each : all) n += each, STEP; return n);
+UNSAFE(list_loop, for (int each : {1, n}) n += each, STEP; return n);
+UNSAFE(sometimes, int* p = &unit.x; if (n) p = &n; STEP; return *p);
+UNSAFE(next_round, int* p = nullptr; for (;;) { if (p) return *p; p = &n; STEP; });
+UNSAFE(in_container, std::vector<int*> all; all.push_back(&n); STEP; return *all[0]);
+UNSAFE(in_map, std::map<int, std::string_view> all; all[0] = s; STEP; return all[0][0]);
+UNSAFE(emplaced, std::vector<std::string_view> all; all.emplace_back(s); STEP; return all[0][0]);
+UNSAFE(in_optional, std::optional<std::reference_wrapper<int>> r = std::ref(n); STEP; return *r);
+UNSAFE(in_struct, Unit own; own.watched = &n; STEP; return *own.watched);
+UNSAFE(in_class, Cursor cursor(s); STEP; return *cursor.at);
+UNSAFE(in_closure, auto get = [&] { return n; }; STEP; return get());
+UNSAFE(in_function, std::function<int()> get = [&] { return n; }; STEP; return get());
+UNSAFE(by_lambda, int* p; [&] { p = &n; }(); STEP; return *p);
+UNSAFE(as_number, auto address = reinterpret_cast<std::uintptr_t>(&n); STEP; return *reinterpret_cast<int*>(address));
+UNSAFE(itself, Buffer buffer; STEP; return *buffer.at);
+UNSAFE(owned, Owner owner; int& r = owner.get(); STEP; return r);
+UNSAFE(from_unseen, const char* p = unseen(s); STEP; return *p);
+UNSAFE(filled, std::string_view part; unseen(s, &part); STEP; return part[0]);
+UNSAFE(parsed, char* end; std::strtol(s.c_str(), &end, 10); STEP; return *end);
+UNSAFE(chosen, const int& r = std::max(n, unit.x); STEP; return r);
+UNSAFE(extended, const std::string& r = s + "!"; STEP; return r[0]);
+UNSAFE(stored, unit.watched = &n; STEP; return n);
+UNSAFE(stored_by_callee, enlist(n); STEP; return n);
+UNSAFE(stored_by_constructor, Listener listener; STEP; return listener.heard);
+UNSAFE(lent_to_child, return await(borrow(n)));
+UNSAFE(lent_temporary, return await(borrow(n + 1)));
+UNSAFE(lent_to_sequence, for (int each : each_of(v)) n += each, STEP; return n);
+UNSAFE(lent_to_lambda, return await([&]() MN_ASYNC -> Int { return STEP, n; }()));
+UNSAFE(joined, auto a = count(1); return await(mn::join(a, count(2))).get<0>());
+UNSAFE(saved_operand, return s.append("a").append(await(count(1)), 'b')[0]);
+UNSAFE(awaiter, static Gate gate; return await(gate.wait()));
+UNSAFE(immovable, std::mutex mutex; STEP; return mutex.try_lock());
+
+MN_ASYNC mn::Sequence<std::string_view> parts(std::string text) { yield(text); }
+PINNED(parts(""));
+
+MN_ASYNC Int unique(std::unique_ptr<int> number) { return STEP, *number; }
+static_assert(!std::is_copy_constructible_v<decltype(unique({}))> &&
+              mn::is_relocatable<decltype(unique({}))>);
+
+const char* unseen(const std::string& text) { return text.c_str(); }
+void unseen(const std::string& text, std::string_view* part) { *part = text; }
+
+int main() {
+  COPIES(4, count(2));
+  COPIES(64, owners("a", Noisy('o')));
+  COPIES(36, outside(numbers, &unit));
+  COPIES(26, lends());
+  COPIES(197, nested());
+  COPIES(47, branches(true));
+  COPIES(9, branches(false));
+  COPIES(47, packs(std::string(40, 'a'), std::string("b")));
+  COPIES(2, trusted());
+  COPIES(3, walker.walk());
+  COPIES(4, walker.snapshot());
+  COPIES(83, captures());
+  COPIES(3, total(std::string_view("\1\2")));
+  CHECK(alive == 0 && Tracked::all.empty());
+
+  // Any machine can be moved before it starts, and after it has finished.
+  auto pinned = pointer(4, "", {});
+  auto unstarted = std::move(pinned);
+  finish(unstarted);
+  CHECK(decltype(pinned)(std::move(unstarted)).result() == 4);
+
+  auto source = words(3);
+  source.move_next();
+  auto copy = source;
+  CHECK(source.move_next() && copy.current().size() == 30 && std::distance(copy.begin(), copy.end()) == 3);
+}
