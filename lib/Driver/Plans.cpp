@@ -42,7 +42,8 @@ bool makePlans(const ParsedUnit &Unit, const LoweringOptions &Options,
       return false;
   }
   for (auto &Planned : Coroutines.Coroutines)
-    layOut(*Planned);
+    layOut(*Planned, Options.ForReading && !Planned->Tuned ? Packing::Readable
+                                                           : Packing::Compact);
   return check(Unit, Coroutines, "the layout");
 }
 

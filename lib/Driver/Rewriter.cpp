@@ -65,16 +65,22 @@ private:
   DenseSet<sys::fs::UniqueID> Read;
 };
 
+LoweringOptions forReading(LoweringOptions Options) {
+  Options.ForReading = true;
+  return Options;
+}
+
 } // namespace
 
 Error rewriteToFile(ArrayRef<Input> Inputs, const LoweringOptions &Options,
                     StringRef Output) {
   Reader Sources;
   std::string Text;
-  if (Error E = Sources.lowerAll(
-          Inputs, Options, [&](const Input &, const LoweredSource &Source) {
-            Text += singleFile(Source, Options.LineDirectives);
-          }))
+  if (Error E =
+          Sources.lowerAll(Inputs, forReading(Options),
+                           [&](const Input &, const LoweredSource &Source) {
+                             Text += singleFile(Source, Options.LineDirectives);
+                           }))
     return E;
   if (Error E = Sources.checkIsNoInput(Output))
     return E;
@@ -85,10 +91,11 @@ Error rewriteToTree(ArrayRef<Input> Inputs, const LoweringOptions &Options,
                     StringRef Dir) {
   Reader Sources;
   Tree Output(Options.LineDirectives);
-  if (Error E = Sources.lowerAll(
-          Inputs, Options, [&](const Input &In, const LoweredSource &Source) {
-            Output.add(Source, In.Command);
-          }))
+  if (Error E =
+          Sources.lowerAll(Inputs, forReading(Options),
+                           [&](const Input &In, const LoweredSource &Source) {
+                             Output.add(Source, In.Command);
+                           }))
     return E;
   Expected<TreeFiles> Files = Output.files(absolutePath("."));
   if (!Files)
@@ -115,7 +122,9 @@ Error writeView(ArrayRef<Input> Inputs, const LoweringOptions &Options,
   Reader Sources;
   std::vector<FunctionReport> Functions;
   if (Error E = Sources.lowerAll(
-          Inputs, Options, [&](const Input &, const LoweredSource &Source) {
+          Inputs,
+          Options.Kind == OutputKind::Machines ? forReading(Options) : Options,
+          [&](const Input &, const LoweredSource &Source) {
             merge(Functions, Source.Functions);
           }))
     return E;

@@ -89,6 +89,9 @@ private:
     Out.space();
   }
 
+  /// A long machine calls the support where another has it inlined.
+  const char *far() const { return Planned.isLong() ? "far_" : ""; }
+
   void guard(const Segment &Entered) {
     std::vector<Fragment> Slots, Firsts;
     for (const Cleanup &Each : reverse(Entered.Cleanups)) {
@@ -97,8 +100,9 @@ private:
     }
     std::string Start = "auto&& " + Entered.Guard + " = mnx::";
     if (!Entered.IsIndexed)
-      return Out.add(Start + "guard_from<" + commaSeparated(Firsts) + ">(" +
-                     Planned.StepName + ", " + commaSeparated(Slots) + ");");
+      return Out.add(Start + far() + "guard_from<" + commaSeparated(Firsts) +
+                     ">(" + Planned.StepName + ", " + commaSeparated(Slots) +
+                     ");");
     std::reverse(Firsts.begin(), Firsts.end());
     std::string Which = Identifiers.fresh("which");
     Out.open(Start + "long_guard_from<" + commaSeparated(Firsts) + ">(" +
@@ -143,8 +147,9 @@ private:
   Fragment leaves(const Suspension &Point) {
     const std::string &Run = Planned.StepName, &Promise = Planned.Promise->Name;
     if (Point.Runs == Suspension::Strategy::Standard)
-      return Run + ".suspend(" + Render.render(Point.Awaiter, Fidelity::Flat) +
-             ", " + Promise + ")";
+      return Run + "." + far() + "suspend(" +
+             Render.render(Point.Awaiter, Fidelity::Flat) + ", " + Promise +
+             ")";
     if (Point.Runs == Suspension::Strategy::MoveFrame)
       return "mnx::suspend_after_moving(" + Run + ", " +
              Render.render(Point.Awaiter, Fidelity::Flat) + ", " + Promise +

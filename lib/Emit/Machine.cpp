@@ -185,9 +185,11 @@ private:
     for (const Field &Each : Laid.Fields) {
       if (Each.Slots.size() > 1) {
         To.open("union");
-        To.trail(Planned.Tuned || Planned.AsValue
-                     ? "  // Never alive together."
-                     : "  // One await at a time.");
+        To.trail(
+            all_of(Each.Slots,
+                   [](const Slot *S) { return S->Is == Slot::Role::Awaiter; })
+                ? "  // One await at a time."
+                : "  // Never alive together.");
       }
       for (const Slot *Member : Each.Slots) {
         To.add(Types.storageDeclaration(*Member));

@@ -350,17 +350,6 @@ static std::string subscript(Piece::Kind Is, const Slot &S) {
                                               : "";
 }
 
-/// The member of an await's field that `Part` is.
-static std::string memberFor(const Slot &Part) {
-  const AwaitField &Parts = *Part.Within->Await;
-  if (&Part == Parts.Operand)
-    return "operand";
-  if (&Part == Parts.Child)
-    return "operand.child";
-  return "temp_" + std::to_string(find(Parts.Temporaries, &Part) -
-                                  Parts.Temporaries.begin() + 1);
-}
-
 std::string Prologue::storageOf(const Slot &S) const {
   if (S.Is == Slot::Role::Parameter)
     return Planned.MachineName + ".arguments." + S.Name;

@@ -6,7 +6,7 @@
 ///
 /// \file
 /// A machine that is meant for reading has its fields in the order of their
-/// roles, and only its awaits share storage. An optimised one is compact.
+/// roles, and only its awaits share storage. Any other is compact.
 ///
 /// Live ranges are intervals. From the largest slot to the smallest, each takes
 /// the first field that is free for all of its life. A tree of unions and
@@ -90,10 +90,9 @@ Layout fieldsOf(const Coroutine &Planned, Packing Wanted) {
   return Result;
 }
 
-void layOut(Coroutine &Planned) {
-  Planned.Laid =
-      fieldsOf(Planned, Planned.Tuned || Planned.AsValue ? Packing::Compact
-                                                         : Packing::Readable);
+void layOut(Coroutine &Planned, Packing Wanted) {
+  // A value's layout depends on nothing but its definition.
+  Planned.Laid = fieldsOf(Planned, Planned.AsValue ? Packing::Compact : Wanted);
   for (Segment &Each : Planned.Segments)
     Each.IsIndexed = Each.Cleanups.size() > Planned.Limits.ListedCleanups;
 }

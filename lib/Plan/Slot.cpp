@@ -6,6 +6,7 @@
 
 #include "movenext/Plan/Forms.h"
 #include "movenext/Plan/Plan.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace movenext {
 
@@ -33,6 +34,16 @@ void retype(Slot &Field) {
     Field.Type = form::YieldedType(Promise, Types);
     break;
   }
+}
+
+std::string memberFor(const Slot &Part) {
+  const AwaitField &Parts = *Part.Within->Await;
+  if (&Part == Parts.Operand)
+    return "operand";
+  if (&Part == Parts.Child)
+    return "operand.child";
+  return "temp_" + std::to_string(llvm::find(Parts.Temporaries, &Part) -
+                                  Parts.Temporaries.begin() + 1);
 }
 
 } // namespace movenext

@@ -26,7 +26,10 @@ static void report(const Coroutine &Planned, DiagnosticsEngine::Level Level,
 static void explain(const FieldReport &Field, const Coroutine &Planned,
                     const Tokens &Stream) {
   auto Origin = llvm::find_if(Planned.Slots, [&](const Slot &Each) {
-    return Each.hasStorage() && Each.Name == Field.Name;
+    return Each.hasStorage() &&
+           Field.Name == (Each.Within
+                              ? Each.Within->Name + "." + memberFor(Each)
+                              : Each.Name);
   });
   bool IsOwn = Field.Role != "promise" && Origin != Planned.Slots.end();
   report(Planned, DiagnosticsEngine::Note,

@@ -222,7 +222,7 @@ private:
       Add(Field->getName() == "result" ? "awaitable" : Field->getName(),
           Child ? Part->bases_begin()->getType() : Field->getType(), Offset);
       if (Child)
-        Add("child", Child->getType(), Offset + offsetOf(*Child));
+        Add("operand.child", Child->getType(), Offset + offsetOf(*Child));
     }
   }
 

@@ -300,7 +300,8 @@ private:
   std::optional<Conversion> conversionBy(const Expr &E) {
     if (const FunctionDecl *Callee = calleeOf(E)) {
       const auto *Made = dyn_cast<CXXConstructExpr>(&E);
-      if (Made && Made->isElidable())
+      // The support only passes on a reference that it is constructed from.
+      if (Made && (Made->isElidable() || isSupport(Callee)))
         return std::nullopt;
       bool Copies = Made && Made->getConstructor()->isCopyOrMoveConstructor();
       return {{Copies ? Conversion::CopyOrMove : Conversion::Other,

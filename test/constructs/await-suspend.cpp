@@ -1,12 +1,14 @@
-// The result of await_suspend decides whether the machine stops, and what runs next.
+// A call that only the user's function may make is written out there. The result of await_suspend
+// decides whether the machine stops, and what runs next.
 // RUN: %check
 #include <job.h>
 
-struct Maybe : std::suspend_always {
+class Maybe : public std::suspend_always {
+  friend Job f();
   bool await_suspend(std::coroutine_handle<>);
 };
 struct Transfer : std::suspend_always {
-  std::coroutine_handle<> await_suspend(std::coroutine_handle<>);
+  std::coroutine_handle<> await_suspend(std::coroutine_handle<>, int line = __builtin_LINE());
 };
 
 Job f() {

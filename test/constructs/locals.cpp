@@ -14,6 +14,6 @@ Job f() {
 // CHECK-NOT:    {{before|after}}
 // CHECK:      };
 // CHECK:      auto& across = m.across.get();
-// CHECK-NEXT: mnx::guard(step, m.across);
+// CHECK-NEXT: mnx::guard_from<1>(step, m.across);
 // CHECK:      { Held before(2); }
 // CHECK:      Held after(3);

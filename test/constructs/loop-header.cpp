@@ -7,7 +7,7 @@ Job f() {
     if (i == 3) continue;
   co_return 0;
 }
-// CHECK: for (; i < 9;) {
+// CHECK: for (i = 0; i < 9;) {
 // CHECK:   if (i == 3) goto next_1;
 // CHECK: next_1:
-// CHECK:   i += m.awaiter_1->await_resume();
+// CHECK:   i += m.awaiter_1.await_resume();

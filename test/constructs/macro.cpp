@@ -10,4 +10,4 @@ Job f(int n) {
   co_return WAIT(n);
 }
 // CHECK: n = DOUBLE(n);
-// CHECK: ::new (m.awaiter_1) Next{{ ?[{] ?n ?[}]}};
+// CHECK: ::new (m.awaiter_1) Next{{ ?[{] ?n ?[}]}});

@@ -1,4 +1,4 @@
-// operator co_await is not C++17, so it is renamed where it is declared and called.
+// operator co_await is not C++17, so it is renamed. The await's field calls it.
 // RUN: %check
 #include <job.h>
 
@@ -8,4 +8,5 @@ struct Later {
 // CHECK: Next MN_OPERATOR_CO_AWAIT() const MN_SYMBOL("_ZNK5LaterawEv");
 
 Job f(Later later) { co_return co_await later; }
-// CHECK: ::new (m.awaiter_1) auto(later.MN_OPERATOR_CO_AWAIT()));
+// CHECK: mnx::awaitable<Later&> awaiter_1;
+// CHECK: m.awaiter_1.begin(promise, later);

@@ -1,4 +1,4 @@
-// The hidden variables of a range-for are fields.
+// The hidden variables of a range-for are fields, named after the loop's own.
 // RUN: %check
 #include <job.h>
 
@@ -10,6 +10,7 @@ Job f(Range range) {
   for (int &x : range) x = co_await Next{x};
   co_return 0;
 }
-// CHECK:      ::new (m.iterator_1) auto(range.begin()));
-// CHECK-NEXT: {{.*}}::new (m.end_1) auto(range.end()));
-// CHECK-NEXT: for (; m.iterator_1.get() != m.end_1.get(); ++m.iterator_1.get()) {
+// CHECK:      mnx::slot<int*> x_it;
+// CHECK:      ::new (m.x_it) auto(range.begin()));
+// CHECK-NEXT: {{.*}}::new (m.x_end) auto(range.end()));
+// CHECK-NEXT: for (; x_it != x_end; ++x_it) {

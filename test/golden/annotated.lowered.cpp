@@ -7,57 +7,42 @@
 #include <mn/lowered.h>
 static_assert(MN_LOWERED_VERSION == 3, "lowered by another version of movenext");
 
-mn::Generator<int> squares(int n) {
-  MN_MACHINE_BEGIN
+mn::Generator<int> squares(int n) { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<mn::Generator<int>, int>;
   struct machine {
-    struct parameters {
-      int n;
-    } arguments;
+    struct parameters { int n; } arguments;
     int i;
-    mnx::slot<int> temp_1;
-    mnx::slot<std::suspend_always> awaiter_1;
-    // 1: yield(i * i)
+    mnx::yielded<promise_type, int> awaiter_1;  // yield(i * i)
     unsigned char state;
   };
   auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
     auto& n = m.arguments.n;
-    {
-      auto& i = m.i;
-      if (step.at) goto resume_1;
-      i = 0;
-      for (; i < n; ++i) {
-        // yield(i * i);
-        m.temp_1.holds(::new (m.temp_1) auto(i * i));
-        m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.yield_value(m.temp_1.take())));
-        if (!m.awaiter_1->await_ready()) {
-          m.state = 1;
-          m.awaiter_1->await_suspend(mnx::handle(promise));
-          return step.suspend();
-        resume_1:
-          if (!step.resume()) return;
-        }
-        m.awaiter_1->await_resume();
+    auto& i = m.i;
+    if (step.at) goto resume_1;
+    for (i = 0; i < n; ++i) {
+      // yield(i * i);
+      m.awaiter_1.begin(promise, ::new (m.awaiter_1) auto(i * i));
+      if (!m.awaiter_1.await_ready()) {
+        m.state = 1;
+        if (step.suspend(m.awaiter_1, promise)) return;
+      resume_1:
+        if (!step.resume()) return m.awaiter_1.end();
       }
+      m.awaiter_1.await_resume();
     }
     step.flow_off();
   };
   return mnx::start<mn::Generator<int>, promise_type, machine>("squares", move_next, n);
-  MN_MACHINE_END
-}
+MN_MACHINE_END }
 
 class Greeter {
  public:
-  mn::Task<std::string> greet(std::string name) {
-    MN_MACHINE_BEGIN
+  mn::Task<std::string> greet(std::string name) { MN_MACHINE_BEGIN
     using promise_type = mnx::promise_for<mn::Task<std::string>, decltype(*this), std::string>;
+    using operand_1_type = decltype(mn::yield_now());
     struct machine {
-      struct parameters {
-        std::string name;
-      } arguments;
-      mnx::slot<mn::detail::YieldAwaiter> awaiter_1;
-      mnx::slot<mn::detail::Yield> temp_1;
-      // 1: await(mn::yield_now())
+      struct parameters { std::string name; } arguments;
+      mnx::awaited<promise_type, operand_1_type> awaiter_1;  // await(mn::yield_now())
       unsigned char state;
     };
     auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
@@ -66,37 +51,33 @@ class Greeter {
       // Comments and blank lines stay where they were.
 
       // await(mn::yield_now());
-      m.temp_1.holds(::new (m.temp_1) auto(mn::yield_now()));
-      m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.await_transform(m.temp_1.take())));
-      if (!m.awaiter_1->await_ready()) {
+      m.awaiter_1.begin(promise, ::new (m.awaiter_1) operand_1_type(mn::yield_now()));
+      if (!m.awaiter_1.await_ready()) {
         m.state = 1;
-        m.awaiter_1->await_suspend(mnx::handle(promise));
-        return step.suspend();
+        if (step.suspend(m.awaiter_1, promise)) return;
       resume_1:
-        if (!step.resume()) return;
+        if (!step.resume()) return m.awaiter_1.end();
       }
-      m.awaiter_1->await_resume();
+      m.awaiter_1.await_resume();
 
       ++greeted_;  // So does this one.
       return promise.return_value("Hello, " + name);
     };
-    return mnx::start_member<mn::Task<std::string>, promise_type, machine>("Greeter::greet", move_next, *this, std::move(name));
-    MN_MACHINE_END
-  }
+    return mnx::start_member<mn::Task<std::string>, promise_type, machine>("Greeter::greet",
+        move_next, *this, std::move(name));
+  MN_MACHINE_END }
   int greeted() const { return greeted_; }
 
  private:
   int greeted_ = 0;
 };
 
-mn::Task<int> recover() {
-  MN_MACHINE_BEGIN
+mn::Task<int> recover() { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<mn::Task<int>>;
+  using operand_1_type = decltype(mn::yield_now());
   struct machine {
     mnx::slot<std::exception_ptr> exception_1;
-    mnx::slot<mn::detail::YieldAwaiter> awaiter_1;
-    mnx::slot<mn::detail::Yield> temp_1;
-    // 1: await(mn::yield_now())
+    mnx::awaited<promise_type, operand_1_type> awaiter_1;  // await(mn::yield_now())
     unsigned char state;
   };
   auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
@@ -104,85 +85,65 @@ mn::Task<int> recover() {
       if (step.at) std::rethrow_exception(m.exception_1.get());
       throw std::runtime_error("four");
     } catch (const std::exception& error) {
-      auto&& locals = mnx::guard(step, m.exception_1);
-      if (step.at) { locals.made = 1; goto resume_1; }
+      auto&& locals = mnx::guard_from<1>(step, m.exception_1);
+      if (step.at) goto resume_1;
       locals.add(::new (m.exception_1) std::exception_ptr(std::current_exception()));
 
       // await(mn::yield_now());
-      m.temp_1.holds(::new (m.temp_1) auto(mn::yield_now()));
-      m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.await_transform(m.temp_1.take())));
-      if (!m.awaiter_1->await_ready()) {
+      m.awaiter_1.begin(promise, ::new (m.awaiter_1) operand_1_type(mn::yield_now()));
+      if (!m.awaiter_1.await_ready()) {
         m.state = 1;
-        m.awaiter_1->await_suspend(mnx::handle(promise));
-        return step.suspend();
+        if (step.suspend(m.awaiter_1, promise)) return;
       resume_1:
-        if (!step.resume()) return;
+        if (!step.resume()) return m.awaiter_1.end();
       }
-      m.awaiter_1->await_resume();
+      m.awaiter_1.await_resume();
       return promise.return_value(int(std::string(error.what()).size()));
     }
   };
   return mnx::start<mn::Task<int>, promise_type, machine>("recover", move_next);
-  MN_MACHINE_END
-}
+MN_MACHINE_END }
 
-void set(int& flag) {
-  MN_MACHINE_BEGIN
-  using promise_type = mnx::promise_for<::mn::detail::AsyncVoid, int&>;
+void set(int& flag) { MN_MACHINE_BEGIN
+  using promise_type = mnx::promise_for<mnx::async_void, int&>;
   struct machine {
-    struct parameters {
-      int& flag;
-    } arguments;
-    mnx::slot<mn::Task<int>> temp_2;
-    mnx::slot<mn::detail::TaskAwaiter<mn::Task<int>>> awaiter_1;
-    mnx::slot<int> temp_1;
-    // 1: await(mn::from_result(1))
+    struct parameters { int& flag; } arguments;
+    mnx::awaited<promise_type, mn::Task<int>, int> awaiter_1;  // await(mn::from_result(1))
     unsigned char state;
   };
   auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
     auto& flag = m.arguments.flag;
+    if (step.at) goto resume_1;
 
     // flag = await(mn::from_result(1));
-    {
-      auto&& temporaries = mnx::guard(step, m.awaiter_1, m.temp_2);
-      if (step.at) { temporaries.made = 2; goto resume_1; }
-      ::new (m.temp_1) int(1);
-      temporaries.add(m.temp_2.holds(::new (m.temp_2) auto(mn::from_result(m.temp_1.take()))));
-      temporaries.add(m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.await_transform(m.temp_2.take()))));
-      if (!m.awaiter_1->await_ready()) {
-        m.state = 1;
-        if (m.awaiter_1->await_suspend(mnx::handle(promise))) return step.suspend();
-      resume_1:
-        if (!step.resume()) return;
-      }
-      flag = m.awaiter_1->await_resume();
+    m.awaiter_1.begin(promise, {
+        ::new (m.awaiter_1.temp_1) int(1),
+        ::new (m.awaiter_1) auto(mn::from_result(m.awaiter_1.temp_1.take()))});
+    if (!m.awaiter_1.await_ready()) {
+      m.state = 1;
+      if (step.suspend(m.awaiter_1, promise)) return;
+    resume_1:
+      if (!step.resume()) return m.awaiter_1.end();
     }
+    flag = m.awaiter_1.await_resume();
     step.flow_off();
   };
-  mnx::start<::mn::detail::AsyncVoid, promise_type, machine>("set", move_next, flag);
-  MN_MACHINE_END
-}
+  mnx::start<mnx::async_void, promise_type, machine>("set", move_next, flag);
+MN_MACHINE_END }
 
-int main() {
-  MN_MACHINE_BEGIN
-  using promise_type = mnx::promise_for<::mn::Task<int>>;
+int main() { MN_MACHINE_BEGIN
+  using promise_type = mnx::promise_for<mnx::main_task>;
   struct machine {
-    union {  // Never alive together.
-      mnx::slot<mn::Task<std::string>> temp_1;
-      mnx::maybe<mnx::slot<mn::detail::TaskAwaiter<mn::Task<int>>>> awaiter_2;
-    };
-    union {  // Never alive together.
-      mnx::slot<mn::detail::TaskAwaiter<mn::Task<std::string>>> awaiter_1;
-      mnx::maybe<mnx::slot<mn::Task<int>>> temp_2;
-    };
-    mnx::slot<const std::string> greeting;
     int sum;
     int flag;
     mnx::slot<Greeter> greeter;
+    mnx::slot<const std::string> greeting;
     bool right;
-    bool condition_1;
-    // 1: await(greeter.greet("you"))
-    // 2: await(recover())
+    bool condition_1;  // right
+    union {  // One await at a time.
+      mnx::awaited<promise_type, mn::Task<std::string>> awaiter_1;  // await(greeter.greet("you"))
+      mnx::maybe<mnx::awaited<promise_type, mn::Task<int>>> awaiter_2;  // await(recover())
+    };
     unsigned char state;
   };
   auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
@@ -191,10 +152,10 @@ int main() {
     auto& greeter = m.greeter.get();
     auto& greeting = m.greeting.get();
     const auto& right = m.right;
-    auto&& locals = mnx::guard(step, m.greeting);
+    auto&& locals = mnx::guard_from<2>(step, m.greeting);
     switch (step.at) {
-      case 1: goto enter_1;
-      case 2: locals.made = 1; goto enter_2;
+      case 1: goto resume_1;
+      case 2: goto enter_1;
     }
 
     sum = 0;
@@ -204,38 +165,29 @@ int main() {
     ::new (m.greeter) Greeter;
 
     // const std::string greeting = await(greeter.greet("you"));
-  enter_1:
-    {
-      auto&& temporaries = mnx::guard(step, m.awaiter_1, m.temp_1);
-      if (step.at) { temporaries.made = 2; goto resume_1; }
-      temporaries.add(m.temp_1.holds(::new (m.temp_1) auto(greeter.greet("you"))));
-      temporaries.add(m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.await_transform(m.temp_1.take()))));
-      if (!m.awaiter_1->await_ready()) {
-        m.state = 1;
-        if (m.awaiter_1->await_suspend(mnx::handle(promise))) return step.suspend();
-      resume_1:
-        if (!step.resume()) return;
-      }
-      locals.add(::new (m.greeting) const std::string(m.awaiter_1->await_resume()));
+    m.awaiter_1.begin(promise, ::new (m.awaiter_1) auto(greeter.greet("you")));
+    if (!m.awaiter_1.await_ready()) {
+      m.state = 1;
+      if (step.suspend(m.awaiter_1, promise)) return;
+    resume_1:
+      if (!step.resume()) return m.awaiter_1.end();
     }
+    locals.add(::new (m.greeting) const std::string(m.awaiter_1.await_resume()));
     m.right = sum == 14 && flag == 1 && greeting == "Hello, you" && greeter.greeted() == 1;
 
     // return right && await(recover()) == 4 ? 0 : 1;
-  enter_2:
+  enter_1:
     {
-      auto&& temporaries_2 = mnx::guard(step, m.awaiter_2, m.temp_2);
-      if (step.at) { temporaries_2.made = 2; goto resume_2; }
+      auto&& temporaries = mnx::guard_from<2>(step, m.awaiter_2);
+      if (step.at) goto resume_2;
       m.condition_1 = right;
-      m.temp_2.reset();
-      temporaries_2.add();
       m.awaiter_2.reset();
-      temporaries_2.add();
+      temporaries.add();
       if (m.condition_1) {
-        m.temp_2.made(m.temp_2.holds(::new (m.temp_2) auto(recover())));
-        m.awaiter_2.made(m.awaiter_2.holds(::new (m.awaiter_2) auto(promise.await_transform(m.temp_2.take()))));
+        m.awaiter_2.made(m.awaiter_2.begin(promise, ::new (m.awaiter_2) auto(recover())));
         if (!m.awaiter_2->await_ready()) {
           m.state = 2;
-          if (m.awaiter_2->await_suspend(mnx::handle(promise))) return step.suspend();
+          if (step.suspend(m.awaiter_2.get(), promise)) return;
         resume_2:
           if (!step.resume()) return;
         }
@@ -243,6 +195,5 @@ int main() {
       return promise.return_value(m.condition_1 && m.awaiter_2->await_resume() == 4 ? 0 : 1);
     }
   };
-  return ::mn::detail::run_main(mnx::start<::mn::Task<int>, promise_type, machine>("main", move_next));
-  MN_MACHINE_END
-}
+  return mnx::run_main(mnx::start<mnx::main_task, promise_type, machine>("main", move_next));
+MN_MACHINE_END }

@@ -5,132 +5,121 @@
 static_assert(MN_LOWERED_VERSION == 3, "lowered by another version of movenext");
 
 template <class Awaitable>
-Job twice(Awaitable awaitable) {
-  MN_MACHINE_BEGIN
+Job twice(Awaitable awaitable) { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<Job, Awaitable>;
-  static_assert(!mnx::has_transform<promise_type>::value, "lower this instantiation too");
-  using awaiter_1_type = mnx::awaiting<decltype((awaitable))>;
-  using first_type = const std::decay_t<decltype(mnx::ref<awaiter_1_type>().get().await_resume())>;
-  using temp_1_type = mnx::bare<decltype((mnx::ref<first_type>()))>;
-  using awaiter_2_type = mnx::awaiting<decltype((awaitable))>;
+  using awaiter_1_type = mnx::awaited<promise_type, decltype((awaitable))>;
+  using first_type = const std::decay_t<decltype(mnx::ref<awaiter_1_type>().await_resume())>;
+  using temp_2_1_type = mnx::bare<decltype((mnx::ref<first_type>()))>;
+  using awaiter_2_type = mnx::awaited<promise_type, decltype((awaitable)), temp_2_1_type>;
   struct machine {
     struct parameters {
       Awaitable awaitable;
       auto all() { return mnx::tie(awaitable); }
     } arguments;
-    union {  // Never alive together.
-      mnx::slot<awaiter_1_type> awaiter_1;
-      mnx::slot<temp_1_type> temp_1;
-    };
     mnx::slot<first_type> first;
-    mnx::slot<awaiter_2_type> awaiter_2;
-    // 1: co_await awaitable
-    // 2: co_await awaitable
+    union {  // One await at a time.
+      awaiter_1_type awaiter_1;  // co_await awaitable
+      awaiter_2_type awaiter_2;  // co_await awaitable
+    };
     unsigned char state;
   };
   auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
     auto& awaitable = m.arguments.awaitable;
     auto& first = m.first.get();
-    auto&& locals = mnx::guard(step, m.first);
+    auto&& locals = mnx::guard_from<2>(step, m.first);
     switch (step.at) {
-      case 1: goto enter_1;
-      case 2: locals.made = 1; goto enter_2;
+      case 1: goto resume_1;
+      case 2: goto resume_2;
     }
 
     // const auto first = co_await awaitable;
-  enter_1:
-    {
-      auto&& temporaries = mnx::guard(step, m.awaiter_1);
-      if (step.at) { temporaries.made = 1; goto resume_1; }
-      temporaries.add(::new (m.awaiter_1) awaiter_1_type{awaitable});
-      if (!m.awaiter_1->get().await_ready()) {
-        m.state = 1;
-        if (step.suspend(m.awaiter_1->get(), promise)) return;
-      resume_1:
-        if (!step.resume()) return;
-      }
-      locals.add(::new (m.first) first_type(m.awaiter_1->get().await_resume()));
+    m.awaiter_1.begin(promise, awaitable);
+    if (!m.awaiter_1.await_ready()) {
+      m.state = 1;
+      if (step.suspend(m.awaiter_1, promise)) return;
+    resume_1:
+      if (!step.resume()) return m.awaiter_1.end();
     }
+    locals.add(::new (m.first) first_type(m.awaiter_1.await_resume()));
 
     // co_return first + co_await awaitable;
-  enter_2:
-    {
-      auto&& temporaries_2 = mnx::guard(step, m.awaiter_2, m.temp_1);
-      if (step.at) { temporaries_2.made = 2; goto resume_2; }
-      temporaries_2.add(::new (m.temp_1) mnx::box<temp_1_type>{first});
-      temporaries_2.add(::new (m.awaiter_2) awaiter_2_type{awaitable});
-      if (!m.awaiter_2->get().await_ready()) {
-        m.state = 2;
-        if (step.suspend(m.awaiter_2->get(), promise)) return;
-      resume_2:
-        if (!step.resume()) return;
-      }
-      return promise.return_value(m.temp_1.take() + m.awaiter_2->get().await_resume());
+    m.awaiter_2.begin(promise, {
+        ::new (m.awaiter_2.temp_1) mnx::box<temp_2_1_type>{first},
+        awaitable});
+    if (!m.awaiter_2.await_ready()) {
+      m.state = 2;
+      if (step.suspend(m.awaiter_2, promise)) return;
+    resume_2:
+      if (!step.resume()) return m.awaiter_2.end();
     }
+    return promise.return_value(m.awaiter_2.temp_1.take() + m.awaiter_2.await_resume());
   };
   return mnx::start<Job, promise_type, machine>("twice", move_next, MN_FORWARD(awaitable));
-  MN_MACHINE_END
-}
+MN_MACHINE_END }
 
 template <class... Values>
-Job sum(Values... values) {
-  MN_MACHINE_BEGIN
+Job sum(Values... values) { MN_MACHINE_BEGIN
   using arguments_type = mnx::pack<decltype(values)...>;
   using promise_type = mnx::promise_for<Job, decltype(values)...>;
-  static_assert(!mnx::has_transform<promise_type>::value, "lower this instantiation too");
-  auto awaiter_1_probe = [&](auto index) { return mnx::type<Next>(); };
+  auto operand_1_probe = [&](auto index) { return mnx::type<Next>(); };
+  struct operand_1_types : mnx::elements<decltype(operand_1_probe), sizeof...(values)> {};
+  auto awaiter_1_probe =
+      [&](auto index) { return
+      mnx::type<mnx::awaited<promise_type, mnx::element<operand_1_types, decltype(index)>>>(); };
   struct awaiter_1_types : mnx::elements<decltype(awaiter_1_probe), sizeof...(values)> {};
-  auto temp_1_probe = [&](auto index) { return mnx::type<decltype((mnx::ref<mnx::element<awaiter_1_types, decltype(index)>>().await_resume()))>(); };
+  auto temp_1_probe = [&](auto index) {
+      return mnx::type<decltype(
+      (mnx::ref<mnx::element<awaiter_1_types, decltype(index)>>().await_resume()))>(); };
   struct temp_1_types : mnx::elements<decltype(temp_1_probe), sizeof...(values)> {};
   struct machine {
     arguments_type arguments;
     unsigned position_1;
-    mnx::slots<temp_1_types> temp_1;
-    mnx::slots<awaiter_1_types> awaiter_1;
-    // 1: co_await Next{values}
+    mnx::slots<temp_1_types> temp_1;  // co_await Next{values}
+    mnx::slots<awaiter_1_types> awaiter_1;  // co_await Next{values}
     unsigned char state;
   };
-  auto move_next = [&](machine& m, promise_type& promise, mnx::step& step, decltype(values)&&... values) {
+  auto move_next = [&](machine& m, promise_type& promise, mnx::step& step,
+      decltype(values)&&... values) {
     // co_return (0 + ... + co_await Next{values});
     {
-      auto&& temporaries = mnx::guard(step, mnx::each_backwards<sizeof...(values)>([&](auto index) { m.temp_1[index].end(); }));
-      if (step.at) { temporaries.made = 1; goto enter_1; }
+      auto&& temporaries =
+          mnx::guard_from<1>(step, mnx::each_backwards<sizeof...(values)>(
+          [&](auto index) { m.temp_1[index].end(); m.awaiter_1[index].end(); }));
+      if (step.at) goto enter_1;
       m.temp_1.reset();
+      m.awaiter_1.reset();
       temporaries.add();
       m.position_1 = 0;
     enter_1:
       if (mnx::each<sizeof...(values)>(step, m.position_1, [&](auto index) {
         if (step.at) goto resume_1;
-        m.awaiter_1[index].holds(::new (m.awaiter_1[index]) auto(Next{mnx::nth(decltype(index)(), values...)}));
+        m.awaiter_1[index].made(m.awaiter_1[index].begin(promise,
+            ::new (m.awaiter_1[index]) auto(Next{mnx::nth(decltype(index)(), values...)})));
         if (!m.awaiter_1[index]->await_ready()) {
           m.state = 1;
-          m.awaiter_1[index]->await_suspend(mnx::handle(promise));
-          return step.suspend();
+          if (step.suspend(m.awaiter_1[index].get(), promise)) return;
         resume_1:
           if (!step.resume()) return;
         }
-        m.temp_1[index].made(::new (m.temp_1[index]) mnx::box<mnx::element<temp_1_types, decltype(index)>>{m.awaiter_1[index]->await_resume()});
+        m.temp_1[index].made(::new (m.temp_1[index]) mnx::box<mnx::element<temp_1_types,
+            decltype(index)>>{m.awaiter_1[index]->await_resume()});
       })) return;
-      mnx::with_indices<sizeof...(values)>([&](auto... index) { return promise.return_value((0 + ... + m.temp_1[index].take())); });
+      mnx::with_indices<sizeof...(values)>(
+          [&](auto... index) { return promise.return_value((0 + ... + m.temp_1[index].take())); });
       return;
     }
   };
   return mnx::start<Job, promise_type, machine>("sum", move_next, MN_FORWARD(values)...);
-  MN_MACHINE_END
-}
+MN_MACHINE_END }
 
 #define RETURN_UNLESS(condition) \
   if (!(condition)) co_return -1
 
-Job checked(int value) {
-  MN_MACHINE_BEGIN
+Job checked(int value) { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<Job, int>;
   struct machine {
-    struct parameters {
-      int value;
-    } arguments;
-    mnx::slot<Next> awaiter_1;
-    // 1: co_await Next{value}
+    struct parameters { int value; } arguments;
+    mnx::awaitable<Next> awaiter_1;  // co_await Next{value}
     unsigned char state;
   };
   auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
@@ -138,38 +127,32 @@ Job checked(int value) {
     if (step.at) goto resume_1;
 
     // if (!(co_await Next{value} > 0))
-    ::new (m.awaiter_1) Next{value};
-    if (!m.awaiter_1->await_ready()) {
+    m.awaiter_1.begin(promise, ::new (m.awaiter_1) Next{value});
+    if (!m.awaiter_1.await_ready()) {
       m.state = 1;
-      m.awaiter_1->await_suspend(mnx::handle(promise));
-      return step.suspend();
+      if (step.suspend(m.awaiter_1, promise)) return;
     resume_1:
-      if (!step.resume()) return;
+      if (!step.resume()) return m.awaiter_1.end();
     }
-    if (!(m.awaiter_1->await_resume() > 0)) {
+    if (!(m.awaiter_1.await_resume() > 0)) {
       return promise.return_value(-1);
     }
     return promise.return_value(std::move(value));
   };
   return mnx::start<Job, promise_type, machine>("checked", move_next, value);
-  MN_MACHINE_END
-}
+MN_MACHINE_END }
 
 int main() {
   int base = 10;
-  auto lambda = [&base](int offset) -> Job {
-    MN_MACHINE_BEGIN
+  auto lambda = [&base](int offset) -> Job { MN_MACHINE_BEGIN
     using promise_type = mnx::promise_for<Job, const mnx::closure&, int>;
     auto make_scale = [&](int& offset) { return [offset](int value) { return value * offset; }; };
-    using scale_type = std::decay_t<decltype(make_scale(mnx::ref<int>()))>;
+    using scale_type = decltype(make_scale(mnx::ref<int>()));
     struct machine {
-      struct parameters {
-        int offset;
-      } arguments;
+      struct parameters { int offset; } arguments;
       mnx::slot<scale_type> scale;
-      mnx::slot<int> temp_1;
-      mnx::slot<Next> awaiter_1;
-      // 1: co_await Next{3}
+      mnx::slot<int> temp_1;  // base
+      mnx::awaitable<Next> awaiter_1;  // co_await Next{3}
       unsigned char state;
     };
     auto move_next = [&, make_scale](machine& m, promise_type& promise, mnx::step& step) {
@@ -180,19 +163,18 @@ int main() {
 
       // co_return base + scale(co_await Next{3});
       m.temp_1.holds(::new (m.temp_1) auto(base));
-      ::new (m.awaiter_1) Next{3};
-      if (!m.awaiter_1->await_ready()) {
+      m.awaiter_1.begin(promise, ::new (m.awaiter_1) Next{3});
+      if (!m.awaiter_1.await_ready()) {
         m.state = 1;
-        m.awaiter_1->await_suspend(mnx::handle(promise));
-        return step.suspend();
+        if (step.suspend(m.awaiter_1, promise)) return;
       resume_1:
-        if (!step.resume()) return;
+        if (!step.resume()) return m.awaiter_1.end();
       }
-      return promise.return_value(m.temp_1.get() + scale(m.awaiter_1->await_resume()));
+      return promise.return_value(m.temp_1.get() + scale(m.awaiter_1.await_resume()));
     };
-    return mnx::start_member<Job, promise_type, machine>("lambda", move_next, mnx::closure_object<const mnx::closure>(), offset);
-    MN_MACHINE_END
-  };
+    return mnx::start_member<Job, promise_type, machine>("lambda", move_next,
+        mnx::closure_object<const mnx::closure>(), offset);
+  MN_MACHINE_END };
   return !(twice(Next{2}).run() == 4 && sum(1, 2, 3).run() == 6 && checked(0).run() == -1 &&
            lambda(2).run() == 16);
 }

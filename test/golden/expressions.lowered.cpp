@@ -6,26 +6,23 @@ int add(const Held& left, int right) { return left.value + right + 100 * Held::a
 #include <mn/lowered.h>
 static_assert(MN_LOWERED_VERSION == 3, "lowered by another version of movenext");
 
-Job argument() {
-  MN_MACHINE_BEGIN
+Job argument() { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<Job>;
   struct machine {
-    mnx::slot<Held> temp_1;
-    mnx::slot<Next> awaiter_1;
-    // 1: co_await Next{2}
+    mnx::slot<Held> temp_1;  // Held(1)
+    mnx::awaitable<Next> awaiter_1;  // co_await Next{2}
     unsigned char state;
   };
   auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
     // co_return add(Held(1), co_await Next{2});
     {
-      auto&& temporaries = mnx::guard(step, m.temp_1);
-      if (step.at) { temporaries.made = 1; goto resume_1; }
+      auto&& temporaries = mnx::guard_from<1>(step, m.temp_1);
+      if (step.at) goto resume_1;
       temporaries.add(::new (m.temp_1) Held(1));
-      ::new (m.awaiter_1) Next{2};
+      m.awaiter_1.begin(promise, ::new (m.awaiter_1) Next{2});
       if (!m.awaiter_1->await_ready()) {
         m.state = 1;
-        m.awaiter_1->await_suspend(mnx::handle(promise));
-        return step.suspend();
+        if (step.suspend(m.awaiter_1.get(), promise)) return;
       resume_1:
         if (!step.resume()) return;
       }
@@ -33,17 +30,13 @@ Job argument() {
     }
   };
   return mnx::start<Job, promise_type, machine>("argument", move_next);
-  MN_MACHINE_END
-}
+MN_MACHINE_END }
 
-Job nested() {
-  MN_MACHINE_BEGIN
+Job nested() { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<Job>;
   struct machine {
-    mnx::slot<Next> awaiter_1;
-    mnx::slot<Next> awaiter_2;
-    // 1: co_await Next{2}
-    // 2: co_await Next{1 + co_await Next{2}}
+    mnx::awaitable<Next> awaiter_1;  // co_await Next{2}
+    mnx::awaitable<Next> awaiter_2;  // co_await Next{1 + co_await Next{2}}
     unsigned char state;
   };
   auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
@@ -53,39 +46,32 @@ Job nested() {
     }
 
     // co_return co_await Next{1 + co_await Next{2}};
-    ::new (m.awaiter_1) Next{2};
+    m.awaiter_1.begin(promise, ::new (m.awaiter_1) Next{2});
     if (!m.awaiter_1->await_ready()) {
       m.state = 1;
-      m.awaiter_1->await_suspend(mnx::handle(promise));
-      return step.suspend();
+      if (step.suspend(m.awaiter_1.get(), promise)) return;
     resume_1:
       if (!step.resume()) return;
     }
-    ::new (m.awaiter_2) Next{1 + m.awaiter_1->await_resume()};
+    m.awaiter_2.begin(promise, ::new (m.awaiter_2) Next{1 + m.awaiter_1->await_resume()});
     if (!m.awaiter_2->await_ready()) {
       m.state = 2;
-      m.awaiter_2->await_suspend(mnx::handle(promise));
-      return step.suspend();
+      if (step.suspend(m.awaiter_2.get(), promise)) return;
     resume_2:
       if (!step.resume()) return;
     }
     return promise.return_value(m.awaiter_2->await_resume());
   };
   return mnx::start<Job, promise_type, machine>("nested", move_next);
-  MN_MACHINE_END
-}
+MN_MACHINE_END }
 
-Job conditional(bool first) {
-  MN_MACHINE_BEGIN
+Job conditional(bool first) { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<Job, bool>;
   struct machine {
-    struct parameters {
-      bool first;
-    } arguments;
-    mnx::maybe<mnx::slot<Held>> temp_1;
-    mnx::slot<Next> awaiter_1;
-    bool condition_1;
-    // 1: co_await Next{1}
+    struct parameters { bool first; } arguments;
+    bool condition_1;  // first
+    mnx::maybe<mnx::slot<Held>> temp_1;  // Held(1)
+    mnx::awaitable<Next> awaiter_1;  // co_await Next{1}
     unsigned char state;
   };
   auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
@@ -93,39 +79,34 @@ Job conditional(bool first) {
 
     // co_return first ? add(Held(1), co_await Next{1}) : Held::alive;
     {
-      auto&& temporaries = mnx::guard(step, m.temp_1);
-      if (step.at) { temporaries.made = 1; goto resume_1; }
+      auto&& temporaries = mnx::guard_from<1>(step, m.temp_1);
+      if (step.at) goto resume_1;
       m.condition_1 = first;
       m.temp_1.reset();
       temporaries.add();
       if (m.condition_1) {
         m.temp_1.made(::new (m.temp_1) Held(1));
-        ::new (m.awaiter_1) Next{1};
+        m.awaiter_1.begin(promise, ::new (m.awaiter_1) Next{1});
         if (!m.awaiter_1->await_ready()) {
           m.state = 1;
-          m.awaiter_1->await_suspend(mnx::handle(promise));
-          return step.suspend();
+          if (step.suspend(m.awaiter_1.get(), promise)) return;
         resume_1:
           if (!step.resume()) return;
         }
       }
-      return promise.return_value(m.condition_1 ? add(m.temp_1.take(), m.awaiter_1->await_resume()) : Held::alive);
+      return promise.return_value(
+          m.condition_1 ? add(m.temp_1.take(), m.awaiter_1->await_resume()) : Held::alive);
     }
   };
   return mnx::start<Job, promise_type, machine>("conditional", move_next, first);
-  MN_MACHINE_END
-}
+MN_MACHINE_END }
 
-Job logical(bool skip) {
-  MN_MACHINE_BEGIN
+Job logical(bool skip) { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<Job, bool>;
   struct machine {
-    struct parameters {
-      bool skip;
-    } arguments;
-    mnx::slot<Next> awaiter_1;
-    bool condition_1;
-    // 1: co_await Next{0}
+    struct parameters { bool skip; } arguments;
+    bool condition_1;  // skip
+    mnx::awaitable<Next> awaiter_1;  // co_await Next{0}
     unsigned char state;
   };
   auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
@@ -135,11 +116,10 @@ Job logical(bool skip) {
     // co_return skip || co_await Next{0};
     m.condition_1 = skip;
     if (!m.condition_1) {
-      ::new (m.awaiter_1) Next{0};
+      m.awaiter_1.begin(promise, ::new (m.awaiter_1) Next{0});
       if (!m.awaiter_1->await_ready()) {
         m.state = 1;
-        m.awaiter_1->await_suspend(mnx::handle(promise));
-        return step.suspend();
+        if (step.suspend(m.awaiter_1.get(), promise)) return;
       resume_1:
         if (!step.resume()) return;
       }
@@ -147,30 +127,27 @@ Job logical(bool skip) {
     return promise.return_value(m.condition_1 || m.awaiter_1->await_resume());
   };
   return mnx::start<Job, promise_type, machine>("logical", move_next, skip);
-  MN_MACHINE_END
-}
+MN_MACHINE_END }
 
-Job allocation() {
-  MN_MACHINE_BEGIN
+Job allocation() { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<Job>;
   struct machine {
     mnx::storage temp_1;
-    mnx::slot<Next> awaiter_1;
-    // 1: co_await Next{5}
+    mnx::awaitable<Next> awaiter_1;  // co_await Next{5}
     unsigned char state;
   };
   auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
     // const Held* held = new Held(co_await Next{5});
-    auto&& temporaries = mnx::guard(step, mnx::on_end([&] { if (m.temp_1.block) ::operator delete(m.temp_1.block); }));
-    if (step.at) { temporaries.made = 1; goto resume_1; }
+    auto&& temporaries = mnx::guard_from<1>(step,
+        mnx::on_end([&] { if (m.temp_1.block) ::operator delete(m.temp_1.block); }));
+    if (step.at) goto resume_1;
     m.temp_1.block = nullptr;
     temporaries.add();
     m.temp_1.block = ::operator new(sizeof(Held));
-    ::new (m.awaiter_1) Next{5};
+    m.awaiter_1.begin(promise, ::new (m.awaiter_1) Next{5});
     if (!m.awaiter_1->await_ready()) {
       m.state = 1;
-      m.awaiter_1->await_suspend(mnx::handle(promise));
-      return step.suspend();
+      if (step.suspend(m.awaiter_1.get(), promise)) return;
     resume_1:
       if (!step.resume()) return;
     }
@@ -181,8 +158,7 @@ Job allocation() {
     return promise.return_value(std::move(value));
   };
   return mnx::start<Job, promise_type, machine>("allocation", move_next);
-  MN_MACHINE_END
-}
+MN_MACHINE_END }
 
 int main() {
   return !(argument().run() == 103 && nested().run() == 3 && conditional(true).run() == 102 &&

@@ -16,7 +16,7 @@ Task<> later(Noisy argument, int x) {
 }
 
 // CHECK-LABEL: {{^ *Task<> [_a-z() ]*}}never_suspends(
-// CHECK: child_1->call_copy(mnx::hand_over(awaiter_1.get(),
+// CHECK: awaiter_1.operand.child->call_copy(
 // CHECK-NOT: resume_1
 Task<> never_suspends(int n) {
   int sum = 0;
@@ -25,15 +25,15 @@ Task<> never_suspends(int n) {
 }
 
 // CHECK-LABEL: {{^ *Task<> [_a-z() ]*}}nor_does_its_caller(
-// CHECK: await_ready())) child_{{[0-9]+}}->call
-// CHECK: await_ready())) child_{{[0-9]+}}->call
+// CHECK: await_ready()) awaiter_1.operand.child->call
+// CHECK: await_ready()) awaiter_2.operand.child->call
 Task<> nor_does_its_caller() { co_return co_await never_suspends(3) + co_await twice(5); }
 
 // CHECK-LABEL: {{^ *Task<> [_a-z() ]*}}embeds(
-// CHECK: mnx::child<[[LATER:0x[0-9a-f]+]]> child_1;
-// CHECK: mnx::guard(step, m.child_1
-// CHECK: m.child_1.function("later")(Noisy("argument"), x)
-// CHECK: mnx::waits_for(m.child_1->call_copy(
+// CHECK: mnx::framed<Task<>, mnx::child<[[LATER:0x[0-9a-f]+]]>>> awaiter_1;
+// CHECK: m.awaiter_1.operand.child.function("later")(Noisy("argument"), x)
+// CHECK: mnx::waits_for(
+// CHECK: m.awaiter_1.operand.child->call_copy(
 Task<> embeds(int x) {
   try {
     co_return co_await later(Noisy("argument"), x);
@@ -43,8 +43,8 @@ Task<> embeds(int x) {
 }
 
 // CHECK-LABEL: {{^ *Task<> [_a-z() ]*}}in_one_arm(
-// CHECK: child_1.function("twice")
-// CHECK: child_2.function("embeds")
+// CHECK: child.function("twice")
+// CHECK: child.function("embeds")
 Task<> in_one_arm(bool first) { co_return first ? co_await twice(4) : co_await embeds(4); }
 
 class Counter {

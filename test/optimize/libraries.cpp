@@ -49,8 +49,8 @@ struct Tells : Usual {
 };
 CALLEE(Tells)
 // CHECK-LABEL: Task<> tells(
-// CHECK: mnx::guard(step, temp_1)
-// CHECK: await_ready())) child_{{[0-9]+}}->call
+// CHECK-NOT: mnx::framed
+// CHECK: await_ready()) child_{{[0-9]+}}->call
 Task<> tells() { co_return co_await leaf(Tells(), 4); }
 
 // The promise has an allocator.
@@ -73,7 +73,7 @@ struct Rethrows : Usual {
 CALLEE(Rethrows)
 // CHECK-LABEL: Task<> rethrows(
 // CHECK: mnx::child<
-// CHECK: step.transfer(
+// CHECK: step.suspend(m.awaiter_1
 Task<> rethrows() {
   try {
     co_await leaf(Rethrows(), -6);
@@ -90,7 +90,7 @@ struct Queues : Usual {
 CALLEE(Queues)
 // CHECK-LABEL: Task<> queues(
 // CHECK: mnx::child<
-// CHECK: step.transfer(
+// CHECK: step.suspend(m.awaiter_1
 Task<> queues() { co_return co_await leaf(Queues(), 7); }
 
 // The callee may choose not to come straight back.
@@ -101,7 +101,7 @@ struct Defers : Usual {
 };
 CALLEE(Defers)
 // CHECK-LABEL: Task<> defers(
-// CHECK: mnx::waits_for(m.child_1->call_copy(
+// CHECK: m.awaiter_1.operand.child->call_copy(
 Task<> defers() { co_return co_await leaf(Defers(), 8); }
 
 // The final awaiter resumes the caller itself, and then hands back the caller's handle, by which
@@ -116,7 +116,7 @@ struct Reenters : Usual {
 };
 CALLEE(Reenters)
 // CHECK-LABEL: Task<> reenters(
-// CHECK: step.transfer(
+// CHECK: step.suspend(m.awaiter_1
 Task<> reenters() {
   int digits[] = {1, 2}, number = 0;
   for (int &digit : digits) {

@@ -65,13 +65,13 @@ int sum(int end, int stop) {
 
 // CHECK-LABEL: Numbers<> squares(
 // CHECK: m.child_1.function("up_to")(end)
-// CHECK: mnx::increment<true>(m.iterator_1.get(), m.child_1)
+// CHECK: mnx::increment<true>(x_it, m.child_1)
 Numbers<> squares(int end) {
   for (int x : up_to(end)) co_yield x * x;
 }
 
 // CHECK-LABEL: Numbers<> plus(
-// CHECK: mnx::increment<false>(m.iterator_1.get(), mnx::guess<
+// CHECK: mnx::increment<false>(x_it, mnx::guess<
 template <class T>
 Numbers<> plus(Numbers<> source, T offset) {
   for (int x : source) co_yield x + offset;

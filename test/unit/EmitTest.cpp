@@ -40,7 +40,7 @@ std::string hoisted(const std::string &Source) {
   withHoisted(Source, /*Shared=*/false, [&](const Hoisted &All) {
     auto NameOf = makeVisitor(
         [&](Hoisted::AliasOf D) { return All.Types.at(D.Of).Alias; },
-        [&](Hoisted::ProbeOf D) { return All.Types.at(D.Of).Probe; },
+        [&](Hoisted::ProbeOf D) { return D.Of->Name; },
         [&](Hoisted::StaticStorageOf D) { return D.Of->Name; },
         [&](Hoisted::Moved D) { return D.Of->Names.front(); },
         [&](Hoisted::ClassProbeOf D) { return All.Classes.at(D.Of).Name; },
@@ -67,7 +67,20 @@ TEST(Hoisting, MovesOnlyWhatATypeNeedsAndBeforeIt) {
 TEST(Hoisting, ProbesAClassWhoseNameWouldClash) {
   EXPECT_EQ(
       hoisted("Job f() { { struct A {} a; co_await Park{}; &a; } int A; }"),
-      "A_probe a_probe a_type");
+      "A_probe a_probe");
+}
+
+TEST(Hoisting, GivesADiscardedArmOneProbe) {
+  EXPECT_EQ(
+      hoisted("template <class T> Job f(T t) { if constexpr (T::on) {"
+              "  auto a = t.a(); auto b = a.b(); co_await b.c(); &a; } }"),
+      "arm_probe");
+}
+
+TEST(Hoisting, SharesNoProbeThatHidesAName) {
+  EXPECT_EQ(hoisted("long a; Job f() { { auto a{1L}; co_await Park{}; &a; }"
+                    "  auto b{a}; co_await Park{}; &b; }"),
+            "a_probe b_probe");
 }
 
 TEST(Hoisting, GivesAFactoryOnlyToAClosureThatIsKept) {

@@ -103,7 +103,8 @@ TEST(Lowering, SpillsOnlyWhatASuspensionCouldChange) {
            [](Coroutine &Planned) {
              EXPECT_EQ(count_if(Planned.Slots,
                                 [](const Slot &Each) {
-                                  return Each.Is == Slot::Role::Temporary;
+                                  return Each.Is == Slot::Role::Temporary &&
+                                         !Each.Within;
                                 }),
                        1);
              EXPECT_TRUE(slotNamed(Planned, "temp_1").inFrame());

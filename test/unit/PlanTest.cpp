@@ -48,7 +48,7 @@ Segment &guardOf(Coroutine &Planned, StringRef First) {
                Part)
 
 TEST(Invariants, HoldOfALoweredAndLaidOutPlan) {
-  EXPECT_EQ(planted(layOut), "");
+  EXPECT_EQ(planted([](Coroutine &Planned) { layOut(Planned); }), "");
 }
 
 TEST(Invariants, CatchALiveRangeThatEndsEarly) {
@@ -105,6 +105,18 @@ TEST(Invariants, CatchAUseOutsideTheLifeOfASlot) {
                   "'awaiter_1' is used after the end of its scope");
 }
 
+TEST(Invariants, CatchAStepBeforeAnAwaitThatHasNoGuard) {
+  std::vector<Violation> Found;
+  withPlan("Job f() { co_await Park{}; }", [&](Coroutine &Planned) {
+    auto Await = find_if(Planned.Plan, std::mem_fn(&Step::is<step::Await>));
+    Planned.Plan.insert(std::next(Await), Step{step::Evaluate{"g()"}});
+    Found = checkInvariants(Planned);
+  });
+  ASSERT_EQ(Found.size(), 1U);
+  EXPECT_EQ(Found[0].Message,
+            "'awaiter_1' has no guard, and is not resumed at once");
+}
+
 TEST(Invariants, CatchAWrongLayout) {
   EXPECT_MENTIONS(planted([](Coroutine &Planned) {
                     Planned.Laid = {{{{&slotNamed(Planned, "outer"),
@@ -115,27 +127,35 @@ TEST(Invariants, CatchAWrongLayout) {
                   "'outer' does not have exactly one field");
 }
 
-TEST(Layout, SharesStorageOnlyBetweenSlotsThatNeverMeet) {
-  withPlan(TwoScopes, [](Coroutine &Planned) {
-    std::vector<std::string> Fields;
-    for (const Field &Each : fieldsOf(Planned).Fields)
+std::string fieldsUnder(Packing Wanted) {
+  std::vector<std::string> Fields;
+  withPlan(TwoScopes, [&](Coroutine &Planned) {
+    for (const Field &Each : fieldsOf(Planned, Wanted).Fields)
       Fields.push_back(join(
           map_range(Each.Slots, [](const Slot *S) { return S->Name; }), " "));
-    EXPECT_EQ(join(Fields, ", "),
-              "outer, second, early late, awaiter_1 awaiter_2");
   });
+  return join(Fields, ", ");
+}
+
+TEST(Layout, SharesStorageOnlyBetweenSlotsThatNeverMeet) {
+  EXPECT_EQ(fieldsUnder(Packing::Compact),
+            "outer, second, early late, awaiter_1 awaiter_2");
+}
+
+TEST(Layout, SharesOnlyBetweenAwaitsForAReader) {
+  EXPECT_EQ(fieldsUnder(Packing::Readable),
+            "outer, second, early, late, awaiter_1 awaiter_2");
 }
 
 TEST(Layout, ChoosesAGuardByTheThresholds) {
   withPlan(TwoScopes, [](Coroutine &Planned) {
-    auto StyleUnder = [&](unsigned Suspensions, unsigned Cleanups) {
-      Planned.Limits = {Suspensions, Cleanups};
+    auto IsIndexedUnder = [&](unsigned Cleanups) {
+      Planned.Limits.ListedCleanups = Cleanups;
       layOut(Planned);
-      return guardOf(Planned, "outer").Style;
+      return guardOf(Planned, "outer").IsIndexed;
     };
-    EXPECT_EQ(StyleUnder(2, 2), Segment::GuardStyle::Listed);
-    EXPECT_EQ(StyleUnder(1, 2), Segment::GuardStyle::Far);
-    EXPECT_EQ(StyleUnder(2, 1), Segment::GuardStyle::Indexed);
+    EXPECT_FALSE(IsIndexedUnder(2));
+    EXPECT_TRUE(IsIndexedUnder(1));
   });
 }
 
@@ -161,9 +181,10 @@ TEST(Names, AvoidTheUsersNamesAndMacros) {
 TEST(Print, ShowsSlotsAndSteps) {
   withPlan("Job f() { while (co_await Park{}) {} }", [](Coroutine &Planned) {
     std::string Text = printPlan(Planned, [](TokenRange) { return "_"; });
-    EXPECT_MENTIONS(Text, "slot awaiter_1: awaiter object `_`");
+    EXPECT_MENTIONS(Text, "slot operand_1: temporary object `_`");
     EXPECT_MENTIONS(Text, "  for\n"
-                          "    construct awaiter_1 typed `_`\n"
+                          "    construct operand_1 typed `_`\n"
+                          "    construct awaiter_1 await\n"
                           "    await 1 standard %awaiter_1\n");
   });
 }

@@ -31,6 +31,8 @@ enum class OutputKind : std::uint8_t {
 struct LoweringOptions {
   OutputKind Kind = OutputKind::Machines;
   bool LineDirectives = false;
+  /// People will read the machines, so their fields are not packed.
+  bool ForReading = false;
   bool Optimize = false;
   Optimizations Passes = {};
   Thresholds Limits = {};

@@ -20,7 +20,7 @@ enum class Packing : std::uint8_t { Readable, Compact };
 Layout fieldsOf(const Coroutine &Planned, Packing Wanted);
 
 /// Records that in the plan, and chooses the style of each guard.
-void layOut(Coroutine &Planned);
+void layOut(Coroutine &Planned, Packing Wanted = Packing::Compact);
 
 } // namespace movenext
 

@@ -150,6 +150,8 @@ struct Slot {
 
 /// Gives an await's field the type that its parts call for.
 void retype(Slot &Field);
+/// The member of an await's field that `Part` is.
+std::string memberFor(const Slot &Part);
 
 } // namespace movenext
 

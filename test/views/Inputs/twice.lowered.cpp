@@ -1,16 +1,11 @@
-  auto twice = [](int x) -> Sequence {
-    MN_MACHINE_BEGIN
+  auto twice = [](int x) -> Sequence { MN_MACHINE_BEGIN
     using promise_type = mnx::promise_for<Sequence, const mnx::closure&, int>;
     struct machine {
-      struct parameters {
-        int x;
-      } arguments;
-      union {  // Never alive together.
-        mnx::slot<std::suspend_always> awaiter_1;
-        mnx::slot<std::suspend_always> awaiter_2;
+      struct parameters { int x; } arguments;
+      union {  // One await at a time.
+        mnx::awaitable<std::suspend_always> awaiter_1;  // co_yield x
+        mnx::awaitable<std::suspend_always> awaiter_2;  // co_yield x
       };
-      // 1: co_yield x
-      // 2: co_yield x
       unsigned char state;
     };
     auto move_next = [&](machine& m, promise_type& promise, mnx::step& step) {
@@ -21,28 +16,26 @@
       }
 
       // co_yield x;
-      m.awaiter_1.holds(::new (m.awaiter_1) auto(promise.yield_value(x)));
-      if (!m.awaiter_1->await_ready()) {
+      m.awaiter_1.begin(promise, ::new (m.awaiter_1) auto(promise.yield_value(x)));
+      if (!m.awaiter_1.await_ready()) {
         m.state = 1;
-        m.awaiter_1->await_suspend(mnx::handle(promise));
-        return step.suspend();
+        if (step.suspend(m.awaiter_1, promise)) return;
       resume_1:
-        if (!step.resume()) return;
+        if (!step.resume()) return m.awaiter_1.end();
       }
-      m.awaiter_1->await_resume();
+      m.awaiter_1.await_resume();
 
       // co_yield x;
-      m.awaiter_2.holds(::new (m.awaiter_2) auto(promise.yield_value(x)));
-      if (!m.awaiter_2->await_ready()) {
+      m.awaiter_2.begin(promise, ::new (m.awaiter_2) auto(promise.yield_value(x)));
+      if (!m.awaiter_2.await_ready()) {
         m.state = 2;
-        m.awaiter_2->await_suspend(mnx::handle(promise));
-        return step.suspend();
+        if (step.suspend(m.awaiter_2, promise)) return;
       resume_2:
-        if (!step.resume()) return;
+        if (!step.resume()) return m.awaiter_2.end();
       }
-      m.awaiter_2->await_resume();
+      m.awaiter_2.await_resume();
       step.flow_off();
     };
-    return mnx::start_member<Sequence, promise_type, machine>("lambda", move_next, mnx::closure_object<const mnx::closure>(), x);
-    MN_MACHINE_END
-  };
+    return mnx::start_member<Sequence, promise_type, machine>("lambda", move_next,
+        mnx::closure_object<const mnx::closure>(), x);
+  MN_MACHINE_END };

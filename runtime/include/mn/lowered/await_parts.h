@@ -12,8 +12,14 @@ namespace mnx {
 template <class Part>
 constexpr bool ends_quietly = noexcept(std::declval<Part&>().end());
 
-// Ends a part when it goes, unless it has let go of it.
+// Where nothing needs to be ended, a compiler is spared the cleanups.
 template <class Part>
+struct needs_end : flag<Part::has_destructor> {};
+template <class T>
+struct needs_end<slot<T>> : flag<!std::is_trivially_destructible<T>::value> {};
+
+// Ends a part when it goes, unless it has let go of it.
+template <class Part, bool = needs_end<Part>::value>
 struct ending {
   MN_INLINE ~ending() noexcept(ends_quietly<Part>) {
     if (part) part->end();
@@ -21,15 +27,21 @@ struct ending {
 
   Part* part;
 };
+template <class Part>
+struct ending<Part, false> {
+  Part* part;
+};
 
-#define MN_PART(Slot, name)                                                    \
-  MN_INLINE void end() noexcept(ends_quietly<Slot> && ends_quietly<Earlier>) { \
-    ending<Earlier> rest{this};                                                \
-    name.end();                                                                \
-  }                                                                            \
+#define MN_PART(Slot, name)                                                                 \
+  MN_INLINE void end() noexcept(ends_quietly<Slot> && ends_quietly<Earlier>) {              \
+    ending<Earlier> rest{this};                                                             \
+    name.end();                                                                             \
+  }                                                                                         \
+  static constexpr bool has_destructor = needs_end<Slot>::value || Earlier::has_destructor; \
   Slot name
 
 struct no_part {
+  static constexpr bool has_destructor = false;
   MN_INLINE void end() noexcept {}
 };
 
@@ -133,6 +145,9 @@ struct slot<framed<T, Child>> : slot<T> {
 
   Child child;
 };
+
+template <class T, class Child>
+struct needs_end<slot<framed<T, Child>>> : flag<true> {};
 
 template <class Earlier, class T>
 struct operand_part : type<kept_operand<Earlier, slot<T>, T>> {};

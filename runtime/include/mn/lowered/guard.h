@@ -53,15 +53,40 @@ class scope<Last, Earlier...> : public scope<Earlier...> {
   Last last_;
 };
 
+// The same for a long machine, in which each way out of a scope is one call and no branch.
+template <class... Slots>
+class far_scope : public scope<> {
+  static constexpr bool quiet = std::is_nothrow_destructible<scope<Slots...>>::value;
+
+ public:
+  MN_INLINE far_scope(const step& run, unsigned count, Slots&... slots) noexcept
+      : scope<>(run, count), slots_(static_cast<Slots&&>(slots)...) {}
+  MN_INLINE ~far_scope() noexcept(quiet) { leave(run_, made, slots_); }
+
+  MN_INLINE void end() { leave(run_, std::exchange(made, 0u), slots_); }
+
+ private:
+  __attribute__((__noinline__)) static void leave(const step& run, unsigned count,
+                                                  pack<Slots...> slots) noexcept(quiet) {
+    slots.apply([&](Slots&... each) { scope<Slots...> all(run, count, each...); });
+  }
+
+  pack<Slots...> slots_;
+};
+
 // The slots are listed in the order in which they end. Each is alive from the state that is listed
 // for it, so a resumption knows how many have been made.
-template <unsigned... First, class... Slots>
-MN_INLINE scope<Slots...> guard_from(const step& run, Slots&&... slots) noexcept {
-  unsigned made = 0;
-  const unsigned each[] = {made += run.at >= First...};
-  static_cast<void>(each);
-  return {run, made, slots...};
-}
+#define MN_GUARD(name, guard)                                                  \
+  template <unsigned... First, class... Slots>                                 \
+  MN_INLINE guard<Slots...> name(const step& run, Slots&&... slots) noexcept { \
+    unsigned made = 0;                                                         \
+    const unsigned each[] = {made += run.at >= First...};                      \
+    static_cast<void>(each);                                                   \
+    return {run, made, slots...};                                              \
+  }
+MN_GUARD(guard_from, scope)
+MN_GUARD(far_guard_from, far_scope)
+#undef MN_GUARD
 
 // How many of the sorted `states` are at most `state`.
 inline unsigned count_up_to(unsigned state, const unsigned* states, unsigned size) noexcept {

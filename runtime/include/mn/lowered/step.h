@@ -53,6 +53,11 @@ struct step {
   MN_INLINE bool suspend(Awaiter& awaiter, Promise& promise) {
     return call(awaiter, promise, type<decltype(awaiter.await_suspend(mnx::handle(promise)))>());
   }
+  // The same for a long machine. Inlined a thousand times, it would double GCC's time.
+  template <class Awaiter, class Promise>
+  __attribute__((__noinline__)) bool far_suspend(Awaiter& awaiter, Promise& promise) {
+    return suspend(awaiter, promise);
+  }
 
  private:
   template <class Awaiter, class Promise>
