@@ -23,6 +23,7 @@ movenext_add_library(movenextDriver NO_PCH
   SingleFile.cpp
   Splice.cpp
   Tree.cpp
+  TreeFile.cpp
   Views.cpp
   DEPENDS movenextEmit movenextFrontend movenextLint movenextLowering movenextOptimize movenextRelay movenextReport movenextVerify
   )

@@ -77,9 +77,16 @@ TracedText Splice::traced() const {
   TracedText Whole = {
       File.Text,
       {{Origin::Bytes, 0, 0, unsigned(File.Text.size()), File.File}}};
-  TracedText Lowered = Whole.edited(Lowering);
+  return withDirectives(Whole.edited(Lowering),
+                        {{0, unsigned(mark().size()), ""}});
+}
 
-  std::vector<Edit> Changes = {{0, unsigned(mark().size()), ""}};
+std::string Splice::textOf(const Edit &Lowered) const {
+  return withDirectives({Lowered.Text, Lowered.Origins}, {}).Text;
+}
+
+TracedText Splice::withDirectives(const TracedText &Lowered,
+                                  std::vector<Edit> Changes) const {
   for (const Origin &Copy : Lowered.Origins)
     if (Copy.Of == Origin::Bytes)
       for (const auto &[Offset, Change] :

@@ -32,6 +32,9 @@ public:
   /// The changed text, without a byte-order mark.
   TracedText traced() const;
   std::string text() const { return traced().Text; }
+  /// The text of one of the lowering's edits, with the directives in it
+  /// changed.
+  std::string textOf(const Edit &Lowered) const;
   /// The file's byte-order mark, if it has one.
   llvm::StringRef mark() const;
   llvm::StringRef lineEnd() const { return lineEndAt(File.Text); }
@@ -43,6 +46,8 @@ private:
     return llvm::StringRef(File.Text).substr(Part.Offset, Part.Length);
   }
   void guard(const Condition &Test);
+  TracedText withDirectives(const TracedText &Lowered,
+                            std::vector<Edit> Changes) const;
 
   const Inclusion &File;
   llvm::ArrayRef<Edit> Lowering;

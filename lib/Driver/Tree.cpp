@@ -11,8 +11,10 @@
 #include "SingleFile.h"
 #include "Splice.h"
 #include "movenext/Driver/Installation.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -28,13 +30,22 @@ std::optional<StringRef> below(StringRef Dir, StringRef Path) {
   return std::nullopt;
 }
 
-/// Every file of a program must tell libraries that coroutines exist.
-std::string withFeatures(StringRef Text) {
-  std::string Mark =
+/// Every file of a program must tell libraries that coroutines exist. With a
+/// `Macro`, it also tells headers which source it is, unless another one that
+/// includes it has.
+std::string asSource(StringRef Text, StringRef Macro) {
+  std::string Result =
       Text.consume_front(ByteOrderMark) ? ByteOrderMark.str() : "";
-  return (Mark + "#include <mn/lowered/features.h>" + lineEndAt(Text) + Text)
-      .str();
+  std::vector<std::string> Lines = {"#include <mn/lowered/features.h>"};
+  if (!Macro.empty())
+    append_range(Lines, Words{"#ifndef MN_UNIT", "#define MN_UNIT",
+                              "#define " + Macro.str(), "#endif"});
+  for (const std::string &Each : Lines)
+    Result += Each + lineEndAt(Text).str();
+  return Result + Text.str();
 }
+
+raw_ostream &note() { return WithColor::note(errs(), "movenext"); }
 
 Error addSupport(TreeFiles &Output, StringRef From, StringRef To) {
   std::string Dir = runtimePath(From);
@@ -50,21 +61,10 @@ Error addSupport(TreeFiles &Output, StringRef From, StringRef To) {
 
 } // namespace
 
-/// An inclusion with no edits never saw the coroutines, and takes either text.
-bool Tree::merge(FileMap &Into, const std::string &Path, const File &New) {
-  File &Old = Into.try_emplace(Path, New).first->second;
-  if (Old.IsLowered && New.IsLowered && Old.Text != New.Text)
-    return false;
-  if (New.IsLowered)
-    Old.Text = New.Text;
-  Old.IsLowered |= New.IsLowered;
-  Old.IsSource |= New.IsSource;
-  return true;
-}
-
-/// Adds `Source` to a copy of the files so far. Gives nothing if its
-/// directives, unchanged, would not find the texts that it needs.
-std::optional<Tree::FileMap> Tree::layOut(const LoweredSource &Source) const {
+/// The files that `Source` reads, as they are with what it needs of them. The
+/// error says why its directives, unchanged, would not find that.
+Expected<Tree::FileMap> Tree::layOut(const LoweredSource &Source,
+                                     const TreeUnit &Unit) const {
   ArrayRef<Inclusion> Inclusions = Source.Graph.Inclusions;
   BitVector Copied = Source.displaced(Source.usersFiles());
   std::vector<std::string> Paths(Inclusions.size());
@@ -72,7 +72,7 @@ std::optional<Tree::FileMap> Tree::layOut(const LoweredSource &Source) const {
   for (const IncludeDirective &Include : Source.forcedByUser())
     Paths[Include.Target] = absolutePath(Include.Path);
 
-  FileMap Result = Files;
+  FileMap Result;
   for (unsigned Index : Copied.set_bits()) {
     const Inclusion &Includer = Inclusions[Index];
     for (const IncludeDirective &Include : Includer.Includes) {
@@ -90,30 +90,51 @@ std::optional<Tree::FileMap> Tree::layOut(const LoweredSource &Source) const {
         Paths[Include.Target] = Path.str();
       if (sys::path::is_absolute(Include.Name) || Path.starts_with("../") ||
           (!Paths[Include.Target].empty() && Paths[Include.Target] != Path))
-        return std::nullopt;
+        return createStringError("'" + Include.Name +
+                                 "' has no one place in the tree");
     }
 
-    Splice Body(Includer, Source.editsOf(Index));
-    addShields(Body, Includer, LineDirectives);
-    std::string Text = Body.mark().str();
-    if (Includer.InSystemDir)
-      Text += ("#pragma GCC system_header" + Body.lineEnd()).str();
-    if (LineDirectives)
-      Text += Splice::lineDirective(1, Includer.Path) + Body.lineEnd().str();
-    if (!merge(
-            Result, Paths[Index],
-            {Text + Body.text(), !Source.editsOf(Index).empty(), Index == 0}))
-      return std::nullopt;
+    auto Own = Result.find(Paths[Index]);
+    if (Own == Result.end()) {
+      auto Earlier = Files.find(Paths[Index]);
+      Own = Result
+                .emplace(Paths[Index], Earlier == Files.end()
+                                           ? TreeFile(Includer, LineDirectives)
+                                           : Earlier->second)
+                .first;
+    }
+    if (!Own->second.add(Includer, Source.editsOf(Index), Unit))
+      return createStringError("it needs a text of '" + Includer.Path +
+                               "' that no directive can choose");
   }
   return Result;
 }
 
+std::string Tree::macroFor(StringRef Path) {
+  std::string Name = "MN_UNIT";
+  for (char C : "_" + sys::path::filename(Path).str())
+    if (isAlnum(C) || Name.back() != '_')
+      Name += isAlnum(C) ? C : '_';
+  std::string Unique = Name;
+  for (unsigned Number = 2; !Macros.insert(Unique).second; ++Number)
+    Unique = Name + std::to_string(Number);
+  return Unique;
+}
+
 void Tree::add(const LoweredSource &Source, const CompileCommand &Command) {
-  if (std::optional<FileMap> Merged = layOut(Source))
-    Files = std::move(*Merged);
-  else
-    Files[absolutePath(Source.Graph.Inclusions[0].Path)] = {
-        singleFile(Source, LineDirectives), true, true};
+  const std::string &Name = Source.Graph.Inclusions[0].Path;
+  MainFile &Main = Sources[absolutePath(Name)];
+  if (Main.Macro.empty())
+    Main.Macro = macroFor(Name);
+  if (Expected<FileMap> Merged =
+          layOut(Source, {Main.Macro, !Source.forcedByUser().empty()})) {
+    for (auto &[Path, File] : *Merged)
+      Files.insert_or_assign(Path, std::move(File));
+  } else {
+    note() << "'" << Name << "' is written with its headers in it, since "
+           << toString(Merged.takeError()) << '\n';
+    Main.Whole = singleFile(Source, LineDirectives);
+  }
 
   for (const Inclusion &File : Source.Graph.Inclusions)
     UsesRuntime |= needsRuntime(File.RealPath);
@@ -136,9 +157,29 @@ std::string Tree::flagsFile(StringRef Root) const {
   return Text + "-I.\n";
 }
 
+/// The text of each file, by the path that it has in `Files`.
+std::map<std::string, std::string> Tree::texts() const {
+  std::map<std::string, std::string> Texts;
+  std::set<std::string> Tested;
+  for (const auto &[Path, File] : Files) {
+    TreeFile::Merged All = File.merged();
+    for (unsigned Line : All.Lines)
+      note() << File.path() << ':' << Line
+             << ": the sources need different machines for this function, and "
+                "#if chooses\n";
+    Tested.merge(All.Macros);
+    Texts[Path] = std::move(All.Text);
+  }
+  for (const auto &[Path, Main] : Sources)
+    Texts[Path] = asSource(Main.Whole.value_or(Texts[Path]),
+                           Tested.count(Main.Macro) ? Main.Macro : "");
+  return Texts;
+}
+
 Expected<TreeFiles> Tree::files(StringRef WorkingDir) const {
+  std::map<std::string, std::string> Texts = texts();
   Words Places;
-  for (const auto &[Path, File] : Files)
+  for (const std::string &Path : make_first_range(Texts))
     if (sys::path::is_absolute(Path))
       Places.push_back(Path);
   auto HoldsAll = [&](StringRef Dir) {
@@ -150,11 +191,9 @@ Expected<TreeFiles> Tree::files(StringRef WorkingDir) const {
       Root = sys::path::parent_path(Root);
 
   TreeFiles Output;
-  for (const auto &[Path, File] : Files) {
+  for (const auto &[Path, Text] : Texts) {
     std::string Name = below(Root, Path).value_or(Path).str();
-    if (!Output
-             .emplace(Name, File.IsSource ? withFeatures(File.Text) : File.Text)
-             .second)
+    if (!Output.emplace(Name, Text).second)
       return cannot("copy", Path, "a system header has that name");
   }
   Output["movenext.flags"] = flagsFile(Root);

@@ -8,6 +8,8 @@
 #define MOVENEXT_LIB_DRIVER_TREE_H
 
 #include "LoweredSource.h"
+#include "TreeFile.h"
+#include "llvm/ADT/StringSet.h"
 #include <map>
 
 namespace movenext {
@@ -29,20 +31,24 @@ public:
   llvm::Expected<TreeFiles> files(llvm::StringRef WorkingDir) const;
 
 private:
-  struct File {
-    std::string Text;
-    bool IsLowered = false;
-    bool IsSource = false;
-  };
   /// By absolute path, but system headers by the name that includes them.
-  using FileMap = std::map<std::string, File>;
+  using FileMap = std::map<std::string, TreeFile>;
+  struct MainFile {
+    std::string Macro;
+    /// Its text, if that has to hold its headers.
+    std::optional<std::string> Whole;
+  };
 
-  std::optional<FileMap> layOut(const LoweredSource &Source) const;
-  static bool merge(FileMap &Into, const std::string &Path, const File &New);
+  llvm::Expected<FileMap> layOut(const LoweredSource &Source,
+                                 const TreeUnit &Unit) const;
+  std::string macroFor(llvm::StringRef Path);
+  std::map<std::string, std::string> texts() const;
   std::string flagsFile(llvm::StringRef Root) const;
 
   bool LineDirectives;
   FileMap Files;
+  std::map<std::string, MainFile> Sources;
+  llvm::StringSet<> Macros;
   /// Search flags with their absolute paths, in order.
   std::vector<std::pair<std::string, std::string>> SearchFlags;
   bool UsesRuntime = false;

@@ -18,6 +18,7 @@ movenext_add_library(movenextEmit
   Renderer.cpp
   Rewrites.cpp
   Routes.cpp
+  Sharing.cpp
   Shielding.cpp
   SourceText.cpp
   SpellForms.cpp

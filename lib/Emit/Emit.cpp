@@ -8,6 +8,7 @@
 #include "FileEdits.h"
 #include "Machine.h"
 #include "OperatorSymbols.h"
+#include "Sharing.h"
 #include "Support.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
@@ -89,6 +90,7 @@ Edits emitMachines(const ParsedUnit &Unit, const Program &Coroutines,
                             /*Shared=*/Render.source().file() !=
                                 SM.getMainFileID());
       });
+  noteSharing(Result, Unit, Coroutines);
   llvm::sort(Users);
   insertSupport(Result, Unit, Stream, Users,
                 {"#include <mn/lowered.h>",

@@ -112,8 +112,10 @@ Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,
     auto [Finished, Origins] = Text.finish(
         {Options.LineDirectives ? Source->line(Source->range().Begin) : 0,
          lineEndAt(SM.getBufferData(File), Begin), File});
-    Result[File].push_back({Begin, Source->endOffset() - Begin,
-                            std::move(Finished), std::move(Origins)});
+    Result[File].push_back(
+        {Begin, Source->endOffset() - Begin, std::move(Finished),
+         std::move(Origins),
+         Sharing{Source->line(Source->range().Begin), Source->endLine()}});
   }
 
   for (auto &[File, List] : Respellings) {

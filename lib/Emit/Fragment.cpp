@@ -183,4 +183,11 @@ Fragment commaSeparated(ArrayRef<Fragment> Items) {
 
 bool isInWord(char C) { return isAlnum(C) || C == '_' || !llvm::isASCII(C); }
 
+void forEachWord(StringRef Text, function_ref<void(StringRef)> Visit) {
+  while (!(Text = Text.drop_until(isInWord)).empty()) {
+    Visit(Text.take_while(isInWord));
+    Text = Text.drop_while(isInWord);
+  }
+}
+
 } // namespace movenext

@@ -9,6 +9,7 @@
 
 #include "movenext/Emit/Edit.h"
 #include "movenext/Plan/TokenRange.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <optional>
 
 namespace movenext {
@@ -98,6 +99,9 @@ Fragment commaSeparated(llvm::ArrayRef<Fragment> Items);
 
 /// Whether a character may be part of a name or a number.
 bool isInWord(char C);
+/// Visits the names and numbers in `Text`.
+void forEachWord(llvm::StringRef Text,
+                 llvm::function_ref<void(llvm::StringRef)> Visit);
 
 } // namespace movenext
 

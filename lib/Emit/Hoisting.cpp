@@ -6,6 +6,7 @@
 
 #include "Hoisting.h"
 #include "Fingerprints.h"
+#include "Fragment.h"
 #include "Plainness.h"
 #include "ProbeSharing.h"
 #include "Spell.h"
@@ -154,7 +155,8 @@ private:
     for (const Piece &P : spell(Text)) {
       For.Plain.read(P.Spelling);
       if (For.In != Setting::Body)
-        For.Uses.addWordsOf(P.Spelling);
+        forEachWord(P.Spelling,
+                    [&](StringRef Word) { For.Uses.Words.insert(Word); });
       if (P.Is == Piece::Source)
         read(P.Range, For);
       else if (P.Is == Piece::Local)

@@ -5,19 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "ProbeSharing.h"
-#include "Fragment.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
 namespace movenext {
-
-void ProbeSharing::Needs::addWordsOf(StringRef Spelling) {
-  while (!(Spelling = Spelling.drop_until(isInWord)).empty()) {
-    Words.insert(Spelling.take_while(isInWord));
-    Spelling = Spelling.drop_while(isInWord);
-  }
-}
 
 static std::vector<unsigned> keyOf(const Surroundings &Around) {
   std::vector<unsigned> Key;

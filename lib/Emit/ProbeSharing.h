@@ -22,7 +22,6 @@ public:
     llvm::StringSet<> Words = {};
 
     void after(size_t Count) { Declarations = std::max(Declarations, Count); }
-    void addWordsOf(llvm::StringRef Spelling);
   };
   struct Offer {
     TypeProbe *Shared;

@@ -209,11 +209,13 @@ void insertSupport(Edits &Into, const ParsedUnit &Unit, const Tokens &Stream,
                    llvm::join(InFragment ? Lines.take_front() : Lines, LineEnd),
                    LineEnd) +
             LineEnd.str();
+    unsigned Line = SM.getPresumedLineNumber(SM.getComposedLoc(File, Point));
     if (Options.LineDirectives)
-      Text += "#line " + std::to_string(SM.getPresumedLineNumber(
-                             SM.getComposedLoc(File, Point)));
+      Text += "#line " + std::to_string(Line);
     // It goes ahead of whatever else is inserted there.
-    Into[File].insert(Into[File].begin(), {Point, 0, Text + LineEnd.str()});
+    Into[File].insert(
+        Into[File].begin(),
+        {Point, 0, Text + LineEnd.str(), {}, Sharing{Line, Line}});
     sortEdits(Into[File]);
   }
 }

@@ -10,6 +10,8 @@
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <cstdint>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +34,16 @@ struct Origin {
   clang::FileID File = {};
 };
 
+/// What tells whether another unit's text can stand for an edit, or beside it.
+struct Sharing {
+  /// The user's lines at its two ends.
+  unsigned FirstLine = 0, LastLine = 0;
+  /// It holds only templates, which this unit never instantiates.
+  bool IsUnused = false;
+  /// The names in it that the lowering took from elsewhere in the unit.
+  std::set<std::string> Borrowed = {};
+};
+
 /// Replaces `Length` bytes at `Offset`.
 struct Edit {
   unsigned Offset;
@@ -39,6 +51,8 @@ struct Edit {
   std::string Text;
   /// Those of `Text`, in order.
   std::vector<Origin> Origins = {};
+  /// Unset if no directive may stand around it.
+  std::optional<Sharing> Shared = {};
 };
 
 /// Text with its origins, in order. What has none was generated.

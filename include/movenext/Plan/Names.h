@@ -35,6 +35,10 @@ public:
 
   /// Whether the user wrote `Name` in `Range`, other than after `.` or `->`.
   bool occursIn(llvm::StringRef Name, TokenRange Range) const;
+  /// Whether the user wrote `Name` in the function, or it was made up for it.
+  bool isOwn(llvm::StringRef Name) const {
+    return Written.contains(Name) || Taken.contains(Name);
+  }
 
 private:
   bool claim(llvm::StringRef Name);
