@@ -62,8 +62,7 @@ Evaluation describe(const Node &N, unsigned Instantiation) {
     } else if (const auto *Cast = dyn_cast<ImplicitCastExpr>(E)) {
       Result.Copied |= Original && Cast->getCastKind() == CK_LValueToRValue;
       Original &= !changesValue(*Cast);
-    } else if (const auto *Constant = dyn_cast<ConstantExpr>(E);
-               Constant && Constant->isImmediateInvocation()) {
+    } else if (isImmediateCall(E)) {
       // What came before does not exist at run time.
       QualType Made = Result.ConvertedTo;
       Result = {&N, Instantiation};
@@ -221,17 +220,30 @@ void Facts::addNode(const Node &N, unsigned Instantiation,
     addNode(Operand, Instantiation,
             Known && (ConsumerIsKnown || N.Is != Node::Kind::Paren));
   if (Known && isa_and_nonnull<CallExpr, CXXConstructExpr>(N.Consumer))
-    for (const Node &Argument :
-         ArrayRef(N.Operands)
-             .drop_front(isa<CallExpr>(N.Consumer) && !N.Operands.empty()))
-      if (bindsPackedMember(Argument) && Evaluations.count(Argument.Range))
-        for (Evaluation &Each : Evaluations[Argument.Range])
-          if (Each.Of == &Argument && Each.Conversions.empty())
-            Each.Conversions.push_back({Argument.Used->getType(), false});
+    addCopies(N);
   if (discardsObject(N) && Evaluations.count(N.Operands[0].Range))
     Evaluations[N.Operands[0].Range].back().Temporary = true;
   if (const auto *Block = dyn_cast<StmtExpr>(N.Written))
     addStatement(Block->getSubStmt(), Instantiation);
+}
+
+/// Adds the copies of arguments that must last though Clang shows none. That of
+/// a shared_ptr keeps its object alive in the place of the parameter.
+void Facts::addCopies(const Node &Call) {
+  SmallVector<const Expr *, 0> Lent = lentArguments(Call.Consumer);
+  for (const Node &Argument : ArrayRef(Call.Operands)
+                                  .drop_front(isa<CallExpr>(Call.Consumer) &&
+                                              !Call.Operands.empty())) {
+    QualType T = Argument.Used->getType();
+    bool Owns = llvm::is_contained(Lent, Argument.Used) && isSharedPointer(T);
+    if ((Owns || bindsPackedMember(Argument)) &&
+        Evaluations.count(Argument.Range))
+      for (Evaluation &Each : Evaluations[Argument.Range])
+        if (Each.Of == &Argument && (Owns || Each.Conversions.empty())) {
+          Each.Conversions.push_back({T.withConst(), false});
+          Each.ConvertedTo = {};
+        }
+  }
 }
 
 ArrayRef<Evaluation> Facts::evaluationsOf(const Node &N) const {

@@ -73,6 +73,10 @@ bool cannotMove(QualType T) {
          });
 }
 
+bool needsCopyInitialization(QualType T) {
+  return cannotMove(T) && !classOf(T)->getVisibleConversionFunctions().empty();
+}
+
 static bool hasOwnDestructor(const CXXRecordDecl &Class) {
   return Class.getDestructor() && Class.getDestructor()->isUserProvided();
 }

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Analysis/Objects.h"
+#include "movenext/Analysis/Temporaries.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -227,7 +228,7 @@ bool pointsIntoItself(QualType T) {
   });
 }
 
-bool lendsParameter(const FunctionDecl &F, unsigned Position) {
+static bool lendsParameter(const FunctionDecl &F, unsigned Position) {
   const FunctionDecl *Definition = F.getDefinition();
   if (!Definition || !Definition->getBody() || isStandard(F) ||
       Position >= Definition->getNumParams() ||
@@ -236,6 +237,34 @@ bool lendsParameter(const FunctionDecl &F, unsigned Position) {
   Flow Inside;
   Inside.Variables[Definition->getParamDecl(Position)] = Link::Is;
   return Inside.resultOf(*Definition) != Link::None;
+}
+
+SmallVector<const Expr *, 0> lentArguments(const Expr *Call) {
+  const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(Call);
+  const auto *Plain = dyn_cast_or_null<CallExpr>(Call);
+  const FunctionDecl *Callee = Construct ? Construct->getConstructor()
+                               : Plain   ? Plain->getDirectCallee()
+                                         : nullptr;
+  if (!Callee)
+    return {};
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  bool HasObject = isa<CXXOperatorCallExpr>(Call) && Method &&
+                   !Method->isExplicitObjectMemberFunction();
+  SmallVector<const Expr *, 0> Lent;
+  for (auto [Position, Argument] :
+       llvm::enumerate(argumentsOf(Call).drop_front(HasObject)))
+    // What travels in registers is gone when the callee returns, in any case.
+    if (const RecordDecl *Class = Argument->getType()->getAsRecordDecl();
+        Class && Argument->isPRValue() && !Class->canPassInRegisters() &&
+        lendsParameter(*Callee, Position))
+      Lent.push_back(Argument);
+  return Lent;
+}
+
+bool isSharedPointer(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && Class->isInStdNamespace() && Class->getIdentifier() &&
+         Class->getName() == "shared_ptr";
 }
 
 } // namespace movenext

@@ -237,6 +237,11 @@ public:
     return true;
   }
 
+  bool VisitGotoStmt(GotoStmt *Goto) { return noteLabel(*Goto); }
+  bool VisitAddrLabelExpr(AddrLabelExpr *Address) {
+    return noteLabel(*Address);
+  }
+
   bool VisitPredefinedExpr(PredefinedExpr *Name) {
     Found.FunctionNames.push_back({Stream.at(Name->getLocation()), Nested});
     return true;
@@ -305,6 +310,11 @@ private:
         !Member.isImplicitAccess() &&
         !isa<CXXThisExpr>(Member.getBase()->IgnoreParenImpCasts()))
       Found.MemberTemplates.push_back(Stream.at(Member.getMemberLoc()));
+    return true;
+  }
+
+  template <class Use> bool noteLabel(const Use &Name) {
+    Found.LabelNames[Name.getLabel()].push_back(Stream.at(Name.getLabelLoc()));
     return true;
   }
 
@@ -379,10 +389,8 @@ public:
         Known->InConstant |= Wanted == Need::Constant;
       }
     const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
-    const auto *Constant = dyn_cast<ConstantExpr>(S);
     const auto *Member = dyn_cast<MemberExpr>(S);
-    if (Wanted == Need::Constant ||
-        (Constant && Constant->isImmediateInvocation()))
+    if (Wanted == Need::Constant || isImmediateCall(S))
       Wanted = Need::Constant;
     else if (Cast && Cast->getCastKind() == CK_LValueToRValue)
       Wanted = Need::Value;

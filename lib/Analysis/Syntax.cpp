@@ -342,6 +342,14 @@ private:
       set(N, Kind::Await, Await->getOperand());
     } else if (const auto *New = dyn_cast<CXXNewExpr>(E)) {
       N.Is = Kind::New;
+      // In an instantiation, one with no initialiser may end at its keyword.
+      N.Range.End =
+          std::max({N.Range.End, Stream.of(New->getTypeIdParens()).End,
+                    Stream
+                        .of(New->getAllocatedTypeSourceInfo()
+                                ->getTypeLoc()
+                                .getSourceRange())
+                        .End});
       add(N, New->getArraySize().value_or(nullptr));
       for (const Expr *Argument : New->placement_arguments())
         add(N, Argument);
@@ -411,6 +419,11 @@ bool hasPrivateDestructor(QualType T) {
 bool isLiteral(const Expr &E) {
   return isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr,
              CharacterLiteral>(E);
+}
+
+bool isImmediateCall(const Stmt *S) {
+  const auto *Constant = dyn_cast<ConstantExpr>(S);
+  return Constant && Constant->isImmediateInvocation();
 }
 
 bool hasExpansion(const Node &N) {

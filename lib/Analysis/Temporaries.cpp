@@ -43,6 +43,19 @@ SmallVector<const Expr *> evaluatedParts(const Expr *E) {
   return Parts;
 }
 
+bool anyPartIs(const Expr *E, llvm::function_ref<bool(const Expr &)> Test) {
+  return Test(*E) || llvm::any_of(evaluatedParts(E), [&](const Expr *Part) {
+           return anyPartIs(Part, Test);
+         });
+}
+
+const Expr *boundTemporary(const Expr *Argument) {
+  for (const Expr *E = Argument; E && E->isGLValue(); E = unwrap(E))
+    if (isa<MaterializeTemporaryExpr>(E))
+      return E;
+  return nullptr;
+}
+
 ArrayRef<const Expr *> argumentsOf(const Expr *Call) {
   if (const auto *Function = dyn_cast_or_null<CallExpr>(Call))
     return {Function->getArgs(), Function->getNumArgs()};
@@ -154,8 +167,7 @@ public:
       In = Own;
       At = E == In->Written ? Place::Inside : Place::Around;
     }
-    if (const auto *Constant = dyn_cast<ConstantExpr>(E);
-        Constant && Constant->isImmediateInvocation())
+    if (isImmediateCall(E))
       return;
     const auto *Construct = dyn_cast<CXXConstructExpr>(E);
     if (Construct && Construct->isElidable()) {

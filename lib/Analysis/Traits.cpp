@@ -53,8 +53,7 @@ static bool runsCode(const Node &N, const ASTContext &Context) {
 static bool isImmediate(ArrayRef<Evaluation> All) {
   return !All.empty() && llvm::all_of(All, [](const Evaluation &Each) {
     for (const Expr *E = Each.Of->Used; E; E = unwrap(E))
-      if (const auto *Constant = dyn_cast<ConstantExpr>(E);
-          Constant && Constant->isImmediateInvocation())
+      if (isImmediateCall(E))
         return true;
     return false;
   });
@@ -91,6 +90,13 @@ bool Traits::isCallee(const Node &Parent, const Node &N) const {
     QualType T = E.Of->Written->getType();
     return !T->isFunctionType() && !T->isPlaceholderType();
   });
+}
+
+bool Traits::hasOpenCallee(const Node &N) const {
+  if (!isa_and_nonnull<CallExpr>(N.Consumer) || N.Operands.empty())
+    return false;
+  const Node &Callee = N.Operands[0].withoutParens();
+  return isDependent(Callee) && !isa<OverloadExpr, MemberExpr>(Callee.Written);
 }
 
 bool Traits::passesOn(const Node &Parent, const Node &N) const {

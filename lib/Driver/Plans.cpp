@@ -33,7 +33,7 @@ static bool check(const ParsedUnit &Unit, const Program &Coroutines,
 
 bool makePlans(const ParsedUnit &Unit, const LoweringOptions &Options,
                Program &Coroutines) {
-  if (!lowerCoroutines(Unit, Coroutines) ||
+  if (!lowerCoroutines(Unit, Coroutines, Options.CompilesAtOnce) ||
       !check(Unit, Coroutines, "lowering"))
     return false;
   if (Options.Optimize && Options.Kind != OutputKind::Standard) {

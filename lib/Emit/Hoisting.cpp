@@ -226,10 +226,11 @@ private:
 
   void read(const Closure &Made, Item &For) {
     For.Plain.ruleOut();
-    // No lambda may stand in a type.
+    // No lambda may stand in a type, nor for GCC 8 in a template's capture.
+    bool InCapture = For.In == Setting::Factory && Planned.Templated;
     if (Made.Owner != &Planned ||
-        !(For.In == Setting::Type || InMovedConstant || Early.contains(&Made) ||
-          Result.Factories.count(&Made))) {
+        !(For.In == Setting::Type || InCapture || InMovedConstant ||
+          Early.contains(&Made) || Result.Factories.count(&Made))) {
       Inline.insert(&Made);
       SaveAndRestore Inside(InMovedConstant, false);
       return read(definitionOf(Made), For);

@@ -210,8 +210,11 @@ private:
                     Planned.Promise->Name + ", mnx::step& " + Planned.StepName;
     if (Planned.HasPack)
       for (const Slot *Each : Planned.Parameters)
-        Head += ", " + declaredType(*Each) + "&&" +
-                (Each->IsPack ? "... " : " ") + Each->Variable;
+        Head += ", " +
+                (Each->IsPack && Planned.InGenericLambda
+                     ? Fragment("MN_PACK_TYPE(" + Each->Variable + ")")
+                     : declaredType(*Each)) +
+                "&&" + (Each->IsPack ? "... " : " ") + Each->Variable;
     Head += ")";
     if (Planned.AsValue && Planned.AsValue->ChangesClosure)
       return Head + " mutable";

@@ -50,7 +50,7 @@ static StringRef patternOf(Form Is) {
 
   case Form::ThreeWay:          return "($0) <=> ($1)";
   case Form::Promoted:          return "+($0)";
-  case Form::CopyOf:            return "mnx::bare<decltype($0)>($0)";
+  case Form::CopyOf:            return "static_cast<mnx::bare<decltype($0)>>($0)";
   case Form::SizeConstant:      return "sizeof(char[$0])";
   case Form::Exactly:           return "mnx::exactly<$0>($1)";
 
@@ -86,6 +86,28 @@ static StringRef patternOf(Form Is) {
   case Form::TakeOrMake:        return "mnx::take_or_make($0, $1)";
   case Form::Thunk:             return "[&]() -> decltype(auto) { return ($0); }";
   case Form::ConversionCase:    return "mnx::when<$0, $1>";
+
+  case Form::Key:               return "mnx::key<$0>";
+  case Form::NumberKey:         return "mnx::number_key<static_cast<long long>($0)>";
+  case Form::TypeParameter:     return "class $0";
+  case Form::TypeAlias:         return "using $0 = $1;";
+  case Form::LateName:          return "mnx::late<$0, $1>";
+  case Form::LateClass:         return "\n\ntemplate <$0>\nstruct $1 {\n$2};";
+  case Form::LateOtherwise:     return "mn_otherwise";
+  case Form::LateTypeMember:    return "  template <class mn_otherwise>\n  using mn_type = $0;\n";
+  case Form::LateCountMember:   return "  static constexpr unsigned mn_count = $0;\n  void mn_argument();\n";
+  case Form::LateHeldMember:    return "  mnx::box<$0> $1{$2};\n";
+  case Form::LateArgumentMember: return "  mnx::same<$0> mn_argument(mnx::index<$1>) { return $2; }\n";
+  case Form::LateType:          return "mnx::late_type<$0, $1>";
+  case Form::LateCount:         return "$0::mn_count";
+  case Form::LateArgument:      return "$0mn_argument($1)";
+  case Form::Index:             return "mnx::index<$0>()";
+
+  case Form::CalleeProbe:
+    return "auto callee = [](auto* mn_object) -> decltype(&mnx::bare<decltype(*mn_object)>::$0) { return {}; };";
+  case Form::MemberCallee:      return "mnx::member_callee<$0, $1>";
+  case Form::UnknownArgument:   return "mnx::nothing";
+  case Form::AssertPlainCall:   return "static_assert(mnx::is_plain_call<$0, $1, mnx::key<$2>>, $3);";
 
   case Form::CopyIntoMember:    return "::new (mnx::address($0)) mnx::box<$1>{$2}";
   case Form::ListIntoMember:    return "::new (mnx::address($0)) $1$2";
@@ -123,7 +145,7 @@ static StringRef patternOf(Form Is) {
   case Form::MemberOperator:    return "$0.MN_OPERATOR_CO_AWAIT()";
   case Form::QualifiedOperator: return "$0MN_OPERATOR_CO_AWAIT($1)";
   case Form::OperatorByArgument: return "mnx::lookup::by_argument()($0)";
-  case Form::AwaitResume:       return "$0await_resume()";
+  case Form::AwaitResume:       return "$0await_resume($1)";
   case Form::AwaiterIn:         return "$0get()";
   case Form::AwaitingType:      return "mnx::awaiting<$0>";
   case Form::UsingOperator:     return "using $0MN_OPERATOR_CO_AWAIT; ";
@@ -166,7 +188,9 @@ static StringRef patternOf(Form Is) {
   case Form::Constant:          return "static constexpr auto $0 = $1;";
   case Form::Deduced:           return "auto $0 = $1;";
   case Form::Aligned:            return "alignas($0) ";
-  case Form::SharedStatic:      return "$0auto& $1 = mnx::shared_static<$2, $3>([&](void* mn_at) { $4; });";
+  case Form::SharedStatic:      return "$0auto& $1 = $2;";
+  case Form::SharedObject:      return "mnx::shared_static<$0, $1>([&](void* mn_at) { $2; })";
+  case Form::Pragma:            return "_Pragma($0)";
   case Form::SharedNew:         return "::new (mn_at) $0$1";
   case Form::BoxType:           return "mnx::box<$0>";
   case Form::AssertNoConversion: return "static_assert(mnx::binds_directly<$0, $1>, $2);";
@@ -202,6 +226,8 @@ static StringRef patternOf(Form Is) {
            "    auto await_suspend(std::coroutine_handle<$0> mn_self) { return mn_awaiter.get().await_suspend(mn_self$2); }\n"
            "    void await_resume() { static_cast<void>(mn_awaiter.get().await_resume($3)); }\n";
   case Form::PromiseMaker:      return "  static void make(void* mn_at$1) { ::new (mn_at) $0$2; }\n";
+  case Form::PromiseAllocator:
+    return "  static void* operator new(std::size_t mn_size$1) noexcept(mnx::may_fail<$0>::value) { return $0::operator new(mn_size$2); }\n";
   case Form::LValueParameter:   return "std::remove_reference_t<$0>& $1";
 
   case Form::Auto:              return "auto";

@@ -87,7 +87,8 @@ void Readings::survey(const IncludeGraph &Graph, const Footing &Coroutines) {
   for (unsigned I = 0; I < Files.size(); ++I)
     scan(I);
 
-  Held = withDefiners(touching(Coroutines.Held));
+  Holding = touching(Coroutines.Held);
+  Held = withDefiners(Holding);
   Used = withDefiners(touching(Coroutines.Used));
   for (const Conditional &Each : Conditionals)
     Sensitive.push_back(any_of(Each.Tested, [&](StringRef Macro) {
@@ -140,7 +141,7 @@ bool Readings::tryChosen() {
 }
 
 bool Readings::avoid(const Blame &Suspects) {
-  Around = touching(Suspects.Around);
+  Around = CutNames = touching(Suspects.Around);
   if (!tryChosen())
     return false;
   // If every other reading stumbles on a library, the first has its turn.
@@ -158,6 +159,14 @@ bool Readings::advance(const Blame &Failure) {
   }
   Trail |= touching(Failure.Trail);
   Around |= touching(Failure.Around);
+  // No other reading can mend a name that is cut in the wrong place. A
+  // coroutine that would then change sides is noticed: see hasEveryKeyword.
+  if (CutNames.anyCommon(touching(Failure.Around))) {
+    Around |= withDefiners(CutNames);
+    Around |= Held;
+    Used.reset(Around);
+    Held = Holding;
+  }
   for (StringRef Path : Failure.Trail.keys())
     BlamedFiles.insert(Path);
 

@@ -104,6 +104,8 @@ private:
   /// The macros whose text has a reserved name.
   llvm::StringSet<> Derived;
   llvm::BitVector Held, Used, Trail, Around;
+  /// `Held` without their definers, and those around the suspects of avoid().
+  llvm::BitVector Holding, CutNames;
   /// The conditionals that may ask which compiler this is.
   llvm::BitVector Sensitive;
   llvm::StringSet<> BlamedFiles;

@@ -74,8 +74,7 @@ static bool fillsArray(const Node &N, const ASTContext &Context) {
   return Array && Array->getZExtSize() == N.Operands.size();
 }
 
-/// The fields that a list initialises, in order. Empty for an array.
-static SmallVector<const FieldDecl *> fieldsOf(const Expr &List) {
+SmallVector<const FieldDecl *> fieldsOf(const Expr &List) {
   SmallVector<const FieldDecl *> Fields;
   if (const RecordDecl *Record = List.getType()->getAsRecordDecl())
     llvm::copy_if(
@@ -120,7 +119,10 @@ bool Aggregates::canBuildParts(const Expr &List) const {
   return llvm::all_of(List.children(), [&](const Stmt *Child) {
     const auto *Element = cast<Expr>(Child);
     if (const Expr *Default = defaultOf(Element))
-      return Spell.expression(Default, {"object"}).has_value();
+      return Spell
+          .expression(Default,
+                      {"object", {}, {}, {}, {}, {}, /*IsEvaluated=*/true})
+          .has_value();
     const InitListExpr *Nested = asElided(Element, Stream);
     return !Nested || canBuildParts(*Nested);
   });
@@ -164,7 +166,11 @@ bool Aggregates::isBuiltInParts(const Node &N, bool Early) {
 
 bool Aggregates::listNeedsParts(const Node &N, bool Early) {
   ArrayRef<Evaluation> All = evaluationsOf(N);
-  const Expr *First = All.empty() ? nullptr : listOf(*All[0].Of);
+  const auto *Filled = llvm::find_if(
+      All, [](const Evaluation &E) { return !E.Of->Operands.empty(); });
+  const Expr *First =
+      All.empty() ? nullptr
+                  : listOf(*(Filled == All.end() ? All[0] : *Filled).Of);
   if (!First || (Build.element() && hasExpansion(N)))
     return false;
   bool Built = false, Needed = Early && Query.hasUnwritten(N);
@@ -177,8 +183,9 @@ bool Aggregates::listNeedsParts(const Node &N, bool Early) {
   if (!Needed)
     return false;
   if (hasExpansion(N))
-    return llvm::all_of(
-        All, [&](const Evaluation &E) { return fillsArray(*E.Of, Context); });
+    return llvm::all_of(All, [&](const Evaluation &E) {
+      return E.Of->Operands.empty() || fillsArray(*E.Of, Context);
+    });
   // One text must name the members of every instantiation.
   auto Names = [](const Expr &List) {
     return llvm::map_to_vector(fieldsOf(List), [](const FieldDecl *Field) {
@@ -402,15 +409,36 @@ Slot *Aggregates::saveList(const Node &N, Scope &Owner) {
   bool MakesObject = anyEvaluation(
       N, [](const Evaluation &E) { return E.Of->Written->isPRValue(); });
   if (!MakesObject || anyEvaluation(N, [&](const Evaluation &E) {
-        return (E.Of->Written->isGLValue() &&
-                !isa<MaterializeTemporaryExpr>(E.Of->Operands[0].Used)) ||
-               (TypeOf(E)->isArrayType() && !E.Temporary);
+        return TypeOf(E)->isArrayType() && !E.Temporary;
       }))
     return nullptr;
-  std::optional<Code> Type = Types.commonType(All, TypeOf);
-  if (!Type)
-    Type = Types.commonType(
-        All, [&](const Evaluation &E) { return TypeOf(E).withConst(); });
+  auto Refers = [](const Evaluation &E) {
+    return E.Of->Written->isGLValue() &&
+           !isa<MaterializeTemporaryExpr>(E.Of->Operands[0].Used);
+  };
+  std::optional<Code> Type;
+  if (llvm::none_of(All, Refers)) {
+    Type = Types.commonType(All, TypeOf);
+    if (!Type)
+      Type = Types.commonType(
+          All, [&](const Evaluation &E) { return TypeOf(E).withConst(); });
+  }
+  // Braces that make a parameter itself need no slot.
+  if (!Type &&
+      anyEvaluation(N, [](const Evaluation &E) { return E.Temporary; }) &&
+      !Query.isImmovable(N)) {
+    if (std::optional<Code> Parameter =
+            llvm::any_of(All, Refers) ? std::nullopt : Types.parameterType(N))
+      Type = form::Referent(*Parameter);
+    else
+      Type = Types.Late.type(
+          All,
+          [&](const Evaluation &E) {
+            return Refers(E) ? Context.getReferenceQualifiedType(E.Of->Written)
+                             : TypeOf(E);
+          },
+          form::Bool());
+  }
   if (!Type)
     return nullptr;
   Accounts.keep(N, Temporary::Role::Result);
@@ -443,9 +471,13 @@ Code Aggregates::lowerArray(const Node &N, bool Deduced) {
                      ->getElementType()
                : QualType();
   };
+  // Where a pack is empty, the braces make no array.
+  SmallVector<Evaluation> Filled;
+  llvm::copy_if(All, std::back_inserter(Filled),
+                [](const Evaluation &E) { return !E.Of->Operands.empty(); });
   std::optional<Code> Element;
-  if (!All.empty())
-    Element = Types.commonType(All, ElementOf);
+  if (!Filled.empty())
+    Element = Types.commonType(Filled, ElementOf);
 
   Code Count = countOf(N.Operands);
 
@@ -470,6 +502,9 @@ Code Aggregates::lowerArray(const Node &N, bool Deduced) {
                  });
     if (Alike && (!Element || (Deduced && Result.Templated)))
       Element = form::ElementType(Braces);
+    if (!Element &&
+        llvm::all_of(All, [](const Evaluation &E) { return E.Of->Array; }))
+      Element = Types.Late.type(All, ElementOf, form::Bool());
     if (!Element) {
       refuse(N.Range.Begin,
              "the elements of this list have a type with no name "
@@ -484,11 +519,17 @@ Code Aggregates::lowerArray(const Node &N, bool Deduced) {
   }
 
   Code List = form::InitializerList(Code(Piece::Value, *Array));
+  bool Constructs = llvm::any_of(Filled, [](const Evaluation &E) {
+    return isa<CXXConstructExpr>(E.Of->Consumer);
+  });
+  // Empty braces call the default constructor.
+  if (Constructs && Filled.size() < All.size() && !Build.element())
+    List = form::Expand(
+        form::Paren(form::Binary(form::AsVoid(Spill.Expansions.indices(
+                                     form::AsBool(Count), N.Brackets.End - 1)),
+                                 ",", List)));
   if (N.Is == Kind::Operation)
     return splice(N.Range, {{N.Brackets, form::Paren(List)}});
-  bool Constructs = anyEvaluation(N, [](const Evaluation &E) {
-    return isa<CXXConstructExpr>(E.Of->Written);
-  });
   bool FollowsName = Stream.is(N.Range.Begin - 1, tok::identifier);
   return Constructs || FollowsName ? form::Braces(List) : List;
 }

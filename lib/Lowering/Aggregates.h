@@ -11,6 +11,9 @@
 
 namespace movenext {
 
+/// The fields that a list initialises, in order. Empty for an array.
+llvm::SmallVector<const clang::FieldDecl *> fieldsOf(const clang::Expr &List);
+
 class Aggregates : SpillerPart {
 public:
   using SpillerPart::SpillerPart;

@@ -93,7 +93,11 @@ bool Allocations::mayFail(const Node &N) const {
 
 bool Allocations::comesBeforeSteps(const Node &N, bool Early) {
   const CXXNewExpr &New = newOf(N);
-  if (N.Operands.size() == New.getNumPlacementArgs() + New.isArray())
+  size_t Written =
+      llvm::count_if(New.placement_arguments(), [](const Expr *Each) {
+        return !Each->isDefaultArgument();
+      });
+  if (N.Operands.size() == Written + New.isArray())
     return false;
   // An initialiser that does not suspend still has steps, if its temporaries
   // must outlast a later suspension.

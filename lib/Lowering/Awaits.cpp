@@ -30,6 +30,12 @@ using Kind = Node::Kind;
 
 static const Expr *transformOf(const Evaluation &E) { return E.Of->Transform; }
 
+static const Expr *resumeOf(const Evaluation &E) {
+  return cast<CoroutineSuspendExpr>(E.Of->Written)
+      ->getResumeExpr()
+      ->IgnoreImplicit();
+}
+
 /// The temporary that the result of await_transform is converted to for
 /// operator co_await.
 static const Expr *convertedAwaitable(const Node &Await) {
@@ -395,7 +401,9 @@ Code Awaits::lower(const Node &N) {
   Point.Expression = N.Written;
   Point.Range = N.Range;
   Build.suspend(Point);
-  return form::AwaitResume(Point.AwaiterMember);
+  Code Defaults =
+      Query.hasUnwritten(N) ? Spill.Omitted.arguments(N, resumeOf) : Code();
+  return form::AwaitResume(Point.AwaiterMember, Defaults);
 }
 
 } // namespace movenext

@@ -1,10 +1,13 @@
 movenext_add_library(movenextLowering
   Aggregates.cpp
   Allocations.cpp
+  Appendix.cpp
+  Assumptions.cpp
   AwaitFields.cpp
   Awaits.cpp
   Builder.cpp
   CallerNames.cpp
+  Closures.cpp
   Conversions.cpp
   Declarations.cpp
   Declarators.cpp
@@ -28,6 +31,7 @@ movenext_add_library(movenextLowering
   SlotNames.cpp
   SpellDependentTypes.cpp
   SpellExpressions.cpp
+  SpellLambdas.cpp
   SpellTypes.cpp
   SpillOperands.cpp
   Spiller.cpp

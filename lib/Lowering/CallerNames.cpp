@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-///     log("text");   =>   log("text", mnx::bare<decltype(here_1)>(here_1));
+///     log("text");   =>   log("text", here_1);
 ///
 /// The name is for the implementation to define, and GCC gives its own inner
 /// function's. So an argument that cannot be written is left as it is.
@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CallerNames.h"
+#include "Aggregates.h"
 #include "Defaults.h"
 
 using namespace clang;
@@ -28,10 +29,12 @@ public:
   void visit(const Node &N) {
     for (const Node &Operand : N.Operands)
       visit(Operand);
+    if (N.Range.empty())
+      return variable(N);
     if (Known.isFolded(N) || !Done.insert(N.Range).second)
       return;
-    if (N.Range.empty())
-      return;
+    if (N.Is == Node::Kind::New)
+      return allocation(N);
     if (namesCaller(N.Written) && N.Is != Node::Kind::Paren)
       direct(N);
     if (!Lowered.WrittenOutCalls.count(N.Range))
@@ -73,10 +76,83 @@ private:
     unsigned Close = N.Range.End - 1;
     if (!Stream[Close].isOneOf(tok::r_paren, tok::r_brace, tok::r_square))
       return;
-    Code More = argumentsFor(
-        versionsOf(N, [](const Evaluation &E) { return E.Of->Consumer; }), N);
+    std::optional<Implied> Calls =
+        versionsOf(N, [](const Evaluation &E) { return E.Of->Consumer; });
+    Code More =
+        Calls && llvm::all_of(Calls->Versions, llvm::IsaPred<InitListExpr>)
+            ? members(*Calls, N)
+            : argumentsFor(Calls, N);
     if (!More.empty())
       rewrite(TokenRange::at(Close), withArguments(Close, More, Stream));
+  }
+
+  /// The members that braces leave out, up to the last that asks.
+  Code members(const Implied &Lists, const Node &N) {
+    const auto &List = *cast<InitListExpr>(Lists.Versions[0]);
+    const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
+    if (!Class || Class->isUnion() || !List.getSyntacticForm() ||
+        llvm::any_of(Lists.Versions, [&](const Expr *Each) {
+          return !Context.hasSameType(Each->getType(), List.getType());
+        }))
+      return {};
+    ArrayRef<Expr *> Written = List.getSyntacticForm()->inits();
+    bool Designates = !Written.empty() && isa<DesignatedInitExpr>(Written[0]);
+    SmallVector<const FieldDecl *> Fields = fieldsOf(List);
+    size_t First = List.getNumInits(), End = First;
+    while (
+        First > Class->getNumBases() &&
+        isa<CXXDefaultInitExpr, ImplicitValueInitExpr>(List.getInit(First - 1)))
+      --First;
+    while (End > First && !namesCaller(List.getInit(End - 1)))
+      --End;
+    // Elided braces would take the next element for one of theirs.
+    if (!Designates && First != Written.size())
+      return {};
+    std::vector<Code> Items;
+    for (size_t I = First; I < End; ++I) {
+      std::optional<Code> Item = Implicit.spell(
+          {{Lists.Instantiations[0]}, {List.getInit(I)}}, N.Range.Begin);
+      if (!Item)
+        return {};
+      Items.push_back(
+          Designates
+              ? form::InitCapture(
+                    form::Member(Code(),
+                                 Fields[I - Class->getNumBases()]->getName()),
+                    *Item)
+              : *Item);
+    }
+    return commaSeparated(Items);
+  }
+
+  // new Tracer  =>  new Tracer(here_1)
+  void allocation(const Node &N) {
+    std::optional<Implied> Calls =
+        versionsOf(N, [](const Evaluation &E) -> const Expr * {
+          const auto &New = *cast<CXXNewExpr>(E.Of->Written);
+          return New.isArray() || New.getInitializationStyle() !=
+                                      CXXNewInitializationStyle::None
+                     ? nullptr
+                     : New.getConstructExpr();
+        });
+    TokenRange Last = TokenRange::at(N.Range.End - 1);
+    if (Code More = argumentsFor(Calls, N); !More.empty())
+      rewrite(Last, form::Call(Last, More));
+  }
+
+  // Tracer t;  =>  Tracer t(here_1);
+  void variable(const Node &N) {
+    TokenRange Name = TokenRange::at(Stream.at(N.Written->getExprLoc()));
+    auto All = Known.variablesAt(Name.Begin);
+    if (All.empty() || !Stream[Name.End].isOneOf(tok::semi, tok::comma) ||
+        !Done.insert(Name).second ||
+        llvm::any_of(Result.Slots, [&](const Slot &Each) {
+          return Each.Declaration && Each.Stored != Slot::Storage::None &&
+                 Each.Token == Name.Begin;
+        }))
+      return;
+    if (Code More = Implicit.callerArguments(Name.Begin); !More.empty())
+      rewrite(Name, Name + More);
   }
 
   void conversion(const Node &N) {

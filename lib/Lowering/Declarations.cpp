@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Declarations.h"
+#include "SharedStatics.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -151,7 +152,16 @@ bool Declarations::isConstant(const Declarator &D) const {
   QualType T = Variable.getType();
   if (Variable.isConstexpr())
     return true;
-  if (!T.isConstQualified() || !Variable.getInit() ||
+  // A lambda need not capture a reference to a global.
+  bool IsAlias =
+      T->isReferenceType() && !Known.variablesAt(D.Name.Begin).empty() &&
+      llvm::any_of(
+          Found.mentionsOf(&Variable),
+          [](const Mention &Each) { return Each.Nested || Each.InConstant; }) &&
+      llvm::none_of(Found.mentionsOf(&Variable), [](const Mention &Each) {
+        return Each.Is == Mention::Access::Capture;
+      });
+  if (!(T.isConstQualified() || IsAlias) || !Variable.getInit() ||
       Found.takesLabelAddressIn(D.Initializer) ||
       Found.suspendsIn(D.Initializer))
     return false;
@@ -183,7 +193,8 @@ bool Declarations::isConstant(const Declarator &D) const {
 /// not be a constant.
 bool Declarations::needsOwnObject(const Declarator &D) const {
   ArrayRef<Mention> Places = Found.mentionsOf(D.Variable);
-  if (!D.Variable->hasLocalStorage())
+  if (!D.Variable->hasLocalStorage() ||
+      D.Variable->getType()->isReferenceType())
     return false;
   if (llvm::any_of(Known.variablesAt(D.Name.Begin), [&](auto Each) {
         const CXXRecordDecl *Class =
@@ -216,6 +227,7 @@ void Declarations::giveOwnAddress(const Declarator &D, Scope &In) {
                Each.Token >= D.end();
       });
   if (!D.Variable->hasLocalStorage() || Addressed.empty() ||
+      D.Variable->getType()->isReferenceType() ||
       Found.hasLambdaIn(D.Initializer))
     return;
   Slot &Own = Build.slot(
@@ -320,8 +332,11 @@ void Declarations::lowerStatic(const Declarator &D, Scope &In) {
     record(std::move(Local), Written);
     return;
   }
+  // Inside another machine, even the place ahead of this one is a file's own.
+  bool IsNested = Local.MustMove && &Lowered.outermost() != &Result &&
+                  Lowered.outermost().Templated;
   if (Variable.hasExternalStorage() ||
-      (AtCompileTime && isMovable(Local, Written))) {
+      (AtCompileTime && !IsNested && isMovable(Local, Written))) {
     markConstant(D);
     return declare(std::move(Local), Written);
   }
@@ -337,22 +352,29 @@ void Declarations::lowerStatic(const Declarator &D, Scope &In) {
   // Another machine, a factory or a class outside the body must reach it. So
   // its storage moves out, and it is still initialised when control first
   // passes here.
-  S.Stored = Slot::Storage::Static;
-  S.Name = Result.Identifiers.fresh(S.Variable);
-  S.Specifiers =
+  Slot &Room = IsNested ? Build.slot(Slot::Role::Local, S.Name, S.Token) : S;
+  Room.Stored = Slot::Storage::Static;
+  Room.Name = Result.Identifiers.fresh(S.Variable);
+  Room.Specifiers =
       Hoisted.alignmentFor(D) +
       (Variable.getTLSKind() ? form::ThreadStorage() : form::StaticStorage());
   const Node *Init =
       D.Initializer.empty() ? nullptr : &tree(Variable.getInit());
   std::string Tag = Result.Identifiers.fresh(S.Variable + "_tag");
   Result.Preamble.push_back({form::EmptyStruct(Tag)});
-  Result.NamedTypes.push_back(&S);
-  Build.add(
-      step::ConstructOnce{&S, Hoisted.initializerOf(D, Init, D.Initializer, S),
-                          Tag, Variable.getTLSKind() != VarDecl::TLS_None});
+  Result.NamedTypes.push_back(&Room);
+  Initializer From = Hoisted.initializerOf(D, Init, D.Initializer, S);
+  if (IsNested) {
+    Room.Type = form::LValueReference(Build.typeOf(S));
+    Room.IsReference = Room.IsLValueReference = true;
+    From = {Initializer::Style::Bind,
+            sharedObject(Lowered, D, Build.typeOf(S))};
+  }
+  Build.add(step::ConstructOnce{&Room, From, Tag,
+                                Variable.getTLSKind() != VarDecl::TLS_None});
   for (const Mention &Each : Found.mentionsOf(&Variable))
     if (!Stream.is(Each.Token - 2, tok::kw_decltype))
-      rewrite(TokenRange::at(Each.Token), {Piece::Value, S});
+      rewrite(TokenRange::at(Each.Token), {Piece::Value, Room});
 }
 
 void Declarations::lower(const Declarator &D, Scope &In) {
@@ -374,7 +396,22 @@ void Declarations::lower(const Declarator &D, Scope &In) {
     Automatic.lower(D, In);
 }
 
+// `__label__` must begin its block, where the machine has other things to
+// declare. So each label gets a name that is the only one in the function.
+void Declarations::renameLabels(const DeclStmt &Declaration) {
+  for (const Decl *Each : Declaration.decls()) {
+    const auto &Label = *cast<LabelDecl>(Each);
+    std::string Name = Result.Identifiers.numbered(Label.getName());
+    unsigned Defined = Stream.at(Label.getStmt()->getIdentLoc());
+    rewrite(TokenRange::at(Defined), Name);
+    for (unsigned Token : Found.LabelNames.lookup(&Label))
+      rewrite(TokenRange::at(Token), Name);
+  }
+}
+
 void Declarations::lower(const DeclStmt &Declaration, Scope &In) {
+  if (isa<LabelDecl>(*Declaration.decl_begin()))
+    return renameLabels(Declaration);
   TokenRange Range = Stream.ofStatement(&Declaration);
   if (!Hoisted.isNeededLater(Range.Begin, In) ||
       isa<StaticAssertDecl>(*Declaration.decl_begin()))

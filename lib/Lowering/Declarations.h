@@ -22,6 +22,7 @@ public:
 private:
   void lowerTag(const clang::TagDecl &Tag, std::vector<Declarator> &Users,
                 Scope &In);
+  void renameLabels(const clang::DeclStmt &Declaration);
   void lowerStatic(const Declarator &D, Scope &In);
   void lowerConstant(const Declarator &D, Scope &In);
   void lowerAnonymousUnion(const clang::DeclStmt &Declaration,

@@ -28,7 +28,7 @@ Code withArguments(unsigned Close, const Code &More, const Tokens &Stream) {
 std::optional<Code> Defaults::keeping(const Node &N, Picker PartOf,
                                       Speaker Speak) {
   ArrayRef<Evaluation> All = evaluationsOf(N);
-  Implied Whole;
+  Implied Whole{{}, {}, &N};
   for (const Evaluation &E : All) {
     Whole.Instantiations.push_back(E.Instantiation);
     Whole.Versions.push_back(PartOf(E));
@@ -45,34 +45,86 @@ std::optional<Code> Defaults::keeping(const Node &N, Picker PartOf,
   auto Needs = [&](unsigned Position, const Expr &Made) {
     return Find(Position, Made) != nullptr;
   };
-  // They count only if the text that uses them can be written too.
-  std::vector<Implied> Kept;
   auto Keep = [&](const Implied &Part, const Code &Type, const Code &Value) {
-    Kept.push_back(Part);
+    for (auto [E, Made] : llvm::zip(All, Part.Versions))
+      Accounts.keep(*E.Of, *Made);
     const Temporary *First = Find(0, *Part.Versions[0]);
     Slot &S =
         Temporaries.saveAs(Type, {}, Value, N.Range.Begin,
                            Temporaries.ownerOf(First && First->isExtended()));
     return Code(Piece::Taken, S);
   };
-  std::optional<Code> Text = Speak(Whole, {Needs, Keep});
-  if (Text)
-    for (const Implied &Part : Kept)
-      for (auto [E, Made] : llvm::zip(All, Part.Versions))
-        Accounts.keep(*E.Of, *Made);
-  return Text;
+  // Nothing gets a slot unless the text that uses it can be written too.
+  Unwritten::Keeper Keeps{Needs, Keep};
+  return Speak(Whole, Keeps.trial()) ? Speak(Whole, Keeps) : std::nullopt;
+}
+
+// s.read()  =>  ::new (m.temp_1) mnx::late<...>;
+//               s.read(m.temp_1->mn_argument(mnx::index<0>()))
+std::optional<Code> Defaults::appended(const Node &N, Picker CallOf) {
+  std::vector<Appendix::Arguments> All;
+  std::vector<std::pair<const Node *, const Expr *>> Kept;
+  for (const Evaluation &E : evaluationsOf(N)) {
+    ArrayRef<const Expr *> Omitted =
+        argumentsOf(CallOf(E)).drop_until(llvm::IsaPred<CXXDefaultArgExpr>);
+    Appendix::Arguments &Own =
+        All.emplace_back(Appendix::Arguments{E.Instantiation, {}, {}});
+    for (const Temporary &Each : Known.temporariesOf(*E.Of))
+      for (auto [Position, Default] : llvm::enumerate(Omitted))
+        if (Each.MustLast && anyPartIs(Default, [&](const Expr &Part) {
+              return &Part == Each.Made;
+            })) {
+          Own.Defaults =
+              Omitted.take_front(std::max(Own.Defaults.size(), Position + 1));
+          Own.Lasting.insert(Each.Made);
+          Kept.emplace_back(E.Of, Each.Made);
+        }
+  }
+  bool Uniform = llvm::all_of(All, [&](const Appendix::Arguments &Each) {
+    return Each.Defaults.size() == All[0].Defaults.size();
+  });
+  std::optional<Code> Class = Kept.empty() || (!Uniform && Build.element())
+                                  ? std::nullopt
+                                  : Types.Late.holder(All);
+  if (!Class)
+    return std::nullopt;
+  for (auto [In, Made] : Kept)
+    Accounts.keep(*In, *Made);
+
+  Scope &Owner = Temporaries.current();
+  Slot &Holder =
+      Temporaries.newSlot(Slot::Role::Temporary, N.Range.Begin, Owner);
+  Holder.Type = *Class;
+  Build.construct(Holder, {Initializer::Style::Brackets}, Owner,
+                  /*NeedsCleanup=*/true);
+  Code Object(Piece::Member, Holder);
+  std::vector<Code> Items;
+  if (Uniform) {
+    for (size_t I = 0; I < All[0].Defaults.size(); ++I)
+      Items.push_back(form::LateArgument(Object, form::Index(Code::number(I))));
+    return commaSeparated(Items);
+  }
+  // The arguments are a pack, which each instantiation has its own number of.
+  Code Index =
+      Spill.Expansions.indices(form::LateCount(*Class), N.Range.End - 1);
+  return form::Expand(form::LateArgument(Object, Index));
 }
 
 Code Defaults::arguments(const Node &N, Picker CallOf) {
-  Code Text =
-      keeping(N, CallOf,
-              [&](const Implied &Calls, const Unwritten::Keeper &Keeps) {
-                return Implicit.defaultArguments(Calls, N.Range.Begin, &Keeps);
-              })
-          .value_or(Code());
-  if (!Text.empty())
+  // Only the appendix stops an instantiation whose callee has other defaults.
+  bool PrefersAppendix = Lowered.isOpenTemplate() && Query.hasOpenCallee(N);
+  std::optional<Code> Text =
+      PrefersAppendix ? appended(N, CallOf) : std::nullopt;
+  if (!Text)
+    Text = keeping(
+        N, CallOf, [&](const Implied &Calls, const Unwritten::Keeper &Keeps) {
+          return Implicit.defaultArguments(Calls, N.Range.Begin, &Keeps);
+        });
+  if (!Text && !PrefersAppendix)
+    Text = appended(N, CallOf);
+  if (Text && !Text->empty())
     Lowered.WrittenOutCalls.insert(N.Range);
-  return Text;
+  return Text.value_or(Code());
 }
 
 std::optional<Code> Defaults::expression(const Node &N, Picker PartOf,
@@ -89,22 +141,26 @@ Code Defaults::construction(const Node &N, const Code &Value,
   auto ConstructorOf = [&](const Evaluation &E) -> const Expr * {
     return E.ConversionsBefore == Conversions ? E.Constructor : nullptr;
   };
-  return keeping(N, ConstructorOf,
-                 [&](const Implied &Calls,
-                     const Unwritten::Keeper &Keeps) -> std::optional<Code> {
-                   std::optional<Code> Type =
-                       Implicit.typeOf(Calls, N.Range.Begin);
-                   std::optional<Code> More =
-                       Type ? Implicit.defaultArguments(Calls, N.Range.Begin,
-                                                        &Keeps)
-                            : std::nullopt;
-                   if (!More || More->empty())
-                     return std::nullopt;
-                   Lowered.WrittenOutConversions.insert(N.Range);
-                   return form::Call(form::Bare(*Type),
-                                     commaSeparated({Value, *More}));
-                 })
-      .value_or(Value);
+  std::optional<Code> Type;
+  std::optional<Code> More = keeping(
+      N, ConstructorOf,
+      [&](const Implied &Calls, const Unwritten::Keeper &Keeps) {
+        Type = Implicit.typeOf(Calls, N.Range.Begin);
+        return Type ? Implicit.defaultArguments(Calls, N.Range.Begin, &Keeps)
+                    : std::nullopt;
+      });
+  if (!More && !evaluationsOf(N).empty() &&
+      llvm::all_of(evaluationsOf(N), ConstructorOf)) {
+    Type = Types.Late.type(
+        evaluationsOf(N),
+        [](const Evaluation &E) { return E.Constructor->getType(); },
+        form::Bool());
+    More = Type ? appended(N, ConstructorOf) : std::nullopt;
+  }
+  if (!More || More->empty())
+    return Value;
+  Lowered.WrittenOutConversions.insert(N.Range);
+  return form::Call(form::Bare(*Type), commaSeparated({Value, *More}));
 }
 
 // a < b  =>  ::new (m.temp_1) Order((a) <=> (b));  (m.temp_1.take() < 0)

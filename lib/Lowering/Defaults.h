@@ -40,6 +40,7 @@ private:
   using Speaker = llvm::function_ref<std::optional<Code>(
       const Implied &, const Unwritten::Keeper &)>;
   std::optional<Code> keeping(const Node &N, Picker PartOf, Speaker Speak);
+  std::optional<Code> appended(const Node &N, Picker CallOf);
 
   Unwritten &Implicit;
 };

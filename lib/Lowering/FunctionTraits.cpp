@@ -85,6 +85,45 @@ static void markAsWrapper(Coroutine &Result, const Tokens &Stream) {
                              form::WrapperAttribute() + TokenRange::at(Token)});
 }
 
+/// Adds the braces that begin the functions of the classes in `Scope`, which
+/// include its lambdas.
+static void addInnerBodies(const DeclContext &Scope, const Tokens &Stream,
+                           std::vector<unsigned> &Into) {
+  for (const Decl *Each : Scope.decls())
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Each))
+      addInnerBodies(*Class, Stream, Into);
+    else if (const FunctionDecl *F = Each->getAsFunction();
+             F && !F->isImplicit() && !F->isDefaulted() &&
+             F->doesThisDeclarationHaveABody() &&
+             isa<CompoundStmt>(F->getBody()))
+      Into.push_back(Stream.at(F->getBody()->getBeginLoc()));
+}
+
+// A class may move out of its block, and so away from the block's pragma:
+//
+//   float twice(float x) { _Pragma("clang fp reassociate(on)") return x + x; }
+static void repeatBlockPragmas(Subject &Lowered) {
+  const Tokens &Stream = Lowered.Stream;
+  std::vector<unsigned> Bodies;
+  std::map<unsigned, Code> Repeated;
+  for (const BodyPragma &Each : pragmasIn(Lowered)) {
+    StringRef Text = Each.Text;
+    if (!Stream.is(Each.Token - 1, tok::l_brace) ||
+        llvm::none_of(ArrayRef<StringRef>{"STDC", "clang fp", "float_control"},
+                      [&](StringRef Kind) { return Text.starts_with(Kind); }))
+      continue;
+    if (Bodies.empty())
+      addInnerBodies(Lowered.Pattern, Stream, Bodies);
+    TokenRange Block = Stream.brackets(Each.Token - 1);
+    for (unsigned Brace : Bodies)
+      if (Block.contains(Brace) && Brace != Block.Begin)
+        Repeated[Brace] += " " + form::Pragma(form::StringLiteral(Text));
+  }
+  for (const auto &[Brace, Pragmas] : Repeated)
+    Lowered.Result.Rewrites.push_back(
+        {TokenRange::at(Brace), TokenRange::at(Brace) + Pragmas});
+}
+
 void carryOverAttributes(Subject &Lowered) {
   Coroutine &Result = Lowered.Result;
   const Tokens &Stream = Lowered.Stream;
@@ -96,6 +135,7 @@ void carryOverAttributes(Subject &Lowered) {
   if (llvm::any_of(Result.Instantiations, needsWrapperMark))
     markAsWrapper(Result, Stream);
 
+  repeatBlockPragmas(Lowered);
   Result.ResetsPacking =
       Result.AllowsPragmas &&
       llvm::any_of(Lowered.Unit.Pragmas, [](const Pragma &Each) {

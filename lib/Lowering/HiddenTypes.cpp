@@ -11,9 +11,9 @@
 ///
 ///     Message                                     its name
 ///     typename mnx::bare<decltype(s)>::message    a type that is in reach
-///     mnx::converted<S, mnx::when<int, Message>>  a table of the
-///     instantiations mnx::parameter<0, decltype(&S::send)>       the callee's
-///     signature
+///     mnx::converted<S, mnx::when<int, Message>>  a table of instantiations
+///     mnx::parameter<0, decltype(&S::send)>       the callee's signature
+///     mnx::late_type<...>                         the appendix
 ///
 //===----------------------------------------------------------------------===//
 
@@ -61,7 +61,6 @@ void HiddenTypes::findKnownTypes() {
     });
 }
 
-/// Whether the text of `N` can stand in a decltype as well.
 bool HiddenTypes::canRepeat(const Node &N) const {
   return !suspends(N) && !Found.hasLambdaIn(N.Range) &&
          llvm::none_of(Found.Packs, [&](const Survey::PackUse &Each) {
@@ -95,16 +94,24 @@ std::vector<KnownType> HiddenTypes::typesAround(TokenRange Operand) {
 std::optional<Code> HiddenTypes::commonType(
     ArrayRef<Evaluation> All,
     llvm::function_ref<QualType(const Evaluation &)> Wanted) {
-  InstantiatedTypes Types(std::max<size_t>(1, Result.Instantiations.size()));
-  for (const Evaluation &E : All) {
-    QualType T = Wanted(E);
-    // The elements of a pack share an instantiation.
-    if (T.isNull() || (!Types[E.Instantiation].isNull() &&
-                       !Context.hasSameType(Types[E.Instantiation], T)))
-      return std::nullopt;
-    Types[E.Instantiation] = T;
-  }
+  SmallVector<std::pair<unsigned, QualType>> Types;
+  for (const Evaluation &E : All)
+    Types.emplace_back(E.Instantiation, Wanted(E));
   return commonType(Types, All[0].Of->Range);
+}
+
+std::optional<Code>
+HiddenTypes::commonType(ArrayRef<std::pair<unsigned, QualType>> Wanted,
+                        TokenRange Near) {
+  InstantiatedTypes Types(std::max<size_t>(1, Result.Instantiations.size()));
+  for (auto [Number, T] : Wanted) {
+    // The elements of a pack share an instantiation.
+    if (T.isNull() ||
+        (!Types[Number].isNull() && !Context.hasSameType(Types[Number], T)))
+      return std::nullopt;
+    Types[Number] = T;
+  }
+  return commonType(Types, Near);
 }
 
 std::optional<Code> HiddenTypes::commonType(const InstantiatedTypes &Wanted,
@@ -235,6 +242,26 @@ std::optional<Code> HiddenTypes::calleeType(const Node &Call) {
           return cast<CallExpr>(E.Of->Consumer)->usesADL();
         }))
       return std::nullopt;
+  // `Base::read` may turn out to be a member, which only its heir may name.
+  if (isa<DependentScopeDeclRefExpr>(Callee.Written) &&
+      anyEvaluation(Callee, [](const Evaluation &E) {
+        return isa<MemberExpr>(E.Of->Written);
+      }))
+    return anyEvaluation(
+               Callee,
+               [](const Evaluation &E) {
+                 const auto *Member = dyn_cast<MemberExpr>(E.Of->Written);
+                 return !Member || !Member->getMemberDecl()->getIdentifier() ||
+                        !Member->getBase()
+                             ->IgnoreImpCasts()
+                             ->getBestDynamicClassType()
+                             ->lookup(Member->getMemberDecl()->getDeclName())
+                             .empty();
+               })
+               ? std::nullopt
+               : std::optional(form::MemberPointerType(
+                     form::Bare(form::TypeAndCategory(form::ThisObject())),
+                     TokenRange::at(Callee.Range.End - 1)));
   if (!Query.isCallee(Call, Call.Operands[0]) ||
       isa<BinaryOperator>(Callee.Written))
     return form::TypeAndCategory(Callee.Range);
@@ -272,6 +299,17 @@ std::optional<Code> HiddenTypes::parameterType(const Node &N) {
     Before =
         form::Sum(Before, form::IndexValue(Result.Expansions.back().Index));
   return form::ParameterType(Before, *Callee);
+}
+
+std::optional<Code> HiddenTypes::defaultedParameter(const Node &Call,
+                                                    unsigned Position) {
+  std::optional<Code> Callee = calleeType(Call);
+  if (!Callee)
+    return std::nullopt;
+  Code Written =
+      countOf(ArrayRef(Call.Operands).drop_front(Call.Consumer != nullptr));
+  return form::ParameterType(
+      Position ? form::Sum(Written, Code::number(Position)) : Written, *Callee);
 }
 
 } // namespace movenext

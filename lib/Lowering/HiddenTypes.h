@@ -7,13 +7,13 @@
 #ifndef MOVENEXT_LIB_LOWERING_HIDDENTYPES_H
 #define MOVENEXT_LIB_LOWERING_HIDDENTYPES_H
 
-#include "Subject.h"
+#include "Appendix.h"
 
 namespace movenext {
 
 class HiddenTypes : Part {
 public:
-  explicit HiddenTypes(Subject &Lowered) : Part(Lowered) {}
+  explicit HiddenTypes(Subject &Lowered) : Part(Lowered), Late(Lowered) {}
 
   /// Notes the types from which others may be spelled. The parameters must have
   /// been lowered.
@@ -23,16 +23,27 @@ public:
   std::optional<Code>
   commonType(llvm::ArrayRef<Evaluation> All,
              llvm::function_ref<clang::QualType(const Evaluation &)> Wanted);
+  /// The same for types with the numbers of their instantiations.
+  std::optional<Code>
+  commonType(llvm::ArrayRef<std::pair<unsigned, clang::QualType>> Wanted,
+             TokenRange Near);
   std::optional<Code> commonType(const InstantiatedTypes &Wanted,
                                  TokenRange Near);
   /// For instantiations that differ in whether they convert `N`, and to what.
   std::optional<Code> conversionTable(const Node &N, const Code &Source);
   /// The type of the parameter that the argument `N` is passed to.
   std::optional<Code> parameterType(const Node &N);
+  /// That of the parameter for the default argument at `Position` of those that
+  /// `Call` leaves out.
+  std::optional<Code> defaultedParameter(const Node &Call, unsigned Position);
+  /// Whether the text of `N` can stand in a decltype as well.
+  bool canRepeat(const Node &N) const;
+
+  /// The last resort, where no one spelling serves.
+  Appendix Late;
 
 private:
   std::vector<KnownType> typesAround(TokenRange Operand);
-  bool canRepeat(const Node &N) const;
   std::optional<Code> calleeType(const Node &Call);
 
   std::vector<KnownType> KnownTypes;

@@ -41,9 +41,8 @@ bool isSensitive(const Stmt *S, bool InDefault = false) {
 const Expr *callIn(const Stmt *S, StringRef Name) {
   const auto *Call = dyn_cast_or_null<CallExpr>(S);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  if (Name.empty()
-          ? isa_and_nonnull<CXXConstructExpr>(S)
-          : Callee && Callee->getIdentifier() && Callee->getName() == Name)
+  if (Name.empty() ? isa_and_nonnull<CXXConstructExpr>(S)
+                   : Callee && Callee->getNameAsString() == Name)
     return cast<Expr>(S);
   if (S)
     for (const Stmt *Child : S->children())
@@ -60,11 +59,11 @@ public:
   void write() {
     Picker Initial = initial, Final = final, Object = object, Failure = failure,
            End = end;
-    if (llvm::none_of(
-            ArrayRef<Picker>{Initial, Final, Object, Failure, End, promise},
-            [&](Picker Pick) { return isSensitiveIn(Pick); }))
+    if (llvm::none_of(ArrayRef<Picker>{Initial, Final, Object, Failure, End,
+                                       promise, memory},
+                      [&](Picker Pick) { return isSensitiveIn(Pick); }))
       return;
-    Code Members = maker() + call(Object, "get_return_object") +
+    Code Members = allocator() + maker() + call(Object, "get_return_object") +
                    await(Initial, "initial_suspend") +
                    await(Final, "final_suspend") +
                    call(Failure, "unhandled_exception");
@@ -82,6 +81,7 @@ private:
   static const Stmt *object(Body B) { return B.getReturnValueInit(); }
   static const Stmt *failure(Body B) { return B.getExceptionHandler(); }
   static const Stmt *end(Body B) { return B.getFallthroughHandler(); }
+  static const Stmt *memory(Body B) { return B.getAllocate(); }
   static const Stmt *promise(Body B) { return B.getPromiseDecl()->getInit(); }
 
   bool isSensitiveIn(Picker Pick) const {
@@ -134,34 +134,55 @@ private:
                            arguments(Pick, "await_resume")));
   }
 
-  /// Constructs the promise, from as many of the parameters as Clang gave it.
-  Code maker() {
-    if (!isSensitiveIn(promise))
-      return {};
-    Implied Calls = versionsOf(promise, "");
-    size_t Passing = llvm::count_if(Calls.Versions, [](const Expr *Each) {
-      return !argumentsOf(Each).empty() &&
-             !argumentsOf(Each)[0]->isDefaultArgument();
+  /// The parameters of a function that passes the coroutine's own on.
+  struct Forwarding {
+    Code Declared, Passed;
+  };
+
+  /// For the call of `Name`, if it is sensitive. It takes as many parameters as
+  /// Clang gave it after its first `Fixed` arguments, and then its defaults.
+  std::optional<Forwarding> forwarding(Picker Pick, StringRef Name,
+                                       unsigned Fixed) {
+    if (!isSensitiveIn(Pick))
+      return std::nullopt;
+    Implied Calls = versionsOf(Pick, Name);
+    size_t Passing = llvm::count_if(Calls.Versions, [&](const Expr *Each) {
+      return argumentsOf(Each).size() > Fixed &&
+             !argumentsOf(Each)[Fixed]->isDefaultArgument();
     });
     if (Passing != 0 && Passing != Calls.Versions.size())
-      return {};
+      return std::nullopt;
     Code Declared;
     std::vector<Code> Passed;
     auto Pass = [&](const Code &Type, bool IsPack) {
-      std::string Name = Result.Identifiers.numbered("argument");
+      std::string Own = Result.Identifiers.numbered("argument");
       Declared += ", " + form::LValueParameter(
-                             Type, IsPack ? form::Expand(Code()) + Name : Name);
-      Passed.push_back(IsPack ? form::Expand(Name) : Name);
+                             Type, IsPack ? form::Expand(Code()) + Own : Own);
+      Passed.push_back(IsPack ? form::Expand(Own) : Own);
     };
     if (Passing && !Result.ObjectType.empty())
       Pass(Build.alias(Result.ObjectType, "object", Result.Body.Begin), false);
     if (Passing)
       for (const Slot *Each : Result.Parameters)
         Pass({Piece::Type, *Each}, Each->IsPack);
-    Passed.push_back(arguments(promise, ""));
-    Code All = commaSeparated(Passed);
-    return form::PromiseMaker(Result.PromiseType, Declared,
-                              All.empty() ? All : form::Paren(All));
+    Passed.push_back(arguments(Pick, Name));
+    return Forwarding{Declared, commaSeparated(Passed)};
+  }
+
+  Code maker() {
+    std::optional<Forwarding> All = forwarding(promise, "", 0);
+    return All ? form::PromiseMaker(
+                     Result.PromiseType, All->Declared,
+                     All->Passed.empty() ? Code() : form::Paren(All->Passed))
+               : Code();
+  }
+
+  Code allocator() {
+    std::optional<Forwarding> All = forwarding(memory, "operator new", 1);
+    return All ? form::PromiseAllocator(
+                     Result.PromiseType, All->Declared,
+                     All->Passed.empty() ? Code() : ", " + All->Passed)
+               : Code();
   }
 
   Unwritten &Implicit;

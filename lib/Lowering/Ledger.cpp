@@ -54,29 +54,6 @@ static StringRef messageFor(const Node &In, Role Is) {
          "suspension; put the result in a variable first";
 }
 
-/// The first argument of `Call` that initialises a parameter which the result
-/// points into. Compilers keep that to the end of the full expression, unless
-/// it travels in registers.
-static const Expr *lentArgument(const Expr *Call) {
-  const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(Call);
-  const auto *Plain = dyn_cast_or_null<CallExpr>(Call);
-  const FunctionDecl *Callee = Construct ? Construct->getConstructor()
-                               : Plain   ? Plain->getDirectCallee()
-                                         : nullptr;
-  if (!Callee)
-    return nullptr;
-  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  bool HasObject = isa<CXXOperatorCallExpr>(Call) && Method &&
-                   !Method->isExplicitObjectMemberFunction();
-  for (auto [Position, Argument] :
-       llvm::enumerate(argumentsOf(Call).drop_front(HasObject)))
-    if (const RecordDecl *Class = Argument->getType()->getAsRecordDecl();
-        Class && Argument->isPRValue() && !Class->canPassInRegisters() &&
-        lendsParameter(*Callee, Position))
-      return Argument;
-  return nullptr;
-}
-
 void Ledger::audit(const Node &N, When Consumer, bool Suspends,
                    std::vector<Loss> &Losses) const {
   // The operators of an expanded fold have no tokens of their own.
@@ -102,10 +79,15 @@ void Ledger::audit(const Node &N, When Consumer, bool Suspends,
     if (Lost && !isKept(N, Each))
       Losses.push_back({N.Range.Begin, messageFor(N, Each.Is)});
   }
-  if (Suspends &&
-      (IsAwait ? lentArgument(N.Transform) || lentArgument(N.Operator)
-               : Own == When::Early &&
-                     lentArgument(N.Consumer ? N.Consumer : N.Written)))
+  auto Lends = [&](const Expr *Call) {
+    return llvm::any_of(lentArguments(Call), [&](const Expr *Each) {
+      return Call != N.Consumer || Each->isDefaultArgument() ||
+             !isSharedPointer(Each->getType());
+    });
+  };
+  if (Suspends && (IsAwait ? Lends(N.Transform) || Lends(N.Operator)
+                           : Own == When::Early &&
+                                 Lends(N.Consumer ? N.Consumer : N.Written)))
     Losses.push_back(
         {N.Range.Begin,
          "the result of this call points into a by-value parameter, which "

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Locals.h"
+#include "movenext/Analysis/Objects.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -184,7 +185,7 @@ Initializer Locals::initializerOf(const Declarator &D, const Node *Init,
       return {How::Wrapped,
               form::Paren(form::CopyOfArray(Build.typeOf(Variable), Value))};
     if (D.Initializes == Style::None)
-      return {How::Wrapped};
+      return {How::Brackets};
     return {How::Copy,
             D.Initializes == Style::Parens
                 ? form::Braces(Value.withoutBrackets(D.Initializer))
@@ -214,6 +215,7 @@ Initializer Locals::initializerOf(const Declarator &D, const Node *Init,
   // Parentheses would let explicit constructors in, unless nothing converts.
   QualType T = D.Variable->getType();
   bool Same =
+      !(Result.Templated && needsCopyInitialization(T)) &&
       (!Init || Init->Is != Node::Kind::List) &&
       (isa<AutoType>(writtenType(D).getTypePtr()) ||
        (Init && !isDependent(*Init) && !T->isDependentType() &&

@@ -55,20 +55,23 @@ static void lowerOne(Subject &Lowered) {
     Lowered.refuse(Token, Message);
 }
 
-bool lowerCoroutines(const ParsedUnit &Unit, Program &Into) {
+bool lowerCoroutines(const ParsedUnit &Unit, Program &Into, bool IsClosed) {
   std::vector<WrittenCoroutine> Found = discoverCoroutines(Unit.Context);
   if (!checkLimits(Found) || !rewriteValueTypes(Unit, Into))
     return false;
+  llvm::stable_sort(Found, [&](const auto &A, const auto &B) {
+    return Into.Stream->of(writtenBody(*A.Pattern)) <
+           Into.Stream->of(writtenBody(*B.Pattern));
+  });
+  UnitState Shared{Into, IsClosed};
   for (const WrittenCoroutine &Written : Found) {
     CrashReport Site(Unit.Context.getSourceManager(),
                      Written.Pattern->getLocation());
     Coroutine &Result = *Into.Coroutines.emplace_back(
         emptyPlan(Written, Unit, *Into.Stream, Into.Limits));
-    Subject Lowered(Result, Written, Unit, *Into.Stream);
+    Subject Lowered(Result, Written, Unit, Shared);
     lowerOne(Lowered);
   }
-  llvm::sort(Into.Coroutines,
-             [](const auto &A, const auto &B) { return A->Body < B->Body; });
   return !Unit.Context.getDiagnostics().hasErrorOccurred();
 }
 

@@ -5,8 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP.h"
-#include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -30,19 +28,11 @@ std::vector<Directive> directivesOf(const Subject &Lowered) {
   std::vector<Directive> All;
   if (!Lowered.Stream.isMacro("_OPENMP"))
     return All;
-  const SourceManager &SM = Lowered.Unit.Context.getSourceManager();
-  auto Body = llvm::seq(Lowered.Result.Body.Begin, Lowered.Result.Body.End);
-  for (const Pragma &Each : Lowered.Unit.Pragmas) {
+  for (const BodyPragma &Each : pragmasIn(Lowered)) {
     SmallVector<StringRef> Words;
     llvm::SplitString(Each.Text, Words, " \t(),:");
-    if (Words.empty() || Words[0] != "omp")
-      continue;
-    auto Next = llvm::partition_point(Body, [&](unsigned Token) {
-      return SM.isBeforeInTranslationUnit(Lowered.Stream.location(Token),
-                                          Each.Loc);
-    });
-    if (Next != Body.begin() && Next != Body.end())
-      All.push_back({*Next, Words});
+    if (!Words.empty() && Words[0] == "omp")
+      All.push_back({Each.Token, Words});
   }
   return All;
 }

@@ -112,6 +112,18 @@ void Packs::eachElement(const Node &Whole, const Node &Element,
   Build.eachElement(Pack, Temporaries.current(), Fill);
 }
 
+Code Packs::indices(const Code &Count, unsigned Token) {
+  Expansion &Pack = Result.Expansions.emplace_back();
+  Pack = {TokenRange::at(Token), Count, Result.Identifiers.fresh("index")};
+  Code Index;
+  Build.eachElement(Pack, Temporaries.current(), [&] {
+    Index = {Piece::Taken,
+             Temporaries.saveAs(form::Decltype(Pack.Index), {}, Pack.Index,
+                                Token, Temporaries.current())};
+  });
+  return Index;
+}
+
 /// Saves every element, and gives the pattern that expands over them.
 Code Packs::saveElements(const Node &Whole, const Node &Element, bool Ordered) {
   Code Value;

@@ -21,6 +21,9 @@ public:
   /// Runs `Fill` as the steps for `Element`, the pattern of `Whole`.
   void eachElement(const Node &Whole, const Node &Element,
                    Builder::Action Fill);
+  /// A pattern that expands to the indices below `Count`, for a pack that the
+  /// user did not write. It belongs to the closing bracket at `Token`.
+  Code indices(const Code &Count, unsigned Token);
 
 private:
   using Captures = llvm::DenseSet<

@@ -74,6 +74,11 @@ void Rewriter::rewriteMentions(const Slot &Variable) {
     };
     if (InDecltype && !KeepsType)
       rewrite({Each.Token - 2, Each.Token + 2}, Type());
+    else if (!KeepsType && Stream.is(Each.Token - 6, tok::kw_new) &&
+             Stream.is(Each.Token - 5, tok::kw_decltype) &&
+             Stream.is(Each.Token - 3, tok::kw_auto) &&
+             Stream[Each.Token + 1].isOneOf(tok::r_paren, tok::r_brace))
+      rewrite({Each.Token - 5, Each.Token - 1}, Type());
     else if (Each.DeducesResult && !KeepsType)
       rewrite(Name, form::Cast(Type(), Name));
     else if (Each.InConstant && !InDecltype && Declaration->hasLocalStorage() &&

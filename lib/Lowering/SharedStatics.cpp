@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "SharedStatics.h"
+#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
@@ -59,48 +60,75 @@ private:
         form::Decayed(form::Decltype(D.Initializer)));
   }
 
-  /// Each instantiation of a generic lambda has a static of its own.
-  Code tagFor(const VarDecl &Variable) {
-    std::string Name =
-        Result.Identifiers.fresh(Variable.getName().str() + "_tag");
-    Result.Preamble.push_back({form::EmptyStruct(Name)});
-    std::vector<Code> Types;
-    for (const DeclContext *In = Variable.getDeclContext(); In != &Pattern;
-         In = In->getParent())
-      if (const auto *F = dyn_cast<FunctionDecl>(In);
-          F && F->getDescribedFunctionTemplate())
-        for (const ParmVarDecl *Each : F->parameters())
-          if (Each->getIdentifier())
-            Types.push_back(Each->isParameterPack()
-                                ? form::Expand(form::Decltype(Each->getName()))
-                                : form::Decltype(Each->getName()));
-    return Types.empty() ? Name : form::Call(Name, commaSeparated(Types));
-  }
-
   Code shared(const Declarator &D) {
-    using Style = Declarator::Style;
     const VarDecl &Variable = *D.Variable;
-    Code Type = typeFor(D), Value = D.Initializer;
-    bool IsWrapped = D.Initializes == Style::None ||
-                     D.Initializes == Style::Equals ||
-                     Variable.getType()->isArrayType();
-    if (IsWrapped)
-      Value = Value.empty() ? form::Paren(Value) : form::Braces(Value);
     for (const Mention &Each : Found.mentionsOf(&Variable))
       if (Stream.is(Each.Token - 2, tok::kw_decltype) &&
           !Variable.getType()->isReferenceType())
         rewrite({Each.Token - 2, Each.Token + 2},
                 form::Referent(TokenRange{Each.Token - 2, Each.Token + 2}));
-    bool PerThread = Variable.getTLSKind() != VarDecl::TLS_None;
-    return form::SharedStatic(
-        PerThread ? form::ThreadStorage() : form::StaticStorage(), D.Name,
-        commaSeparated({tagFor(Variable), form::boolean(PerThread)}), Type,
-        form::SharedNew(IsWrapped ? form::BoxType(Type) : form::AsName(Type),
-                        Value));
+    return form::SharedStatic(Variable.getTLSKind() ? form::ThreadStorage()
+                                                    : form::StaticStorage(),
+                              D.Name, sharedObject(Lowered, D, typeFor(D)));
   }
 };
 
+/// Only what is outside every move_next is the same in all files. Each
+/// instantiation of a generic lambda has a static of its own.
+Code tagFor(const Subject &Lowered, const VarDecl &Variable) {
+  Coroutine &Outermost = Lowered.outermost();
+  std::string Name = Outermost.Identifiers.fresh(
+      Variable.getName().str() +
+      (&Outermost == &Lowered.Result ? "_tag" : "_nested_tag"));
+  Outermost.Preamble.push_back({form::EmptyStruct(Name)});
+  std::vector<Code> Types;
+  for (const DeclContext *In = Variable.getDeclContext();
+       In != Outermost.Function; In = In->getParent())
+    if (const auto *F = dyn_cast<FunctionDecl>(In);
+        F && F->getDescribedFunctionTemplate()) {
+      for (const NamedDecl *Each :
+           *F->getDescribedFunctionTemplate()->getTemplateParameters())
+        if (!Each->isImplicit() && Each->getIdentifier() &&
+            !isa<TemplateTemplateParmDecl>(Each)) {
+          Code Item = isa<TypeDecl>(Each) ? Code(Each->getName())
+                                          : form::NumberKey(Each->getName());
+          Types.push_back(Each->isParameterPack() ? form::Expand(Item) : Item);
+        }
+      for (const ParmVarDecl *Each : F->parameters())
+        if (Each->getIdentifier()) {
+          // A machine's name for its parameter is a reference.
+          const Slot *Copy = nullptr;
+          for (const Slot *Own : Lowered.Result.Parameters)
+            Copy = Own->Declaration == Each && !Own->IsPack ? Own : Copy;
+          Code Item =
+              Copy ? Code(Piece::Type, *Copy) : form::Decltype(Each->getName());
+          Types.push_back(Each->isParameterPack() ? form::Expand(Item) : Item);
+        }
+    }
+  return Types.empty()
+             ? Name
+             : form::Key(commaSeparated({Name, commaSeparated(Types)}));
+}
+
 } // namespace
+
+Code sharedObject(const Subject &Lowered, const Declarator &D,
+                  const Code &Type) {
+  using Style = Declarator::Style;
+  Code Value = D.Initializer;
+  bool IsWrapped = D.Initializes == Style::None ||
+                   D.Initializes == Style::Equals ||
+                   D.Variable->getType()->isArrayType();
+  if (IsWrapped)
+    Value = Value.empty() ? form::Paren(Value) : form::Braces(Value);
+  return form::SharedObject(
+      commaSeparated(
+          {tagFor(Lowered, *D.Variable),
+           form::boolean(D.Variable->getTLSKind() != VarDecl::TLS_None)}),
+      Type,
+      form::SharedNew(IsWrapped ? form::BoxType(Type) : form::AsName(Type),
+                      Value));
+}
 
 void shareRemainingStatics(Subject &Lowered, const Locals &Hoisted) {
   if (!Lowered.Result.Templated || !Hoisted.isSharedWithOtherFiles())

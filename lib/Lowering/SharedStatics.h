@@ -16,6 +16,11 @@ namespace movenext {
 /// static that has not been hoisted an object that they share.
 void shareRemainingStatics(Subject &Lowered, const Locals &Hoisted);
 
+/// The object of the static `D`, which all files share. Its first evaluation
+/// initialises it.
+Code sharedObject(const Subject &Lowered, const Declarator &D,
+                  const Code &Type);
+
 } // namespace movenext
 
 #endif // MOVENEXT_LIB_LOWERING_SHAREDSTATICS_H

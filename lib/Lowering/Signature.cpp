@@ -6,6 +6,7 @@
 
 #include "Signature.h"
 #include "Awaits.h"
+#include "Closures.h"
 #include "ValueMachines.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
@@ -47,55 +48,6 @@ static bool namesParameter(unsigned Token, const FunctionDecl &F,
   });
 }
 
-/// Whether `F` could be called with a closure and `Count` more arguments from
-/// its parameter `First` on, and would then do something with the closure.
-static bool usesClosure(const FunctionDecl *F, unsigned First, unsigned Count) {
-  if (F && F->getTemplateInstantiationPattern())
-    F = F->getTemplateInstantiationPattern();
-  if (const FunctionTemplateDecl *Template =
-          F ? F->getDescribedFunctionTemplate() : nullptr)
-    while (Template->getInstantiatedFromMemberTemplate()) {
-      Template = Template->getInstantiatedFromMemberTemplate();
-      F = Template->getTemplatedDecl();
-    }
-  F = F ? F->getDefinition() : nullptr;
-  if (!F || F->getNumParams() <= First ||
-      F->getMinRequiredArguments() > First + 1 + Count ||
-      (F->getNumParams() < First + 1 + Count &&
-       !F->parameters().back()->isParameterPack()))
-    return false;
-  const ParmVarDecl &Taken = *F->getParamDecl(First);
-  const auto *Deduced =
-      Taken.getType().getNonReferenceType()->getAs<TemplateTypeParmType>();
-  const FunctionTemplateDecl *Template = F->getDescribedFunctionTemplate();
-  const CXXRecordDecl *Class =
-      Taken.getType().getNonReferenceType()->getAsCXXRecordDecl();
-  bool TakesAny =
-      Deduced && Template && !Taken.isParameterPack() &&
-      Deduced->getDepth() == Template->getTemplateParameters()->getDepth();
-  bool Wraps = Class && Class->isInStdNamespace() && Class->getIdentifier() &&
-               llvm::is_contained({"any", "function"}, Class->getName());
-  return (TakesAny || Wraps) && Taken.isReferenced();
-}
-
-/// A lambda's body cannot name its closure, so the promise gets a stand-in.
-void Signature::checkClosureIsUnused() {
-  for (const FunctionDecl *Each : Result.Instantiations) {
-    const CXXRecordDecl *Promise =
-        coroutineBody(*Each).getPromiseDecl()->getType()->getAsCXXRecordDecl();
-    for (const Decl *Member : Promise->decls()) {
-      const FunctionDecl *F = Member->getAsFunction();
-      bool Allocates = F && F->getOverloadedOperator() == OO_New;
-      if ((Allocates || isa_and_nonnull<CXXConstructorDecl>(F)) &&
-          usesClosure(F, Allocates, Each->getNumParams()))
-        return refuse(
-            Result.Body.Begin,
-            "the promise uses this lambda's closure, which a lambda's body "
-            "cannot name; write a class with an operator()");
-    }
-  }
-}
-
 void Signature::lowerObject() {
   const auto *Method = dyn_cast<CXXMethodDecl>(Result.Function);
   if (!Method || !Method->isImplicitObjectMemberFunction() ||
@@ -109,7 +61,7 @@ void Signature::lowerObject() {
           form::RValueReference(form::Referent(Result.ObjectType));
     return;
   }
-  checkClosureIsUnused();
+  checkClosureIsUnused(Lowered);
   Code Closure =
       Method->isConst() ? form::ConstClosureType() : form::ClosureType();
   Result.ObjectType = form::LValueReference(Closure);
@@ -212,7 +164,14 @@ Code Signature::resultType() const {
     --Written.Begin;
   while (Stream[Written.End].isOneOf(tok::kw_const, tok::kw_volatile))
     ++Written.End;
-  return Written;
+  Replacements Qualified;
+  for (unsigned Token = Written.Begin; Token < Written.End; ++Token)
+    if (Token < Stream.at(F.getLocation()) &&
+        namesParameter(Token, F, Stream) &&
+        !Stream[Token - 1].isOneOf(tok::coloncolon, tok::kw_template))
+      if (std::optional<Code> Name = Spell.nameAt(Token, *F.getLexicalParent()))
+        Qualified.emplace_back(TokenRange::at(Token), *Name);
+  return splice(Written, Qualified);
 }
 
 static std::string qualifiedName(const FunctionDecl &F) {

@@ -23,7 +23,6 @@ public:
 private:
   Code resultType() const;
   void lowerObject();
-  void checkClosureIsUnused();
   void lowerParameter(const clang::ParmVarDecl &Parameter);
   void checkParameterCopies();
 

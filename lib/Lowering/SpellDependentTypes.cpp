@@ -33,6 +33,13 @@ QualType bare(QualType T) {
              : T.getNonReferenceType().getCanonicalType().getUnqualifiedType();
 }
 
+/// Whether two instantiations have these types from one local declaration.
+bool isSameLocal(QualType A, QualType B) {
+  const TagDecl *First = A->getAsTagDecl(), *Second = B->getAsTagDecl();
+  return First && Second && First->getDeclContext()->isFunctionOrMethod() &&
+         First->getLocation() == Second->getLocation();
+}
+
 /// Applies `Part` in each instantiation that matters. Fails if that fails in
 /// any.
 template <class F>
@@ -222,7 +229,7 @@ std::optional<Code> Speller::type(const InstantiatedTypes &Wanted,
       continue;
     if (Shape(T) != Shape(First))
       return std::nullopt;
-    AllSame &= bare(T) == bare(First);
+    AllSame &= bare(T) == bare(First) || isSameLocal(bare(T), bare(First));
   }
 
   // In a template, a relative spelling may suit instantiations that are yet to

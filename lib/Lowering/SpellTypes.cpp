@@ -19,6 +19,12 @@ namespace movenext {
 Speller::Speller(const FunctionDecl &Function, const Tokens &Stream)
     : Function(Function), Stream(Stream) {}
 
+Speller Speller::atEndOfUnit() const {
+  Speller Late = *this;
+  Late.AtEnd = true;
+  return Late;
+}
+
 bool Speller::isAccessible(const NamedDecl &D) const {
   const ASTContext &Context = Function.getASTContext();
   if (D.isReserved(Context.getLangOpts()) !=
@@ -26,6 +32,8 @@ bool Speller::isAccessible(const NamedDecl &D) const {
       Context.getSourceManager().isInSystemHeader(D.getLocation()))
     return false;
   const DeclContext *Parent = D.getDeclContext();
+  if (AtEnd)
+    return D.getAccess() != AS_private && D.getAccess() != AS_protected;
   for (const DeclContext *Around = &Function; Around;
        Around = Around->getParent())
     if (Around->isRecord() && Around->Equals(Parent))
@@ -92,6 +100,14 @@ static bool isPrivateTo(const DeclContext *Scope, const DeclContext &User) {
   return false;
 }
 
+/// As its own token, a local name brings its declaration along.
+std::optional<Code> Speller::localName(const NamedDecl &D) const {
+  const auto *Owner = dyn_cast<FunctionDecl>(D.getParentFunctionOrMethod());
+  if (AtEnd || !Owner || Owner->getLocation() != Function.getLocation())
+    return std::nullopt;
+  return Code(TokenRange::at(Stream.at(D.getLocation())));
+}
+
 std::optional<Code> Speller::name(const NamedDecl &D) const {
   if (!D.getIdentifier() || !isAccessible(D) ||
       (OnlyPublic && isPrivateTo(D.getDeclContext(), Function)))
@@ -121,18 +137,14 @@ std::optional<Code> Speller::name(const NamedDecl &D) const {
       break;
   }
   if (Parent->isTranslationUnit()) {
-    if (!isHidden(D))
+    if (!AtEnd && !isHidden(D))
       return Code(D.getName());
-    if (Anonymous)
+    if (Anonymous && !Parent->lookup(D.getDeclName()).empty())
       return std::nullopt;
     return "::" + Code(D.getName());
   }
-  if (Parent->isFunctionOrMethod()) {
-    // As its own token, a local name brings its declaration along.
-    if (!Parent->Equals(&Function) || Function.isDependentContext())
-      return std::nullopt;
-    return Code(TokenRange::at(Stream.at(D.getLocation())));
-  }
+  if (Parent->isFunctionOrMethod())
+    return localName(D);
   const auto *Class = dyn_cast<TagDecl>(Parent);
 #if LLVM_VERSION_MAJOR >= 22
   auto TypeOf = [&] { return D.getASTContext().getCanonicalTagType(Class); };
@@ -178,6 +190,10 @@ std::optional<Code> Speller::argument(const TemplateArgument &Argument,
       return std::nullopt;
     return "static_cast<" + *Name + ">(" + Number + ")";
   }
+  case TemplateArgument::Expression:
+    return Portable || Argument.getAsExpr()->isValueDependent()
+               ? std::nullopt
+               : expression(Argument.getAsExpr(), {});
   case TemplateArgument::Template:
     if (const TemplateDecl *Template =
             Argument.getAsTemplate().getAsTemplateDecl())

@@ -21,7 +21,9 @@
 
 namespace clang {
 class ClassTemplateSpecializationDecl;
+class DeclRefExpr;
 class FunctionDecl;
+class LambdaExpr;
 class TemplateArgument;
 } // namespace clang
 
@@ -41,6 +43,9 @@ class Speller {
 public:
   Speller(const clang::FunctionDecl &Function, const Tokens &Stream);
 
+  /// For text in a class of the support that follows all the unit's own.
+  Speller atEndOfUnit() const;
+
   /// The type by its name, if that is public and visible in the function.
   std::optional<Code> type(clang::QualType T) const;
   /// The same, but only where the name is as portable as `decltype` would be.
@@ -54,6 +59,9 @@ public:
 
   /// The qualified name of a function, variable, enumerator or template.
   std::optional<Code> name(const clang::NamedDecl &D) const;
+  /// The same for what the identifier at `Token` means in `Scope`.
+  std::optional<Code> nameAt(unsigned Token,
+                             const clang::DeclContext &Scope) const;
   /// What goes before the name of something at namespace scope: `::a::b::`.
   std::optional<Code> qualifier(const clang::NamedDecl &D) const;
   /// What the caller of expression() has to say about its parts.
@@ -73,10 +81,14 @@ public:
     llvm::function_ref<bool(const clang::Expr &)> IsKept = nullptr;
     llvm::function_ref<std::optional<Code>(const clang::Expr &, const Code &)>
         Keep = nullptr;
+    /// The text is never an operand of `decltype`, so it may hold a lambda.
+    bool IsEvaluated = false;
 
     /// For a part that is evaluated only sometimes, or only after another. Its
     /// slot would be filled out of turn.
-    Setting withoutKeeping() const { return {Object, TypeOf, Instead}; }
+    Setting withoutKeeping() const {
+      return {Object, TypeOf, Instead, nullptr, nullptr, nullptr, IsEvaluated};
+    }
   };
   /// An expression from another declaration, such as a default argument.
   std::optional<Code> expression(const clang::Expr *E, const Setting &In) const;
@@ -94,13 +106,26 @@ private:
   std::optional<Code> arguments(llvm::ArrayRef<const clang::Expr *> Arguments,
                                 const Setting &In, bool Ordered = false) const;
   std::optional<Code> written(const clang::Expr *E, const Setting &In) const;
+  std::optional<Code> reference(const clang::DeclRefExpr &Name) const;
+  std::optional<Code> operatorName(const clang::FunctionDecl &Callee) const;
+  std::optional<Code> lambda(const clang::LambdaExpr &Lambda) const;
+  std::optional<Code> localName(const clang::NamedDecl &D) const;
+  bool hasLaterOverload(const clang::DeclRefExpr &Name) const;
   bool isAccessible(const clang::NamedDecl &D) const;
   bool isHidden(const clang::NamedDecl &Global) const;
 
   const clang::FunctionDecl &Function;
   const Tokens &Stream;
   mutable bool OnlyPublic = false;
+  bool AtEnd = false;
 };
+
+/// The type that the text of `E` has to name.
+clang::QualType typeIn(const clang::Expr &E);
+/// Whether `E` is a question to the compiler, whose answer can stand for it.
+bool isAnswer(const clang::Expr &E);
+/// The text of a literal.
+std::string literalText(const clang::Expr &E, const clang::ASTContext &Context);
 
 } // namespace movenext
 

@@ -83,13 +83,21 @@ Code Spiller::saveConsumed(const Node &N, const Code &Value, bool Ordered) {
       return {Piece::Value,
               SaveAs(*Type, Result.Templated ? QualType()
                                              : All[0].Of->Used->getType())};
-    if (anyEvaluation(N, [](const Evaluation &E) {
-          return !E.Of->Written->getType()->isArithmeticType();
+    if (llvm::all_of(All, [](const Evaluation &E) {
+          return E.Of->Written->getType()->isArithmeticType();
         }))
-      refuse(Token,
-             "this is a bit-field in only some instantiations, and would be "
-             "held across a suspension; read it into a variable first");
-    return Temporaries.saveValue(form::Promoted(Value), Token);
+      return Temporaries.saveValue(form::Promoted(Value), Token);
+    std::optional<Code> Type = Types.Late.type(
+        All,
+        [&](const Evaluation &E) {
+          return E.Of->Written->refersToBitField()
+                     ? E.Of->Used->getType().getUnqualifiedType()
+                     : QualType();
+        },
+        form::ReadType(form::TypeAndCategory(Value)));
+    if (!Type)
+      Converting.refuseBitField(N);
+    return {Piece::Taken, SaveAs(Type.value_or(Code()), {})};
   }
   bool Copied = anyEvaluation(N, [](const Evaluation &E) { return E.Copied; });
   Code Own = form::TypeAndCategory(Value);
@@ -216,13 +224,30 @@ Code Spiller::operand(const Node &N, Demand D) {
     break;
   }
 
-  if ((Is.Early || Is.Spilled) && Query.hasUnwritten(N, /*InConversion=*/true))
+  // CallerNames reaches only the text that is copied.
+  bool NamesCaller =
+      !Value.is(N.Range) && anyEvaluation(N, [](const Evaluation &E) {
+        return E.Constructor &&
+               llvm::any_of(argumentsOf(E.Constructor).drop_front(),
+                            namesCaller);
+      });
+  bool HasDefaults =
+      (Is.Early || Is.Spilled) && Query.hasUnwritten(N, /*InConversion=*/true);
+  // Their steps must not come between the two halves of an await.
+  if (HasDefaults && suspends(N) && !Value.slot() &&
+      !anyEvaluation(N, [](const Evaluation &E) {
+        return E.Of->Written->refersToBitField() || E.Of->Is == Kind::List ||
+               (E.Of->Written->isPRValue() &&
+                cannotMove(E.Of->Written->getType()));
+      }))
+    Value = Temporaries.saveValue(Value, N.Range.Begin);
+  if (NamesCaller || HasDefaults)
     Value = Omitted.construction(N, Value, 0);
   switch (Choice.Ends) {
   case OperandChoice::Then::Nothing:
     if (Is.Early && Choice.Begins <= OperandChoice::First::Save &&
         !Query.hasUnwritten(N, /*InConversion=*/true))
-      Converting.assumeUnconverted(N, Value);
+      Assuming.assumeUnconverted(N, Value);
     return Value;
   case OperandChoice::Then::FollowArrows:
     return followArrows(N, Value);
@@ -264,7 +289,7 @@ Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
   // The steps for default arguments come after all others.
   if (Early && Query.hasUnwritten(N)) {
     Impure = Order.size() + 1;
-    if (Sequenced > 1)
+    if (Sequenced > (isa_and_nonnull<CallExpr>(N.Consumer) ? 1u : 0u))
       Busy = Impure;
   }
 
@@ -288,6 +313,8 @@ Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
 Code Spiller::lowerOperands(const Node &N, unsigned Sequenced, bool Early,
                             bool SpillAll) {
   Replacements Residuals = operands(N, Sequenced, Early, SpillAll);
+  if (Early)
+    Assuming.assumePlainCall(N, Residuals);
   if (Early && Query.hasUnwritten(N))
     if (Code More = Omitted.arguments(
             N, [](const Evaluation &E) { return E.Of->Consumer; });

@@ -14,13 +14,14 @@ using Kind = Node::Kind;
 
 Spiller::Spiller(Subject &Lowered, TemporarySlots &Temporaries,
                  HiddenTypes &Types, Unwritten &Implicit)
-    : Part(Lowered), Temporaries(Temporaries), Types(Types),
+    : Part(Lowered), Temporaries(Temporaries), Types(Types), Implicit(Implicit),
       Lists(Lowered, *this, Temporaries, Types),
       Converting(Lowered, *this, Temporaries, Types),
       Omitted(Lowered, *this, Temporaries, Types, Implicit),
       Expansions(Lowered, *this, Temporaries, Types),
       Suspensions(Lowered, *this, Temporaries, Types),
-      News(Lowered, *this, Temporaries, Types) {}
+      News(Lowered, *this, Temporaries, Types),
+      Assuming(Lowered, *this, Temporaries, Types) {}
 
 Code asBool(const Node &N, const Code &Value) {
   if (!isDependent(N) && N.Written->getType()->isBooleanType())
@@ -35,7 +36,7 @@ Code Spiller::lower(const Node &N, bool Early, bool SpillAll) {
                             : IsWhole ? Ledger::When::WhollyLast
                                       : Ledger::When::Last);
   if (IsWhole && Early)
-    Converting.assumeNoneConverted(N);
+    Assuming.assumeNoneConverted(N);
   if (IsWhole)
     return N.Range;
   if ((N.Is == Kind::Comma || N.Is == Kind::Logical) && Query.isOverloaded(N)) {
@@ -223,7 +224,8 @@ Code Spiller::saveCondition(const Node &N) {
 Code Spiller::lowerComma(const Node &N, bool Early) {
   const Node &Left = N.Operands[0], &Right = N.Operands[1];
   if (!Early && !suspends(Right))
-    return splice(N.Range, {{Left.Range, form::AsVoid(lower(Left, false))}});
+    return splice(N.Range, {{Left.Range, form::AsVoid(lower(Left, false))},
+                            {Right.Range, lower(Right, false)}});
   discard(Left);
   return operand(Right, Demand::passedOn(Early));
 }

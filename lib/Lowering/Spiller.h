@@ -20,6 +20,7 @@
 
 #include "Aggregates.h"
 #include "Allocations.h"
+#include "Assumptions.h"
 #include "Awaits.h"
 #include "Conversions.h"
 #include "Defaults.h"
@@ -60,6 +61,7 @@ public:
 
   TemporarySlots &Temporaries;
   HiddenTypes &Types;
+  Unwritten &Implicit;
   Aggregates Lists;
   Conversions Converting;
   Defaults Omitted;
@@ -79,6 +81,7 @@ private:
 
   Awaits Suspensions;
   Allocations News;
+  Assumptions Assuming;
 };
 
 /// `Value`, the residual of `N`, as a bool.

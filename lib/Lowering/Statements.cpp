@@ -353,7 +353,10 @@ Code Statements::lowerBlock(const Node &N) {
   }
   const CompoundStmt *Body = cast<StmtExpr>(N.Written)->getSubStmt();
   SmallVector<const Stmt *> List(Body->body());
-  const auto *Last = List.empty() ? nullptr : dyn_cast<Expr>(List.back());
+  const Stmt *Ending = List.empty() ? nullptr : List.back(), *Bare = Ending;
+  while (Bare && labelled(Bare))
+    Bare = labelled(Bare);
+  const auto *Last = dyn_cast_or_null<Expr>(Bare);
   auto IsVoid = [](const Evaluation &E) {
     return E.Of->Written->getType()->isVoidType();
   };
@@ -368,6 +371,11 @@ Code Statements::lowerBlock(const Node &N) {
     lowerAll(List, In);
     if (!Last)
       return;
+    if (Ending != Last) {
+      unsigned Colon = Stream.ofStatement(Last).Begin;
+      Build.add(step::Label{{Stream.ofStatement(Ending).Begin, Colon}});
+      Build.beginSegment(In, Colon);
+    }
     const Node &Final = tree(Last);
     if (anyEvaluation(N, [](const Evaluation &E) {
           return cannotMove(E.Of->Written->getType()) ||

@@ -8,6 +8,9 @@
 #include "movenext/Analysis/Values.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -87,9 +90,9 @@ std::unique_ptr<Coroutine> emptyPlan(const WrittenCoroutine &Written,
 }
 
 Subject::Subject(Coroutine &Result, const WrittenCoroutine &Written,
-                 const ParsedUnit &Unit, const Tokens &Stream)
-    : Result(Result), Pattern(*Written.Pattern), Unit(Unit), Stream(Stream),
-      Wrapper(wrapperOf(Pattern, Unit)),
+                 const ParsedUnit &Unit, UnitState &Shared)
+    : Result(Result), Pattern(*Written.Pattern), Unit(Unit), Shared(Shared),
+      Stream(*Shared.Plans.Stream), Wrapper(wrapperOf(Pattern, Unit)),
       Found(survey(writtenBody(Pattern), Written.Instantiations, Stream)),
       Known(Pattern, Written.Instantiations, Stream),
       Query(*Result.Function, Result.Body, Found, Known, Stream),
@@ -102,6 +105,49 @@ Subject::Subject(Coroutine &Result, const WrittenCoroutine &Written,
     Result.Rewrites.push_back(
         {Range, Piece{Piece::Lambda, {}, Range, nullptr, &Made}});
   }
+}
+
+Coroutine &Subject::outermost() const {
+  const FunctionDecl *Around = Result.Function;
+  while (const auto *Next = dyn_cast_or_null<FunctionDecl>(
+             Around->getParentFunctionOrMethod()))
+    Around = Next;
+  auto First = llvm::partition_point(Shared.Plans.Coroutines, [&](auto &Each) {
+    return Each->Body.Begin < Stream.at(Around->getBody()->getBeginLoc());
+  });
+  while (!(*First)->Body.contains(Result.Body))
+    ++First;
+  return **First;
+}
+
+bool Subject::isOpenTemplate() const {
+  const SourceManager &SM = Unit.Context.getSourceManager();
+  StringRef File = SM.getFilename(SM.getExpansionLoc(Pattern.getLocation()));
+  return Result.Templated && !Shared.IsClosed &&
+         (!SM.isInMainFile(Pattern.getLocation()) ||
+          !llvm::sys::path::extension(File).starts_with_insensitive(".c"));
+}
+
+std::vector<BodyPragma> pragmasIn(const Subject &Lowered) {
+  const SourceManager &SM = Lowered.Unit.Context.getSourceManager();
+  auto Precedes = [&](unsigned Token, const Pragma &Each) {
+    return SM.isBeforeInTranslationUnit(Lowered.Stream.location(Token),
+                                        Each.Loc);
+  };
+  TokenRange Body = Lowered.Result.Body;
+  std::vector<BodyPragma> All;
+  for (auto Each = llvm::partition_point(
+           Lowered.Unit.Pragmas,
+           [&](const Pragma &P) { return !Precedes(Body.Begin, P); });
+       Each != Lowered.Unit.Pragmas.end() && !Precedes(Body.End - 1, *Each);
+       ++Each) {
+    auto Inside = llvm::seq(Body.Begin, Body.End);
+    All.push_back(
+        {*llvm::partition_point(
+             Inside, [&](unsigned Token) { return Precedes(Token, *Each); }),
+         StringRef(Each->Text).trim()});
+  }
+  return All;
 }
 
 Part::Part(Subject &Lowered)

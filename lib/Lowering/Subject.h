@@ -24,19 +24,35 @@ std::unique_ptr<Coroutine> emptyPlan(const WrittenCoroutine &Written,
                                      const ParsedUnit &Unit,
                                      const Tokens &Stream, Thresholds Limits);
 
+/// What the coroutines of one unit have in common.
+struct UnitState {
+  Program &Plans;
+  /// The output is compiled as it is, so no template gets new instantiations.
+  bool IsClosed;
+  /// The ids of the classes at the end of the unit.
+  llvm::StringSet<> Appended = {};
+};
+
 /// The facts that every part of the lowering reads, and the plan that they all
 /// add to.
 struct Subject {
   Subject(Coroutine &Result, const WrittenCoroutine &Written,
-          const ParsedUnit &Unit, const Tokens &Stream);
+          const ParsedUnit &Unit, UnitState &Shared);
   Subject(const Subject &) = delete;
 
   /// Reports an error at the user's line. The unit then gets no output.
   void refuse(unsigned Token, const llvm::Twine &Message);
 
+  /// The outermost coroutine that this one is written in, or else itself.
+  Coroutine &outermost() const;
+  /// Whether this is a template that a file which the lowering does not see may
+  /// instantiate.
+  bool isOpenTemplate() const;
+
   Coroutine &Result;
   const clang::FunctionDecl &Pattern;
   const ParsedUnit &Unit;
+  UnitState &Shared;
   const Tokens &Stream;
   Annotation Wrapper;
   Survey Found;
@@ -56,6 +72,13 @@ struct Subject {
   /// By the first token of the lambda.
   std::map<unsigned, Closure *> Closures;
 };
+
+/// A pragma in a body, and the token that follows it.
+struct BodyPragma {
+  unsigned Token;
+  llvm::StringRef Text;
+};
+std::vector<BodyPragma> pragmasIn(const Subject &Lowered);
 
 /// What the parts of the lowering derive from, so that they can use their
 /// subject's members as their own. Each keeps its other state to itself.

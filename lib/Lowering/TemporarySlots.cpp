@@ -120,10 +120,12 @@ Slot &TemporarySlots::save(const Code &Value, const Expr *Like, unsigned Token,
   S.Type = Name.value_or(Like->isPRValue() ? form::Decltype(Value)
                                            : form::TypeAndCategory(Value));
   describe(S, T);
-  Build.construct(S,
-                  {Like->isPRValue() ? Style::Direct : Style::Bind, Value,
-                   false, Name && !isLiteral(*Like)},
-                  Owner, T.isDestructedType());
+  Style How = !Like->isPRValue()                               ? Style::Bind
+              : Result.Templated && needsCopyInitialization(T) ? Style::Copy
+                                                               : Style::Direct;
+  Build.construct(
+      S, {How, Value, false, How != Style::Copy && Name && !isLiteral(*Like)},
+      Owner, T.isDestructedType());
   return S;
 }
 

@@ -51,22 +51,11 @@ bool namesAlike(const Expr *A, const Expr *B) {
               : First.getFoundDecl() == Second.getFoundDecl());
 }
 
-std::string spelling(const Expr &E, const ASTContext &Context) {
-  std::string Text;
-  llvm::raw_string_ostream Out(Text);
-  E.printPretty(Out, nullptr, Context.getPrintingPolicy());
-  return Text;
-}
-
-/// The type that the text of `E` has to name.
-QualType typeIn(const Expr &E) {
-  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&E))
-    return Size->getTypeOfArgument();
-  if (const auto *Name = dyn_cast<DeclRefExpr>(&E);
-      Name && !typeInName(*Name).isNull())
-    return typeInName(*Name);
-  const auto *Cast = dyn_cast<ExplicitCastExpr>(&E);
-  return Cast && E.isGLValue() ? Cast->getTypeAsWritten() : E.getType();
+/// The type that the text of `E` has to name, as instantiations may differ in
+/// it.
+QualType openTypeIn(const Expr &E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(&E);
+  return Name && !typeInName(*Name).isNull() ? typeInName(*Name) : typeIn(E);
 }
 
 /// False if the versions differ in more than their types.
@@ -85,7 +74,9 @@ bool match(Implied All, Correspondence &Into, const ASTContext &Context) {
       return false;
     // A template's argument is a literal at the place of its parameter.
     if (isLiteral(*Each) &&
-        spelling(*Each, Context) != spelling(*First, Context))
+        literalText(*Each, Context) != literalText(*First, Context))
+      return false;
+    if (Each != First && (isAnswer(*Each) || isa<LambdaExpr>(Each)))
       return false;
   }
   Into[First] = All;
@@ -99,31 +90,23 @@ bool match(Implied All, Correspondence &Into, const ASTContext &Context) {
   return true;
 }
 
-bool holdsKept(const Expr *E, llvm::function_ref<bool(const Expr &)> Needs) {
-  return Needs(*E) || llvm::any_of(evaluatedParts(E), [&](const Expr *Part) {
-           return holdsKept(Part, Needs);
-         });
-}
-
-/// The temporary that the reference parameter for `Argument` is bound to.
-const Expr *boundTemporary(const Expr *Argument) {
-  for (const Expr *E = Argument; E && E->isGLValue(); E = unwrap(E))
-    if (isa<MaterializeTemporaryExpr>(E))
-      return E;
-  return nullptr;
+/// The name of what `E` calls, if that is std::source_location::current.
+std::optional<Code> callerCallee(const Expr &E, const Speller &Spell) {
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !isStandard(*Callee) || !Callee->isConstexpr() ||
+      !namesCaller(&E) ||
+      !llvm::all_of(Call->arguments(), llvm::IsaPred<CXXDefaultArgExpr>))
+    return std::nullopt;
+  return Spell.name(*Callee);
 }
 
 } // namespace
 
 std::optional<Code> Unwritten::typeOf(const Implied &Part, unsigned Token) {
-  InstantiatedTypes Wanted(std::max<size_t>(1, Result.Instantiations.size()));
-  for (auto [Number, E] : llvm::zip(Part.Instantiations, Part.Versions)) {
-    // The elements of a pack share an instantiation.
-    if (!Wanted[Number].isNull() &&
-        !Context.hasSameType(Wanted[Number], typeIn(*E)))
-      return std::nullopt;
-    Wanted[Number] = typeIn(*E);
-  }
+  SmallVector<std::pair<unsigned, QualType>> Wanted;
+  for (auto [Number, E] : llvm::zip(Part.Instantiations, Part.Versions))
+    Wanted.emplace_back(Number, openTypeIn(*E));
   return Types.commonType(Wanted, TokenRange::at(Token));
 }
 
@@ -139,14 +122,8 @@ std::optional<Code> Unwritten::callerName(const Expr &E, unsigned Token) {
     }
     return Code(FunctionName);
   }
-  const auto *Call = dyn_cast<CallExpr>(&E);
-  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  std::optional<Code> Name =
-      Callee && isStandard(*Callee) && Callee->isConstexpr() && namesCaller(&E)
-          ? Spell.name(*Callee)
-          : std::nullopt;
-  if (!Name ||
-      !llvm::all_of(Call->arguments(), llvm::IsaPred<CXXDefaultArgExpr>))
+  std::optional<Code> Name = callerCallee(E, Spell);
+  if (!Name)
     return std::nullopt;
   std::string Here = Result.Identifiers.numbered("here");
   Result.Preamble.push_back(
@@ -192,7 +169,7 @@ std::optional<Code> Unwritten::spell(const Implied &Whole, unsigned Token,
   auto TypeOf = [&](const Expr &E) -> std::optional<Code> {
     if (auto All = Same.find(&E); All != Same.end())
       return typeOf(All->second, Token);
-    return llvm::all_equal(Whole.Versions) ? Spell.type(typeIn(E))
+    return llvm::all_equal(Whole.Versions) ? Spell.type(openTypeIn(E))
                                            : std::nullopt;
   };
   auto Keep = [&](const Expr &E, const Code &Value) -> std::optional<Code> {
@@ -202,13 +179,51 @@ std::optional<Code> Unwritten::spell(const Implied &Whole, unsigned Token,
     return Keeps->Keep(Same.lookup(&E), *Type, Value);
   };
   auto IsWrittenOut = [&](const Expr &E) {
-    return holdsKept(&E, Needs) || namesCaller(&E);
+    return anyPartIs(&E, Needs) || namesCaller(&E);
   };
   auto Instead = [&](const Expr &E) {
+    if (Keeps && Keeps->IsTrial &&
+        (isa<SourceLocExpr>(E) || callerCallee(E, Spell)))
+      return std::optional(Code("here"));
     return Names.contains(&E) ? Names[&E] : callerName(E, Token);
   };
   return Spell.expression(Whole.Versions[0],
-                          {Object, TypeOf, Instead, IsWrittenOut, Needs, Keep});
+                          {Object, TypeOf, Instead, IsWrittenOut, Needs, Keep,
+                           /*IsEvaluated=*/!Object.empty()});
+}
+
+bool Unwritten::canSpell(const Implied &Whole, unsigned Token,
+                         const Keeper *Keeps) {
+  if (!Keeps)
+    return true;
+  Keeper Trial = Keeps->trial();
+  return spell(Whole, Token, &Trial).has_value();
+}
+
+Unwritten::Keeper Unwritten::Keeper::trial() const {
+  static constexpr auto Pretend = [](const Implied &, const Code &,
+                                     const Code &Value) { return Value; };
+  return {Needs, Pretend, true};
+}
+
+/// The call may stand in a `decltype`, where no lambda can. So a by-value
+/// argument that is made from one waits in a slot.
+std::optional<Code> Unwritten::spellInSlot(const Implied &Argument,
+                                           unsigned Token,
+                                           const Keeper &Keeps) {
+  if (llvm::any_of(Argument.Versions, [](const Expr *Each) {
+        return !Each->isPRValue() || cannotMove(Each->getType()) ||
+               pointsIntoItself(Each->getType());
+      }))
+    return std::nullopt;
+  auto Needs = [&](unsigned Position, const Expr &E) {
+    const Expr *Whole = Argument.Versions[Position];
+    while (const auto *Cast = dyn_cast<ImplicitCastExpr>(Whole))
+      Whole = Cast->getSubExpr();
+    return &E == Whole || Keeps.Needs(Position, E);
+  };
+  Keeper Wider{Needs, Keeps.Keep, Keeps.IsTrial};
+  return spell(Argument, Token, &Wider);
 }
 
 /// Whether `Call` is on a promise that mnx::start gives the coroutine's name.
@@ -233,7 +248,7 @@ std::optional<Code> Unwritten::defaultArguments(const Implied &Calls,
       return Keeps && Keeps->Needs(At, E);
     };
     for (auto [I, Each] : llvm::enumerate(Defaults.back()))
-      if (holdsKept(Each, Needs) || (namesCaller(Each) && !isToldTheName(Call)))
+      if (anyPartIs(Each, Needs) || (namesCaller(Each) && !isToldTheName(Call)))
         Count = std::max(Count, I + 1);
   }
 
@@ -241,7 +256,7 @@ std::optional<Code> Unwritten::defaultArguments(const Implied &Calls,
   for (size_t I = 0; I < Count; ++I) {
     Implied Argument{Calls.Instantiations, {}}, Bound = Argument;
     // `T()` and `{}` differ between instantiations in nothing but their type.
-    bool IsEmpty = true;
+    bool IsEmpty = true, IsExact = true;
     for (ArrayRef<const Expr *> Each : Defaults) {
       if (I >= Each.size())
         return std::nullopt;
@@ -249,22 +264,48 @@ std::optional<Code> Unwritten::defaultArguments(const Implied &Calls,
       Argument.Versions.push_back(E);
       Bound.Versions.push_back(boundTemporary(E));
       Node Written = parse(E, Stream);
+      IsExact &= Context.hasSameUnqualifiedType(Written.Written->getType(),
+                                                E->getType());
       IsEmpty &=
           Written.Operands.empty() && !isa<CallExpr>(Written.Written) &&
           (Written.Consumer || isa<CXXScalarValueInitExpr>(Written.Written));
     }
-    std::optional<Code> Item = spell(Argument, Token, Keeps);
-    if (!Item && IsEmpty) {
+    std::optional<Code> Item = canSpell(Argument, Token, Keeps)
+                                   ? spell(Argument, Token, Keeps)
+                                   : std::nullopt;
+    if (!Item && Keeps && !IsEmpty)
+      Item = spellInSlot(Argument, Token, *Keeps);
+    if (!Item && IsEmpty && IsExact) {
       bool IsBound = Keeps && !llvm::is_contained(Bound.Versions, nullptr);
       std::optional<Code> Type = IsBound ? typeOf(Bound, Token) : std::nullopt;
-      Item = Type ? Keeps->Keep(Bound, *Type, form::Braces(Code()))
-                  : form::Braces(Code());
+      if (IsBound && !Type && Calls.Call)
+        if (std::optional<Code> Parameter =
+                Types.defaultedParameter(*Calls.Call, I))
+          Type = form::Referent(*Parameter);
+      if (Type)
+        Item = Keeps->Keep(Bound, *Type, form::Braces(Code()));
+      else if (!IsBound)
+        Item = form::Braces(Code());
     }
     if (!Item)
       return std::nullopt;
     Items.push_back(*Item);
   }
   return commaSeparated(Items);
+}
+
+Code Unwritten::callerArguments(unsigned Name) {
+  Implied Calls;
+  for (auto [Variable, Instantiation] : Known.variablesAt(Name)) {
+    if (!Variable->getInit() || Variable->getType()->isArrayType() ||
+        (Lowered.isOpenTemplate() &&
+         Variable->getType()->getAs<SubstTemplateTypeParmType>()))
+      return {};
+    Calls.Instantiations.push_back(Instantiation);
+    Calls.Versions.push_back(Variable->getInit()->IgnoreImplicit());
+  }
+  Code More = defaultArguments(Calls, Name).value_or(Code());
+  return More.empty() ? More : form::Paren(More);
 }
 
 } // namespace movenext

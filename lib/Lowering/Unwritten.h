@@ -16,6 +16,8 @@ namespace movenext {
 struct Implied {
   llvm::SmallVector<unsigned, 1> Instantiations;
   llvm::SmallVector<const clang::Expr *, 1> Versions;
+  /// The call in the body that the versions are of, if they are calls.
+  const Node *Call = nullptr;
 };
 
 /// Spells implied expressions so that one text suits all the instantiations.
@@ -32,6 +34,11 @@ public:
     llvm::function_ref<Code(const Implied &, const Code &Type,
                             const Code &Value)>
         Keep;
+    /// The text will not be used, so nothing may be declared for it.
+    bool IsTrial = false;
+
+    /// One that fills no slot.
+    Keeper trial() const;
   };
 
   /// `Token` is the place in the body that it belongs to, and `Object` is what
@@ -46,10 +53,16 @@ public:
                                        const Keeper *Keeps = nullptr);
   std::optional<Code> typeOf(const Implied &Part, unsigned Token);
 
+  /// The brackets for the variable at `Name`, which has none, if its
+  /// constructor asks for its caller's name.
+  Code callerArguments(unsigned Name);
   /// What stands for `E`, if that gives the name of the function it is in.
   std::optional<Code> callerName(const clang::Expr &E, unsigned Token);
 
 private:
+  bool canSpell(const Implied &Whole, unsigned Token, const Keeper *Keeps);
+  std::optional<Code> spellInSlot(const Implied &Argument, unsigned Token,
+                                  const Keeper &Keeps);
   std::optional<Code> dependentName(const Implied &Name, unsigned Token);
 
   HiddenTypes &Types;

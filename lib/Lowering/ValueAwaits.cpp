@@ -84,7 +84,7 @@ Code Awaits::lowerInValue(const Node &N) {
     Point.AwaiterMember = form::MemberPrefix(Point.Awaiter);
   }
   Build.suspend(Point);
-  return form::AwaitResume(Point.AwaiterMember);
+  return form::AwaitResume(Point.AwaiterMember, Code());
 }
 
 } // namespace movenext

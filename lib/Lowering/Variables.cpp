@@ -17,7 +17,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Variables.h"
-#include "OpenMP.h"
 
 using namespace clang;
 
@@ -39,7 +38,7 @@ bool Variables::isDeadAtSuspensions(const Declarator &D,
                                     const Scope &In) const {
   TokenRange Rest{std::max(D.end(), In.Range.Begin), In.Range.End};
   auto First = llvm::lower_bound(Found.Suspensions, Rest.Begin);
-  if (Found.hasLabelIn(Rest) || !Found.suspendsIn(Rest) || usesOpenMP(Lowered))
+  if (Found.hasLabelIn(Rest) || !Found.suspendsIn(Rest) || UsesOpenMP)
     return false;
   bool Alone = !Found.suspendsIn({*First + 1, endOfStatement(*First, Stream)});
   TokenRange Operand{*First, Alone ? Found.OperandEnds.lookup(*First) : *First};
@@ -134,7 +133,9 @@ void Variables::constructObject(const Declarator &D, const Node *Init,
       });
   if (NamesItself)
     Build.own(Variable, In);
-  Code Value = Given;
+  Code Value = Init || !Given.empty()
+                   ? Given
+                   : Spill.Implicit.callerArguments(D.Name.Begin);
   if (Init) {
     bool Early = Query.hasExtendedTemporary(*Init);
     Value = splice(

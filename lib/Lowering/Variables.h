@@ -7,6 +7,7 @@
 #ifndef MOVENEXT_LIB_LOWERING_VARIABLES_H
 #define MOVENEXT_LIB_LOWERING_VARIABLES_H
 
+#include "OpenMP.h"
 #include "References.h"
 
 namespace movenext {
@@ -15,7 +16,8 @@ class Variables : Part {
 public:
   Variables(Subject &Lowered, Locals &Hoisted, Spiller &Spill)
       : Part(Lowered), Hoisted(Hoisted), Spill(Spill),
-        Temporaries(Spill.Temporaries), Bound(Lowered, Hoisted, Spill) {}
+        Temporaries(Spill.Temporaries), Bound(Lowered, Hoisted, Spill),
+        UsesOpenMP(usesOpenMP(Lowered)) {}
 
   /// `Given` stands for an initialiser that the user did not write.
   void lower(const Declarator &Written, Scope &In, const Code &Given = {});
@@ -39,6 +41,7 @@ private:
   Spiller &Spill;
   TemporarySlots &Temporaries;
   References Bound;
+  const bool UsesOpenMP;
 };
 
 } // namespace movenext

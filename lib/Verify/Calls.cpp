@@ -86,13 +86,21 @@ static bool vanishesWithValues(const FunctionDecl &Callee,
            (Class && Class->getName().starts_with("suspend_"))));
 }
 
+/// Such a callee is saved in a slot, if another instantiation has an object.
+static bool callsStaticByObject(const CallExpr &Call) {
+  return !isa<CXXMemberCallExpr>(Call) &&
+         isa<MemberExpr>(Call.getCallee()->IgnoreParenImpCasts());
+}
+
 std::vector<const Expr *> callsToKeep(const FunctionDecl &F) {
   const auto *Coroutine = dyn_cast<CoroutineBodyStmt>(F.getBody());
   std::vector<const Expr *> Result;
   forEachCall(Coroutine ? Coroutine->getBody() : F.getBody(),
               [&](const Expr &Call) {
                 if (isa<CallExpr>(Call) && !mayVanish(*calleeOf(Call)) &&
-                    !vanishesWithValues(*calleeOf(Call), F))
+                    !vanishesWithValues(*calleeOf(Call), F) &&
+                    !(F.isTemplateInstantiation() &&
+                      callsStaticByObject(cast<CallExpr>(Call))))
                   Result.push_back(&Call);
               });
   return Result;

@@ -49,6 +49,17 @@ public:
 
   std::optional<std::string> of(const Meaning &Before,
                                 const Meaning &After) const {
+    // Where another instantiation has an object, a static member function is
+    // called through a slot. Its name has been compared by itself.
+    if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Before.Target.Is);
+        Method && Method->isStatic() && !After.Target.Is &&
+        After.Operands.size() == Before.Operands.size() + 1 &&
+        After.Operands[0].Token == Tokens::None) {
+      Meaning Direct = After;
+      Direct.Target = Before.Target;
+      Direct.Operands.erase(Direct.Operands.begin());
+      return of(Before, Direct);
+    }
     if (Before.Target != After.Target)
       return change(isa_and_nonnull<FunctionDecl>(Before.Target.Is) ||
                             isa_and_nonnull<FunctionDecl>(After.Target.Is)
@@ -57,10 +68,13 @@ public:
                     Before.Target.Is, After.Target.Is);
     if (Before.Type != After.Type)
       return change("the type", Before.Type.Is, After.Type.Is);
-    // A comma hands on an operand that may now come from a slot.
+    // A comma or a `?:` hands on an operand that may now come from a slot.
     bool FromSlot = Before.Category == VK_PRValue &&
-                    After.Category == VK_XValue && !After.Operands.empty() &&
-                    After.Operands.back().Token == Tokens::None;
+                    After.Category == VK_XValue &&
+                    llvm::any_of(ArrayRef(After.Operands).take_back(2),
+                                 [](const Operand &Each) {
+                                   return Each.Token == Tokens::None;
+                                 });
     if (Before.Category != After.Category && !FromSlot)
       return change("the value category", Before.Category, After.Category);
     if (Before.Value != After.Value)

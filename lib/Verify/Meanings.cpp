@@ -167,9 +167,8 @@ private:
   Operand expression(const Expr &E, const Fate &Then) {
     llvm::SaveAndRestore Elsewhere(InDefault,
                                    InDefault || isa<CXXDefaultArgExpr>(E));
-    Anchor At = InDefault || givesLocation(E) || isPackedMember(E)
-                    ? Anchor{Tokens::None, {}}
-                    : anchorOf(E);
+    Anchor At =
+        InDefault || givesLocation(E) ? Anchor{Tokens::None, {}} : anchorOf(E);
     Operand Result = {At.Token, {}, identify(bare(E))};
     SmallVector<Operand, 0> Operands;
     if (const Expr *Inner = passedOn(E)) {
@@ -197,7 +196,7 @@ private:
       Operands = operandsOf(E, Then);
     }
     if (At.Token != Tokens::None)
-      record(At, E, std::move(Operands), Then);
+      record(At, E, std::move(Operands), isPackedMember(E) ? Fate() : Then);
     return Result;
   }
 
@@ -237,10 +236,8 @@ private:
 
   void record(Anchor At, const Expr &E, SmallVector<Operand, 0> Operands,
               const Fate &Then) {
-
     Meaning &Found = Into[At].emplace_back();
     // What brackets initialise is const if its variable is.
-
     Found.Type = identify(At.As == Anchor::Initializer || At.As == Anchor::Array
                               ? bare(E)
                               : E.getType());
@@ -300,8 +297,9 @@ private:
   std::optional<Conversion> conversionBy(const Expr &E) {
     if (const FunctionDecl *Callee = calleeOf(E)) {
       const auto *Made = dyn_cast<CXXConstructExpr>(&E);
-      // The support only passes on a reference that it is constructed from.
-      if (Made && (Made->isElidable() || isSupport(Callee)))
+      // The support only passes on what it is given, or stands for `{}`.
+      if ((Made && Made->isElidable()) ||
+          ((Made || isa<CXXConversionDecl>(Callee)) && isSupport(Callee)))
         return std::nullopt;
       bool Copies = Made && Made->getConstructor()->isCopyOrMoveConstructor();
       return {{Copies ? Conversion::CopyOrMove : Conversion::Other,
@@ -370,8 +368,10 @@ private:
     // The braces that aggregates may leave out have no syntactic form.
     if (const auto *List = dyn_cast<InitListExpr>(&E))
       return At(List->getRBraceLoc(),
-                E.getType()->isArrayType() ? Anchor::Array
-                                           : Anchor::Initializer,
+                E.getType()->isArrayType() ||
+                        isSupport(E.getType()->getAsCXXRecordDecl())
+                    ? Anchor::Array
+                    : Anchor::Initializer,
                 List->getSyntacticForm() && !passedOn(E));
     if (isa<CXXParenListInitExpr, CXXScalarValueInitExpr>(E))
       return At(E.getEndLoc(), Anchor::Initializer);

@@ -52,6 +52,7 @@ int main(int Argc, const char **Argv) {
   LoweringOptions Defaults;
   Defaults.LineDirectives = true;
   Defaults.Optimize = Command->optimizes();
+  Defaults.CompilesAtOnce = true;
   LoweringOptions Lowering = loweringOptions(Defaults);
   if (Lowering.wantsView())
     return fail(

@@ -88,6 +88,7 @@ private:
   void addStatement(const clang::Stmt *S, unsigned Instantiation);
   void addExpression(const clang::Expr *E, unsigned Instantiation);
   void addNode(const Node &N, unsigned Instantiation, bool ConsumerIsKnown);
+  void addCopies(const Node &Call);
 
   const Tokens &Stream;
   bool InPattern = false;

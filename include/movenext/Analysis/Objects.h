@@ -10,8 +10,8 @@
 #include "clang/AST/Type.h"
 
 namespace clang {
+class Expr;
 class FieldDecl;
-class FunctionDecl;
 } // namespace clang
 
 namespace movenext {
@@ -22,6 +22,9 @@ bool isStandard(const clang::Decl &D);
 
 /// Whether `T x = std::move(y);` does not compile.
 bool cannotMove(clang::QualType T);
+/// Whether g++ 12 may reject `new T(make())` in a template. It then looks for a
+/// constructor that one of T's conversions leads to.
+bool needsCopyInitialization(clang::QualType T);
 /// Whether a move of a `T` runs a function of the user's.
 bool moveRunsUsersCode(clang::QualType T);
 /// Whether destroying a `T` does.
@@ -32,9 +35,12 @@ bool isSelfContained(clang::QualType T);
 /// Whether a constructor is seen to leave a pointer into the object in one of
 /// its members, which a move would copy as it is.
 bool pointsIntoItself(clang::QualType T);
-/// Whether what `F` returns or constructs is seen to point into its by-value
-/// parameter at `Position`.
-bool lendsParameter(const clang::FunctionDecl &F, unsigned Position);
+/// The arguments of a call or a construction that initialise by-value
+/// parameters which its result is seen to point into. Compilers keep those to
+/// the end of the full expression.
+llvm::SmallVector<const clang::Expr *, 0>
+lentArguments(const clang::Expr *Call);
+bool isSharedPointer(clang::QualType T);
 
 /// Whether an attribute lets `Field` lie at any address.
 bool isPacked(const clang::FieldDecl &Field);

@@ -93,6 +93,8 @@ struct Survey {
   std::vector<const clang::UnaryExprOrTypeTraitExpr *> Alignments;
   /// Where the address of a label is taken, in order.
   std::vector<unsigned> LabelAddresses;
+  /// The tokens that name each label, but for its definition.
+  llvm::DenseMap<const clang::NamedDecl *, std::vector<unsigned>> LabelNames;
   std::vector<Jump> Jumps;
   std::vector<TokenRange> Loops;
   /// Each continue, and the loop that it belongs to.

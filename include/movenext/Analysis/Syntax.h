@@ -81,6 +81,10 @@ bool isDependent(const Node &N);
 /// A number, a character or a truth value, whose type no compiler doubts.
 bool isLiteral(const clang::Expr &E);
 
+/// Whether `S` is a call of a consteval function, of which nothing is left to
+/// run.
+bool isImmediateCall(const clang::Stmt *S);
+
 bool hasExpansion(const Node &N);
 
 /// What a call of a function or an object passes first. Null if nothing.

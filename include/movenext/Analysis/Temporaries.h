@@ -52,6 +52,14 @@ void findTemporaries(const Node &Root, const Tokens &Stream,
 /// arguments and default member initialisers stand for.
 llvm::SmallVector<const clang::Expr *> evaluatedParts(const clang::Expr *E);
 
+/// Whether `Test` holds for `E`, or for anything that is evaluated as part of
+/// it.
+bool anyPartIs(const clang::Expr *E,
+               llvm::function_ref<bool(const clang::Expr &)> Test);
+
+/// The temporary that a reference is bound to, if `Argument` initialises it.
+const clang::Expr *boundTemporary(const clang::Expr *Argument);
+
 /// The arguments of a call or a construction. None for anything else, or null.
 llvm::ArrayRef<const clang::Expr *> argumentsOf(const clang::Expr *Call);
 

@@ -42,6 +42,8 @@ public:
 
   /// Whether `N` names the member function that `Parent` calls.
   bool isCallee(const Node &Parent, const Node &N) const;
+  /// Whether `N` is a call whose callee only an instantiation can look up.
+  bool hasOpenCallee(const Node &N) const;
   /// Whether `Parent` binds no reference to `N`, unless an instantiation does.
   bool passesOn(const Node &Parent, const Node &N) const;
 

@@ -37,6 +37,8 @@ struct LoweringOptions {
   Optimizations Passes = {};
   Thresholds Limits = {};
   bool Verify = false;
+  /// The output goes straight to the compiler, and is not kept.
+  bool CompilesAtOnce = false;
   std::optional<std::uint64_t> MaxFrameSize;
   Warnings Checks;
   /// The names of the functions to show, if not all are wanted.

@@ -15,7 +15,9 @@ struct ParsedUnit;
 
 /// Adds a plan to `Into` for every coroutine in the unit. What cannot be
 /// lowered faithfully is reported to the unit's diagnostics, and gives false.
-bool lowerCoroutines(const ParsedUnit &Unit, Program &Into);
+/// `IsClosed` says that no other code will instantiate the output's templates.
+bool lowerCoroutines(const ParsedUnit &Unit, Program &Into,
+                     bool IsClosed = false);
 
 } // namespace movenext
 

@@ -54,6 +54,12 @@ struct no_heap {
   static MN_INLINE void release(void*, std::size_t) noexcept {}
 };
 
+// The user's function makes the call, if a default argument asks who calls.
+template <class Promise, class Calls, class = void>
+struct allocating : type<Promise> {};
+template <class Promise, class Calls>
+struct allocating<Promise, Calls, decltype(void(&Calls::operator new))> : type<Calls> {};
+
 // GCC takes these for a mismatch once it has inlined only one of the promise's pair.
 #pragma GCC diagnostic push
 #if __GNUC__ >= 11
@@ -61,14 +67,14 @@ struct no_heap {
 #endif
 
 // The promise's own allocation functions where it has them, and else those of `Heap`.
-template <class Promise, class Heap>
+template <class Promise, class Heap, class Allocating = Promise>
 struct allocator {
-  template <class P = Promise, class... Arguments>
+  template <class P = Allocating, class... Arguments>
   static MN_INLINE auto allocate(rank<2>, std::size_t size, Arguments&... arguments)
       -> decltype(P::operator new(size, arguments...)) {
     return P::operator new(size, arguments...);
   }
-  template <class P = Promise, class... Arguments>
+  template <class P = Allocating, class... Arguments>
   static MN_INLINE auto allocate(rank<1>, std::size_t size, Arguments&...)
       -> decltype(P::operator new(size)) {
     return P::operator new(size);

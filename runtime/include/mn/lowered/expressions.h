@@ -122,8 +122,17 @@ MN_INLINE std::initializer_list<std::remove_const_t<T>> list(T (&items)[N]) noex
   return result;
 }
 
+// Where a pack is empty, so are its braces, which then make no initializer_list.
+struct no_elements {
+  template <class T>
+  MN_INLINE operator T() const {
+    return {};
+  }
+};
+MN_INLINE no_elements list(no_elements) noexcept { return {}; }
+
 template <class T, std::size_t N>
-using array = const T[N];
+using array = std::conditional_t<N == 0, no_elements, const T[N + !N]>;
 template <class T>
 T element_of(std::initializer_list<T>);
 

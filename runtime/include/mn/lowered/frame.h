@@ -68,7 +68,7 @@ struct frame : lead_words<lead_of<Promise, Machine>>,
   using copies_to_end = std::conditional_t<MN_ENDS_TRIVIALLY(copies), nothing, copies>;
 
   template <class Self = frame>
-  using memory = memory_for<Promise, (tuning & pooled) != 0, sizeof(Self), alignof(Self)>;
+  using memory = memory_for<Promise, calls, (tuning & pooled) != 0, sizeof(Self), alignof(Self)>;
 
   MN_INLINE implied_awaiters<calls>& awaiters() noexcept {
     void* room = static_cast<awaiter_part<calls, Machine>*>(this);

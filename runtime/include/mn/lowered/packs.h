@@ -7,6 +7,13 @@
 #include <mn/lowered/slot.h>
 #include <mn/lowered/step.h>
 
+// GCC 8 loses a generic lambda's pack in the type of a nested lambda's parameter.
+#if __GNUC__ < 9 && !defined(__clang__)
+#define MN_PACK_TYPE(name) auto
+#else
+#define MN_PACK_TYPE(name) decltype(name)
+#endif
+
 namespace mnx {
 
 template <std::size_t I>

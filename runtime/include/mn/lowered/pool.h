@@ -158,12 +158,13 @@ constexpr bool can_pool =
     !may_fail<Promise>::value && !decltype(mnx::has_allocator<Promise>(rank<3>()))::value;
 
 // Where the memory of a frame comes from.
-template <class Promise, bool Pooled, std::size_t Size, std::size_t Alignment>
+template <class Promise, class Calls, bool Pooled, std::size_t Size, std::size_t Alignment>
 using memory_for =
     allocator<Promise,
               std::conditional_t<Pooled && can_pool<Promise> && Size <= largest_pooled &&
                                      Alignment <= alignof(std::max_align_t),
-                                 pool<Size>, heap_for<may_fail<Promise>::value, Alignment>>>;
+                                 pool<Size>, heap_for<may_fail<Promise>::value, Alignment>>,
+              typename allocating<Promise, Calls>::is>;
 
 }  // namespace mnx
 

@@ -9,12 +9,23 @@
 
 namespace mnx {
 
+// It is a class because GCC 8 cannot expand a generic lambda's pack in an alias.
 template <class Result, class... Parameters>
-using promise_for =
-    typename std::coroutine_traits<Result, std::remove_cv_t<Parameters>...>::promise_type;
+struct traits_for : std::coroutine_traits<Result, std::remove_cv_t<Parameters>...> {};
+template <class Result, class... Parameters>
+using promise_for = typename traits_for<Result, Parameters...>::promise_type;
 
-// Stands for a lambda's closure object, which its body has no way to name.
-struct closure {};
+// Stands for a lambda's closure object, which its body has no way to name. A promise may ignore it,
+// but can neither copy it nor ask whether it can be called.
+struct closure {
+  closure() = default;
+  closure(const closure&) = delete;
+  template <class... Arguments>
+  auto operator()(Arguments&&...) const {
+    static_assert(sizeof...(Arguments) + 1 == 0,
+                  "the promise uses a lambda's closure; write a class with an operator()");
+  }
+};
 template <class Closure>
 Closure& closure_object() noexcept {
   static closure object;

@@ -4,7 +4,7 @@
 #define MN_LOWERED_STATEMENTS_H
 #pragma GCC system_header
 
-#include <mn/lowered/expressions.h>
+#include <mn/lowered/templates.h>
 
 namespace mnx {
 
