@@ -70,6 +70,23 @@ Fragment Fragment::indented(StringRef By) const {
   return Result;
 }
 
+Fragment Fragment::around(StringRef Word, const Fragment &Before,
+                          const Fragment &After) const {
+  Fragment Result;
+  for (const Piece &Each : Pieces) {
+    if (Each.Is != Piece::Loose) {
+      Result += Each;
+      continue;
+    }
+    for (StringRef Rest = Each.Text; !Rest.empty();) {
+      StringRef Next = Rest.take_front(wordAt(Rest));
+      Result += Next == Word ? Before + Next + After : Fragment(Next);
+      Rest = Rest.drop_front(Next.size());
+    }
+  }
+  return Result;
+}
+
 bool Fragment::hasLineEnd() const {
   return any_of(
       Pieces, [](const Piece &P) { return StringRef(P.Text).contains('\n'); });
@@ -182,6 +199,20 @@ Fragment commaSeparated(ArrayRef<Fragment> Items) {
 }
 
 bool isInWord(char C) { return isAlnum(C) || C == '_' || !llvm::isASCII(C); }
+
+size_t wordAt(StringRef Text) {
+  if (Text.starts_with("//"))
+    return std::min(Text.find('\n'), Text.size());
+  if (Text.starts_with("/*"))
+    return std::min(Text.find("*/", 2), Text.size() - 2) + 2;
+  char Quote = Text.front();
+  if (Quote != '"' && Quote != '\'')
+    return std::max<size_t>(1, Text.take_while(isInWord).size());
+  size_t End = 1;
+  while (End < Text.size() && Text[End] != Quote)
+    End += Text[End] == '\\' ? 2 : 1;
+  return std::min(End + 1, Text.size());
+}
 
 void forEachWord(StringRef Text, function_ref<void(StringRef)> Visit) {
   while (!(Text = Text.drop_until(isInWord)).empty()) {

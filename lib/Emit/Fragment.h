@@ -49,6 +49,9 @@ public:
   Fragment giving(TokenRange Tokens) const;
   Fragment indented(llvm::StringRef By) const;
 
+  /// With `Before` and `After` around each generated use of the name `Word`.
+  Fragment around(llvm::StringRef Word, const Fragment &Before,
+ const Fragment &After) const;
   /// With its long lines broken. The first is left alone.
   Fragment wrapped() const;
 
@@ -99,6 +102,9 @@ Fragment commaSeparated(llvm::ArrayRef<Fragment> Items);
 
 /// Whether a character may be part of a name or a number.
 bool isInWord(char C);
+/// The length of the name, literal, comment or other character that begins
+/// `Text`.
+size_t wordAt(llvm::StringRef Text);
 /// Visits the names and numbers in `Text`.
 void forEachWord(llvm::StringRef Text,
                  llvm::function_ref<void(llvm::StringRef)> Visit);

@@ -16,7 +16,7 @@ namespace movenext {
 Fragment withoutClashingMacros(const Fragment &Text, SourceRange Range,
                                const ParsedUnit &Unit) {
   const SourceManager &SM = Unit.Preprocessor.getSourceManager();
-  Fragment Before, After;
+  Fragment Before, Inside = Text, After;
   for (const std::string &Name : Unit.ShieldedMacros) {
     ArrayRef<SourceLocation> Uses = Unit.ShieldedMacroUses.at(Name);
     const SourceLocation *Next =
@@ -24,15 +24,22 @@ Fragment withoutClashingMacros(const Fragment &Text, SourceRange Range,
           return SM.isBeforeInTranslationUnit(Use, Range.getBegin());
         });
     // Its first use is its definition.
-    if (Next == Uses.begin() ||
-        (Next != Uses.end() &&
-         SM.isBeforeInTranslationUnit(*Next, Range.getEnd())))
+    if (Next == Uses.begin())
       continue;
-    Before += Fragment::directives("#pragma push_macro(\"" + Name + "\")") +
-              Fragment::directives("#undef " + Name);
-    After += Fragment::directives("#pragma pop_macro(\"" + Name + "\")");
+    Fragment Hide =
+        Fragment::directives("#pragma push_macro(\"" + Name + "\")") +
+        Fragment::directives("#undef " + Name);
+    Fragment Show = Fragment::directives("#pragma pop_macro(\"" + Name + "\")");
+    // Where the user's code needs the macro, only generated words are hidden.
+    if (Next != Uses.end() &&
+        SM.isBeforeInTranslationUnit(*Next, Range.getEnd())) {
+      Inside = Inside.around(Name, Hide, Show);
+    } else {
+      Before += Hide;
+      After += Show;
+    }
   }
-  return Before + Text + After;
+  return Before + Inside + After;
 }
 
 } // namespace movenext

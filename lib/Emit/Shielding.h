@@ -16,7 +16,7 @@ struct ParsedUnit;
 
 /// `Text`, which takes the place of `Range`, without the macros that could take
 /// a generated word such as `state` or `get`. Those that the user's own text
-/// there needs stay in force.
+/// there needs stay in force for that text.
 Fragment withoutClashingMacros(const Fragment &Text, clang::SourceRange Range,
                                const ParsedUnit &Unit);
 

@@ -63,17 +63,6 @@ private:
   std::string Open, Last;
 };
 
-/// The length of the name, literal or other character that begins `Text`.
-size_t wordAt(StringRef Text) {
-  char Quote = Text.front();
-  if (Quote != '"' && Quote != '\'')
-    return std::max<size_t>(1, Text.take_while(isInWord).size());
-  size_t End = 1;
-  while (End < Text.size() && Text[End] != Quote)
-    End += Text[End] == '\\' ? 2 : 1;
-  return std::min(End + 1, Text.size());
-}
-
 /// `Remark`, cut to `Room` columns.
 std::string shortened(StringRef Remark, size_t Room) {
   if (Remark.size() <= Room)
