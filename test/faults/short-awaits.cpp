@@ -10,12 +10,14 @@ int reach(const char* place) {
 }
 Noisy make(const char* name) { return reach(name), Noisy(name); }
 
-struct Awaiter : Noisy {
+struct Awaiter {
+  Noisy noisy;
   bool await_ready() { return reach("ready"); }
   void await_suspend(std::coroutine_handle<> handle) { reach("suspend"), parked = handle; }
   int await_resume() { return reach("resume"); }
 };
-struct Awaitable : Noisy {
+struct Awaitable {
+  Noisy noisy;
   Awaiter operator co_await() && { return {make("awaiter")}; }
 };
 struct Awaiting {
