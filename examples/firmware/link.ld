@@ -5,6 +5,9 @@ MEMORY {
 }
 
 uart_data = 0x4000C000;
+uart_flags = 0x4000C018;
+uart_interrupts = 0x4000C038;
+nvic_enable = 0xE000E100;
 systick_control = 0xE000E010;
 systick_reload = 0xE000E014;
 stack_top = ORIGIN(ram) + LENGTH(ram);

@@ -1,63 +1,56 @@
-// Three tasks share one Cortex-M3, with no heap and no stack of their own: one blinks, one samples
-// a sensor, and one reports the samples.
+// Three tasks share one processor, with no heap and no stack of their own. One answers the lines that
+// come from a serial port, one reports overruns, and one blinks. The linker knows all their memory.
 #include <mn/bare.h>
 
 #include "board.h"
-
-using mn::bare::Arena;
-using mn::bare::Generator;
-using mn::bare::Status;
-using mn::bare::Task;
+#include "uart.h"
 
 namespace {
 
 mn::bare::Scheduler scheduler;
-mn::bare::Storage<768> frames;
+Uart uart;
+volatile bool led;
 
-// Holds one sample, on its way from the sensor's task to the reporter's.
-struct Mailbox {
-  bool full = false;
-  unsigned sample = 0;
-};
-
-void log(const char* event, unsigned value) {
-  board::print("tick ");
-  board::print(scheduler.now());
-  board::print(event);
-  board::print(value);
-  board::print("\n");
-}
-
-MN_ASYNC Task<> blink(Arena& /*arena*/, unsigned times) {
-  for (unsigned step = 1; step <= 2 * times; ++step) {
-    log(": led ", step % 2);
-    await(scheduler.sleep(10));
-  }
-}
-
-MN_ASYNC Generator<unsigned> channels(Arena& /*arena*/) {
-  for (unsigned channel = 1; channel <= 3; ++channel) yield(channel);
-}
-
-MN_ASYNC Task<unsigned> convert(Arena& /*arena*/, unsigned channel) {
-  await(scheduler.sleep(7));  // Stands for the converter's settling time.
-  return 100 * channel;
-}
-
-MN_ASYNC Task<> sample(Arena& arena, Mailbox& mailbox) {
-  for (const unsigned channel : channels(arena)) {
-    const unsigned value = await(convert(arena, channel));
-    await(scheduler.until([&] { return !mailbox.full; }));
-    mailbox = {true, value};
-  }
-}
-
-MN_ASYNC Task<> report(Arena& /*arena*/, Mailbox& mailbox) {
+MN_ASYNC mn::Machine<> blink(volatile bool& light, unsigned period) {
   for (;;) {
-    await(scheduler.until([&] { return mailbox.full; }));
-    log(": sample ", mailbox.sample);
-    mailbox.full = false;
+    light = !light;
+    await(scheduler.sleep(period));
   }
+}
+
+MN_ASYNC mn::Machine<> report_overruns() {
+  for (;;) {
+    await(uart.overrun.wait());
+    board::print("some input was lost\n");
+  }
+}
+
+/// Gives the number of lines before an empty one.
+MN_ASYNC mn::Machine<unsigned> answer() {
+  for (unsigned lines = 0;; ++lines) {
+    Line line = {};
+    while (await(mn::race(uart.read_line(line), scheduler.sleep(1000))).index() == 1)
+      board::print("no line for a second\n");
+    if (line.length == 0) return lines;
+    board::print("you said: ");
+    board::print(line.text);
+    board::print("\n");
+  }
+}
+
+auto blinker = scheduler.spawn(blink(led, 250));
+auto reporter = scheduler.spawn(report_overruns());
+auto console = scheduler.spawn(answer());
+
+/// An interrupt that comes after the test stays pending, so it ends the sleep.
+void sleep_until_due() {
+  board::mask_interrupts();
+  while (scheduler.next_deadline() != 0) {
+    board::wait_for_interrupt();
+    board::unmask_interrupts();
+    board::mask_interrupts();
+  }
+  board::unmask_interrupts();
 }
 
 }  // namespace
@@ -65,15 +58,14 @@ MN_ASYNC Task<> report(Arena& /*arena*/, Mailbox& mailbox) {
 void board::on_tick() { scheduler.tick(); }
 
 int board::run() {
-  Mailbox mailbox;
-  Task<> tasks[] = {blink(frames, 2), sample(frames, mailbox), report(frames, mailbox)};
-  for (Task<>& task : tasks) task.start();
-  while (tasks[0].status() == Status::running || tasks[1].status() == Status::running)
-    if (!scheduler.poll()) wait_for_interrupt();
-  log(": bytes of storage used: ", frames.high_water());
-
-  // Running out of storage is an error like any other.
-  mn::bare::Storage<16> too_small;
-  if (!blink(too_small, 1)) print("no room for a fourth task\n");
-  return frames.failures() == 0 ? 0 : 1;
+  on_receive([](char byte) { uart.receive(byte); });
+  print("type some lines, and then an empty one\n");
+  while (!console.done()) {
+    sleep_until_due();
+    scheduler.poll();
+  }
+  print("lines: ");
+  print(console.result());
+  print("\n");
+  return 0;
 }

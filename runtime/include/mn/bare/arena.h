@@ -3,9 +3,7 @@
 #ifndef MN_BARE_ARENA_H
 #define MN_BARE_ARENA_H
 
-#include <cstddef>
-#include <cstdint>
-#include <new>
+#include <mn/lowered/basics.h>
 
 namespace mn {
 namespace bare {
@@ -30,7 +28,7 @@ class Arena {
   void* allocate(std::size_t size) noexcept {
     const std::size_t units = 2 + (size == 0 ? 0 : (size - 1) / unit);
     const bool fits_on_top = units <= static_cast<std::size_t>(end_ - top_);
-    Block* block = find_hole(units, fits_on_top ? quick_look : SIZE_MAX);
+    Block* block = find_hole(units, fits_on_top ? quick_look : __SIZE_MAX__);
     if (block) {
       take_from_hole(block, units);
     } else if (fits_on_top) {
@@ -61,7 +59,7 @@ class Arena {
   /// second links back along its list, and the last repeats its size.
   struct alignas(std::max_align_t) Block {
     Block(std::size_t size, bool hole) noexcept
-        : link(nullptr), units(size & (SIZE_MAX >> 2)), is_hole(hole), follows_hole(false) {}
+        : link(nullptr), units(size & (__SIZE_MAX__ >> 2)), is_hole(hole), follows_hole(false) {}
 
     union {
       Arena* owner;

@@ -177,7 +177,7 @@ struct contents<slot<T>, Name>
 
 template <class Operand, class Find, operand_kind Kind, class Name>
 struct contents<slot<polled<Operand, Find, Kind>>, Name>
-    : std::conditional_t<Kind == operand_kind::awaiter,
+    : std::conditional_t<Kind == operand_kind::awaiter || Kind == operand_kind::direct,
                          pinned_await_contents<polled<Operand, Find, Kind>, Name>,
                          await_contents<polled<Operand, Find, Kind>, Name>> {};
 

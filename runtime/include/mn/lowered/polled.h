@@ -32,11 +32,19 @@ namespace mnx {
 using mn::detail::MachineOwner;
 using mn::detail::Progress;
 
-enum class operand_kind { awaiter, next_step, own_machine, borrowed_machine };
+// An awaiter that can wake an owner itself needs no handle. For its type `T`, a specialisation names
+// a class that is made from the operand, and has the four functions above.
+template <class T, class Operand>
+struct direct_wait : type<void> {};
+template <class Operand>
+using direct_wait_for = typename direct_wait<bare<Operand>, Operand>::is;
+
+enum class operand_kind { awaiter, direct, next_step, own_machine, borrowed_machine };
 
 template <class Operand>
 constexpr operand_kind kind_of =
     std::is_same<bare<Operand>, mn::NextStep>::value ? operand_kind::next_step
+    : !std::is_void<direct_wait_for<Operand>>::value ? operand_kind::direct
     : !mn::detail::is_machine<Operand>               ? operand_kind::awaiter
     : std::is_reference<Operand>::value              ? operand_kind::borrowed_machine
                                                      : operand_kind::own_machine;
@@ -110,6 +118,21 @@ struct polled {
     awaiter.await_suspend(handle(self)).resume();
     return true;
   }
+};
+
+template <class Operand, class Find>
+struct polled<Operand, Find, operand_kind::direct> {
+  static constexpr bool may_wait = true, relocatable = false;
+  static constexpr std::size_t weight = 30;
+  using obstacle = mn::detail::CopyableIf<false, mn::detail::AnAwaiterHoldsItsAddress<Operand>>;
+
+  MN_INLINE Progress poll(bool first, MachineOwner* owner) { return wait.poll(first, owner); }
+  MN_INLINE decltype(auto) await_resume() { return wait.await_resume(); }
+  MN_INLINE bool waiting() const noexcept { return wait.waiting(); }
+  MN_INLINE void detach() noexcept { wait.detach(); }
+  MN_INLINE polled& at(ignored) noexcept { return *this; }
+
+  direct_wait_for<Operand> wait;
 };
 
 template <class Operand, class Find>

@@ -4,6 +4,7 @@
 #define MN_MACHINE_DRIVER_H
 #pragma GCC system_header
 
+#include <mn/detail/atomic.h>
 #include <mn/lowered/protocol.h>
 #include <mn/machine/owner.h>
 
@@ -84,9 +85,7 @@ class Driver<Reference, M, true> final : MachineOwner {
  private:
   enum : unsigned { idle, running, woken };
 
-  bool wake() noexcept override {
-    return __atomic_exchange_n(&stage_, woken, __ATOMIC_ACQ_REL) == idle;
-  }
+  bool wake() noexcept override { return stage_.exchange(woken) == idle; }
   void run() override {
     if (finishes()) coroutine_.resume();
   }
@@ -110,18 +109,14 @@ class Driver<Reference, M, true> final : MachineOwner {
 
   /// False if a wake-up has come that the last step may have missed.
   bool sleeps() noexcept {
-    unsigned expected = running;
-    if (__atomic_compare_exchange_n(&stage_, &expected, idle, false, __ATOMIC_ACQ_REL,
-                                    __ATOMIC_ACQUIRE)) {
-      return true;
-    }
-    __atomic_exchange_n(&stage_, running, __ATOMIC_ACQ_REL);
+    if (stage_.replace(running, idle)) return true;
+    stage_.exchange(running);
     return false;
   }
 
   M& machine_;
   std::coroutine_handle<> coroutine_;
-  unsigned stage_ = running;
+  Atomic<unsigned> stage_{running};
 #if MN_KEEPS_EXCEPTIONS
   std::exception_ptr error_;
 #endif
