@@ -9,6 +9,7 @@
 #include "Process.h"
 #include "movenext/Driver/Installation.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/LLVMContext.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ArchiveWriter.h"
 
@@ -17,32 +18,51 @@ using namespace llvm;
 namespace movenext {
 namespace {
 
-/// Looks for mangled names in namespace mn. That works on any kind of object,
-/// those of LTO too, and a false alarm only adds an archive that goes unused.
-bool namesRuntime(StringRef Bytes) {
+/// Looks for a mangled name in namespace mn, with `Suffix` after its end.
+bool namesRuntime(StringRef Bytes, StringRef Suffix = "") {
   for (StringRef Prefix : {"_ZN2mn", "_ZNK2mn"})
     for (StringRef Rest : drop_begin(split(Bytes, Prefix)))
-      if (!Rest.starts_with("4bare"))
+      if (!Rest.starts_with("4bare") &&
+          Rest.drop_until([](char C) { return !C; }).starts_with(Suffix))
         return true;
   return false;
 }
 
-bool fileNamesRuntime(const Twine &Path) {
+/// Whether a file leaves such a name undefined. Machines and firmware define
+/// all of theirs. If the kind of file is unknown, any mention counts.
+bool wantsRuntime(MemoryBufferRef File) {
+  LLVMContext Context;
+  auto Binary = expectedToOptional(object::createBinary(File, &Context))
+                    .value_or(nullptr);
+  if (const auto *Archive = dyn_cast_or_null<object::Archive>(Binary.get())) {
+    bool Found = false;
+    Error Failure = Error::success();
+    for (const object::Archive::Child &Member : Archive->children(Failure))
+      if (auto Bytes = expectedToOptional(Member.getMemoryBufferRef()))
+        Found = Found || wantsRuntime(*Bytes);
+    return errorToBool(std::move(Failure)) || Found;
+  }
+
+  const auto *Symbols = dyn_cast_or_null<object::SymbolicFile>(Binary.get());
+  if (!Symbols ||
+      identify_magic(File.getBuffer()) == file_magic::elf_shared_object)
+    return namesRuntime(File.getBuffer());
+  // GCC's table for LTO has a name, an empty group, and 2 for "undefined".
+  if (File.getBuffer().contains(".gnu.lto_.symtab"))
+    return namesRuntime(File.getBuffer(), StringRef("\0\0\2", 3));
+  return any_of(Symbols->symbols(), [](object::BasicSymbolRef Symbol) {
+    std::string Name;
+    raw_string_ostream OS(Name);
+    return (expectedToOptional(Symbol.getFlags()).value_or(0) &
+            object::BasicSymbolRef::SF_Undefined) &&
+           !errorToBool(Symbol.printName(OS)) && namesRuntime(Name);
+  });
+}
+
+bool fileWantsRuntime(const Twine &Path) {
   auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                     /*RequiresNullTerminator=*/false);
-  if (!File)
-    return false;
-  if (!(*File)->getBuffer().starts_with(object::ThinArchiveMagic))
-    return namesRuntime((*File)->getBuffer());
-
-  bool Found = false;
-  Error Failure = Error::success();
-  object::Archive Thin(**File, Failure);
-  if (!Failure)
-    for (const object::Archive::Child &Member : Thin.children(Failure))
-      Found |=
-          namesRuntime(expectedToOptional(Member.getBuffer()).value_or(""));
-  return errorToBool(std::move(Failure)) || Found;
+  return File && wantsRuntime(**File);
 }
 
 /// The flags on which the runtime and the program must agree. A link needs them
@@ -158,7 +178,8 @@ Error buildOnce(const Words &Compile, const std::string &Archive) {
 bool needsRuntime(StringRef RealPath) {
   return RealPath.consume_front(runtimePath("include/mn/")) &&
          !RealPath.contains('/') &&
-         !is_contained({"bare.h", "keywords.h", "lowered.h"}, RealPath);
+         !is_contained({"bare.h", "keywords.h", "lowered.h", "machine.h"},
+                       RealPath);
 }
 
 bool linksRuntimeUser(const CompileCommand &Link) {
@@ -166,17 +187,17 @@ bool linksRuntimeUser(const CompileCommand &Link) {
     std::string File =
         Name.consume_front(":") ? Name.str() : ("lib" + Name + ".a").str();
     return any_of(Link.Args, [&](const Argument &Dir) {
-      return Dir.Name == "-L" && fileNamesRuntime(Dir.Value + "/" + File);
+      return Dir.Name == "-L" && fileWantsRuntime(Dir.Value + "/" + File);
     });
   };
   return any_of(Link.Args, [&](const Argument &Arg) {
     if (Arg.Name == "-Wl,")
       return any_of(split(Arg.Value, ','), [](StringRef Word) {
-        return Word.ends_with(".a") && fileNamesRuntime(Word);
+        return Word.ends_with(".a") && fileWantsRuntime(Word);
       });
     return Arg.Name == "-l" ? InLibrary(Arg.Value)
                             : Arg.Kind == Argument::OtherInput &&
-                                  fileNamesRuntime(Arg.Value);
+                                  fileWantsRuntime(Arg.Value);
   });
 }
 

@@ -34,7 +34,14 @@ class Signal {
 
   /// Await this, or the signal itself, to wait until it is set, and reset it.
   detail::Awaiter<detail::Queued<Take>> wait() noexcept { return detail::queued(Take{*this}); }
-  detail::Awaiter<detail::Queued<Take>> MN_CO_AWAIT() noexcept { return wait(); }
+  auto MN_OPERATOR_CO_AWAIT() noexcept { return wait(); }
+#ifdef __movenext__
+  // The parse has the operator even where the compiler has not.
+  template <class = void>
+  auto MN_CO_AWAIT() noexcept {
+    return wait();
+  }
+#endif
   /// Resets it, and says whether it was set.
   bool try_wait() noexcept { return is_set_.replace(1, 0); }
 
