@@ -1,5 +1,6 @@
-// Three tasks share one processor, with no heap and no stack of their own. One answers the lines that
-// come from a serial port, one reports overruns, and one blinks. The linker knows all their memory.
+// Three tasks share one processor, with no heap and no stack of their own. One answers the lines
+// that come from a serial port, one reports overruns, and one blinks. The linker knows all their
+// memory.
 #include <mn/bare.h>
 
 #include "board.h"

@@ -16,7 +16,8 @@ class Uart {
     if (!received_.try_write(byte)) overrun.set();
   }
 
-  /// Adds to `line` until its end comes, or it is full. What has come stays there if this is stopped.
+  /// Adds to `line` until its end comes, or it is full. What has come stays there if this is
+  /// stopped.
   MN_ASYNC mn::Machine<> read_line(Line& line) {
     while (line.length + 1 < sizeof line.text) {
       const char byte = await(received_.read());

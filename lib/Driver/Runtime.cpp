@@ -9,9 +9,11 @@
 #include "Process.h"
 #include "movenext/Driver/Installation.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ArchiveWriter.h"
+#include "llvm/Object/SymbolicFile.h"
 
 using namespace llvm;
 

@@ -75,6 +75,14 @@ static bool mayVanish(const FunctionDecl &Callee) {
          (Callee.isInStdNamespace() && Callee.getNameAsString() == "get");
 }
 
+/// A value polls an awaiter of mn::bare, and does not call these.
+static bool isBareProtocol(const FunctionDecl &Callee) {
+  std::string Name = Callee.getQualifiedNameAsString();
+  StringRef Rest = Name;
+  return Rest.starts_with("mn::bare::") &&
+         (Rest.contains("::await_") || Rest.ends_with("co_await"));
+}
+
 /// A value has another type than its stand-in, and awaits nothing to end a
 /// step.
 static bool vanishesWithValues(const FunctionDecl &Callee,
@@ -82,7 +90,7 @@ static bool vanishesWithValues(const FunctionDecl &Callee,
   const auto *Class = dyn_cast<CXXRecordDecl>(Callee.getParent());
   return involvesValue(&Callee) ||
          (isValue(Caller.getReturnType()) &&
-          (isRuntime(&Callee, "next_step") ||
+          (isRuntime(&Callee, "next_step") || isBareProtocol(Callee) ||
            (Class && Class->getName().starts_with("suspend_"))));
 }
 

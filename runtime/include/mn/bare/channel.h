@@ -9,8 +9,8 @@
 namespace mn {
 namespace bare {
 
-/// Holds up to `Capacity` items, in order, for any number of writers and readers. All but `read` and
-/// `write` may be called from an interrupt handler. Moving a `T` must not throw.
+/// Holds up to `Capacity` items, in order, for any number of writers and readers. All but `read`
+/// and `write` may be called from an interrupt handler. Moving a `T` must not throw.
 template <class T, std::size_t Capacity>
 class Channel {
   static_assert(Capacity > 0, "a Channel needs room for at least one item");

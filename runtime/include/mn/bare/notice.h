@@ -10,8 +10,8 @@ namespace mn {
 namespace bare {
 namespace detail {
 
-/// Something whose `run` the scheduler calls once it has been posted. Only `post` may be called from
-/// an interrupt handler.
+/// Something whose `run` the scheduler calls once it has been posted. Only `post` may be called
+/// from an interrupt handler.
 class Notice : public mn::detail::MachineOwner {
  public:
   constexpr Notice() noexcept {}

@@ -48,8 +48,8 @@ class Scheduler {
     return detail::Notice::run_collected() || any;
   }
 
-  /// For how many ticks the processor may sleep, unless an interrupt comes. It is 0 if a task is due.
-  /// To lose no wake-up, mask interrupts from before this call until the processor sleeps.
+  /// For how many ticks the processor may sleep, unless an interrupt comes. It is 0 if a task is
+  /// due. To lose no wake-up, mask interrupts from before this call until the processor sleeps.
   Ticks next_deadline() const { return detail::Notice::any_due() ? 0 : sleepers_.time_left(); }
 
   /// Await this to wait until `ticks` ticks after the call. With 0, the other tasks get a turn.

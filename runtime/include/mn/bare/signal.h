@@ -9,8 +9,8 @@
 namespace mn {
 namespace bare {
 
-/// It stays set until one wait has taken it, so a `set` that comes first is not lost. Only waits are
-/// not for an interrupt handler.
+/// It stays set until one wait has taken it, so a `set` that comes first is not lost. Only waits
+/// are not for an interrupt handler.
 class Signal {
   struct Take {
     detail::WaitQueue& queue() const noexcept { return signal.waiters_; }
@@ -35,12 +35,9 @@ class Signal {
   /// Await this, or the signal itself, to wait until it is set, and reset it.
   detail::Awaiter<detail::Queued<Take>> wait() noexcept { return detail::queued(Take{*this}); }
   auto MN_OPERATOR_CO_AWAIT() noexcept { return wait(); }
-#ifdef __movenext__
+#if defined(__movenext__) && defined(MN_RENAMES_CO_AWAIT)
   // The parse has the operator even where the compiler has not.
-  template <class = void>
-  auto MN_CO_AWAIT() noexcept {
-    return wait();
-  }
+  auto MN_CO_AWAIT() noexcept { return wait(); }
 #endif
   /// Resets it, and says whether it was set.
   bool try_wait() noexcept { return is_set_.replace(1, 0); }

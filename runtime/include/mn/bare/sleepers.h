@@ -150,7 +150,8 @@ class Until : public Waiter {
 
 namespace mnx {
 template <class Operand>
-struct direct_wait<mn::bare::detail::Awaiter<mn::bare::detail::Sleep>, Operand> : type<mn::bare::detail::BegunSleep> {};
+struct direct_wait<mn::bare::detail::Awaiter<mn::bare::detail::Sleep>, Operand>
+    : type<mn::bare::detail::BegunSleep> {};
 }  // namespace mnx
 
 #endif  // MN_BARE_SLEEPERS_H

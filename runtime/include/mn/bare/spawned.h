@@ -35,8 +35,9 @@ class StaticRunner final : public Runner<StaticRunner<M, Position>> {
  public:
   static void start(M& machine) noexcept {
     if (only.machine_ && only.machine_ != &machine && !only.machine_->done()) {
-      mn::detail::stop("two machines of one type were spawned by name; write spawn(a, b), or "
-                       "'auto a = scheduler.spawn(f())'");
+      mn::detail::stop(
+          "two machines of one type were spawned by name; write spawn(a, b), or "
+          "'auto a = scheduler.spawn(f())'");
     }
     only.machine_ = &machine;
     only.post();

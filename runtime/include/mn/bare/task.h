@@ -153,7 +153,8 @@ class MN_BARE_NODISCARD Task {
 
   /// Moves the result out. The status must be `done`.
   T result() {
-    if (status() != Status::done) mn::detail::stop("result() was called on a task that is not done");
+    if (status() != Status::done)
+      mn::detail::stop("result() was called on a task that is not done");
     return frame_.get().promise().take();
   }
 

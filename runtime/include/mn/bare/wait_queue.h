@@ -9,8 +9,8 @@ namespace mn {
 namespace bare {
 namespace detail {
 
-/// First come, first served. Whoever changes what they wait for calls `post`, and the scheduler then
-/// looks at the first. So an interrupt handler never touches the list.
+/// First come, first served. Whoever changes what they wait for calls `post`, and the scheduler
+/// then looks at the first. So an interrupt handler never touches the list.
 class WaitQueue final : public Notice {
  public:
   constexpr WaitQueue() noexcept {}
@@ -37,8 +37,8 @@ class WaitQueue final : public Notice {
 
 /// A wait for an `Operation`, which has `queue()`, `possible()`, `attempt()` and `result()`.
 ///
-/// Nothing is handed to a waiter: it takes what it wants in the step in which it goes on. So one that
-/// loses a race has taken nothing.
+/// Nothing is handed to a waiter: it takes what it wants in the step in which it goes on. So one
+/// that loses a race has taken nothing.
 template <class Operation>
 class Queued : public Waiter {
  public:

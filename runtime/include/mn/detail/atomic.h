@@ -20,9 +20,13 @@ class Uninterrupted {
   Uninterrupted() noexcept {
     __asm__ volatile(".insn i 0x73, 7, %0, x8, 0x300" : "=r"(saved_)::"memory");
   }
-  ~Uninterrupted() { __asm__ volatile(".insn i 0x73, 2, x0, %0, 0x300" ::"r"(saved_ & 8) : "memory"); }
+  ~Uninterrupted() {
+    __asm__ volatile(".insn i 0x73, 2, x0, %0, 0x300" ::"r"(saved_ & 8) : "memory");
+  }
 #else
-  Uninterrupted() noexcept { __asm__ volatile("mrs %0, primask\n cpsid i" : "=r"(saved_)::"memory"); }
+  Uninterrupted() noexcept {
+    __asm__ volatile("mrs %0, primask\n cpsid i" : "=r"(saved_)::"memory");
+  }
   ~Uninterrupted() { __asm__ volatile("msr primask, %0" ::"r"(saved_) : "memory"); }
 #endif
 

@@ -55,6 +55,7 @@
 #define MN_SYMBOL(name)
 #else
 #define MN_OPERATOR_CO_AWAIT operator_co_await
+#define MN_RENAMES_CO_AWAIT
 #define MN_SYMBOL(name) __asm__(name)
 #define __cpp_impl_coroutine 201902L
 #endif

@@ -32,8 +32,8 @@ namespace mnx {
 using mn::detail::MachineOwner;
 using mn::detail::Progress;
 
-// An awaiter that can wake an owner itself needs no handle. For its type `T`, a specialisation names
-// a class that is made from the operand, and has the four functions above.
+// An awaiter that can wake an owner itself needs no handle. For its type `T`, a specialisation
+// names a class that is made from the operand, and has the four functions above.
 template <class T, class Operand>
 struct direct_wait : type<void> {};
 template <class Operand>
@@ -122,7 +122,7 @@ struct polled {
 
 template <class Operand, class Find>
 struct polled<Operand, Find, operand_kind::direct> {
-  static constexpr bool may_wait = true, relocatable = false;
+  static constexpr bool may_suspend = true, may_wait = true, relocatable = false;
   static constexpr std::size_t weight = 30;
   using obstacle = mn::detail::CopyableIf<false, mn::detail::AnAwaiterHoldsItsAddress<Operand>>;
 
@@ -132,7 +132,9 @@ struct polled<Operand, Find, operand_kind::direct> {
   MN_INLINE void detach() noexcept { wait.detach(); }
   MN_INLINE polled& at(ignored) noexcept { return *this; }
 
-  direct_wait_for<Operand> wait;
+  struct taken : direct_wait_for<Operand> {
+    MN_INLINE taken(Operand&& operand) : direct_wait_for<Operand>(MN_FORWARD(operand)) {}
+  } wait;
 };
 
 template <class Operand, class Find>

@@ -1,24 +1,4 @@
-// Machines and tasks on the scheduler of mn::bare: on the host, as a compiler's own coroutines, and
-// on two processors that have no atomic instructions.
-//
-// DEFINE: %{board} = %root/examples/firmware
-// DEFINE: %{host} = -I%{board} %s %S/Inputs/host_board.cpp -o %t
-// DEFINE: %{small} = -std=c++14 -Os -fno-exceptions -fno-rtti -fno-threadsafe-statics \
-// DEFINE:   -Wall -Wextra -Werror -I%{board} %s
-// DEFINE: %{qemu} = -nic none -display none -serial stdio -icount shift=7,sleep=off -kernel %t.elf
-//
-// RUN: %movenext-cc --verify %cxx -std=c++17 -fsanitize=address,undefined -fno-sanitize-recover=all \
-// RUN:   -Wall -Wextra -Werror %{host} && timeout 60 %t
-// RUN: %clangxx -std=c++20 -isystem %root/runtime/include %{host} && timeout 60 %t
-//
-// RUN: %movenext-cc arm-none-eabi-g++ -mcpu=cortex-m0 -mthumb %{small} -c -o %t.o
-// RUN: %movenext-cc arm-none-eabi-g++ -mcpu=cortex-m0 -mthumb -fno-exceptions -nostartfiles \
-// RUN:   --specs=nano.specs -T %{board}/link.ld %t.o %{board}/board.cpp -o %t.elf
-// RUN: timeout 60 qemu-system-arm -M lm3s6965evb -semihosting %{qemu} < /dev/null
-//
-// RUN: %movenext-cc riscv64-unknown-elf-g++ -march=rv32im -misa-spec=2.2 -mabi=ilp32 -ffreestanding \
-// RUN:   %{small} -nostdlib -T %{board}/link_rv32.ld %{board}/board_rv32.cpp -o %t.elf
-// RUN: timeout 60 qemu-system-riscv32 -M virt -bios none %{qemu} < /dev/null
+// What the scheduler of mn::bare does, on any board.
 #include <mn/bare.h>
 
 #include "board.h"
