@@ -17,7 +17,7 @@ namespace movenext {
 namespace {
 
 /// Parameters whose declarations take no more columns share one line.
-constexpr size_t ShortList = 56;
+constexpr size_t ShortList = 64;
 
 class MachineWriter {
 public:

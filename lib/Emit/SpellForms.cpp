@@ -179,6 +179,7 @@ static StringRef patternOf(Form Is) {
   case Form::StaticStorage:     return "static ";
   case Form::ThreadStorage:     return "static thread_local ";
   case Form::Alias:             return "auto& $0 = $1;";
+  case Form::AnyAlias:          return "auto&& $0 = $1;";
   case Form::TypedAlias:        return "$0& $1 = $2;";
   case Form::Packed:            return "MN_PRAGMA(pack(push, $0))\n$1\nMN_PRAGMA(pack(pop))";
   case Form::EmptyStruct:       return "struct $0 {};";

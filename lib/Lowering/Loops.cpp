@@ -219,11 +219,40 @@ Slot &Loops::lowerIterator(const DeclStmt *Declaration, const Code &Range,
   return S;
 }
 
+// A loop over the result of an await, in which nothing else suspends:
+//
+//   auto&& item_range = m.awaiter_1.await_resume();
+//   for (auto& item : item_range) ...
+bool Loops::keepWhole(const CXXForRangeStmt &For) {
+  TokenRange Body = Stream.ofStatement(For.getBody());
+  if (For.getInit() || Context.getLangOpts().CPlusPlus23 ||
+      Found.suspendsIn(Body) || Found.hasStaticIn(Body))
+    return false;
+  const Node &N = tree(For.getRangeInit());
+  if (N.withoutParens().Is != Node::Kind::Await)
+    return false;
+  std::string Name = nameAfterVariable(For, "range");
+  Inner.addScoped(Build.collect([&] {
+    Temporaries.fullExpression(
+        N.Range,
+        [&] {
+          Build.add(step::Define{
+              form::AnyAlias(Name, Spill.lower(N, /*Early=*/false))});
+        },
+        /*Declares=*/true);
+    Build.add(step::Copy{Stream.ofStatement(&For)});
+  }));
+  rewrite(N.Range, Name);
+  return true;
+}
+
 // The expansion in [stmt.ranged], with the three hidden variables in slots.
 void Loops::lower(const CXXForRangeStmt &For) {
   TokenRange Range = Stream.ofStatement(&For);
   unsigned Colon = Stream.at(For.getColonLoc());
   Build.add(step::Echo{{Range.Begin, Stream.at(For.getRParenLoc()) + 1}});
+  if (keepWhole(For))
+    return;
   Inner.inScope(Range, true, [&](Scope &In) {
     unsigned Begin = Stream.at(For.getForLoc()) + 2;
     if (For.getInit()) {

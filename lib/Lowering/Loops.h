@@ -33,6 +33,7 @@ private:
   void breakUnless(const Code &Condition, const clang::Expr *Test);
   std::string nameAfterVariable(const clang::CXXForRangeStmt &For,
                                 llvm::StringRef Ending);
+  bool keepWhole(const clang::CXXForRangeStmt &For);
   bool extendsAll(const Node &Range) const;
   Code lowerRange(const clang::CXXForRangeStmt &For, Scope &In);
   bool namesRangeAgain(const clang::CXXForRangeStmt &For);

@@ -215,6 +215,9 @@ std::optional<Code> Speller::written(const Expr *E, const Setting &In) const {
   };
   auto Named = [&] { return In.TypeOf ? In.TypeOf(*E) : type(typeIn(*E)); };
   auto Typed = [&]() -> std::optional<Code> {
+    if (!Function.isDependentContext() && E->getType()->isRecordType())
+      if (std::optional<Code> Plain = type(typeIn(*E).getUnqualifiedType()))
+        return Plain;
     std::optional<Code> Own = Named();
     return Own && E->getType().hasQualifiers() ? form::Bare(*Own) : Own;
   };
