@@ -50,6 +50,7 @@ static StringRef patternOf(Form Is) {
 
   case Form::ThreeWay:          return "($0) <=> ($1)";
   case Form::Promoted:          return "+($0)";
+  case Form::Unqualified:       return "const_cast<mnx::bare<decltype($0)>&>($0)";
   case Form::CopyOf:            return "static_cast<mnx::bare<decltype($0)>>($0)";
   case Form::SizeConstant:      return "sizeof(char[$0])";
   case Form::Exactly:           return "mnx::exactly<$0>($1)";
@@ -74,6 +75,7 @@ static StringRef patternOf(Form Is) {
   case Form::MemberPointerType: return "decltype(&$0::$1)";
 
   case Form::SomeValue:         return "mnx::value<$0>()";
+  case Form::UnreadLocal:       return "mnx::unread_local<$0>()";
   case Form::UnreadObject:      return "mnx::unread<$0>()";
 
   case Form::Arrow:             return "mnx::arrow($0)";

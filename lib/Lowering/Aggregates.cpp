@@ -102,9 +102,8 @@ bool Aggregates::canBuildParts(const Expr &List) const {
   const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
   if (Class && Class->isUnion())
     return false;
-  if (Class && llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
-        return Base.getAccessSpecifier() != AS_public ||
-               !Spell.type(Base.getType());
+  if (Class && llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
+        return Base.getAccessSpecifier() != AS_public;
       }))
     return false;
   if (llvm::any_of(fieldsOf(List), [&](const FieldDecl *Field) {
@@ -322,6 +321,21 @@ Code Aggregates::omittedMember(const Node &N, const Lists &Elements,
   return Value.value_or(form::Braces(Code()));
 }
 
+/// The base class that `Elements` initialise.
+Code Aggregates::baseType(const Node &N, const Lists &Elements) {
+  ArrayRef<Evaluation> All = evaluationsOf(N);
+  auto TypeOf = [&](const Evaluation &E) {
+    return Elements[&E - All.data()]->getType().getUnqualifiedType();
+  };
+  std::optional<Code> Type = Types.commonType(All, TypeOf);
+  if (!Type)
+    Type = Types.Late.type(All, TypeOf, form::Bool());
+  if (!Type)
+    refuse(N.Range.Begin, "a base of this aggregate has no name here; await "
+                          "into a variable first");
+  return Type.value_or(Code());
+}
+
 void Aggregates::buildMembers(const Node &N, const Lists &All,
                               const Code &Target, Parts &Owned) {
   const Expr &List = *All[0];
@@ -341,9 +355,11 @@ void Aggregates::buildMembers(const Node &N, const Lists &All,
     if (Hidden)
       Member = Target;
     else if (I < Bases)
-      Member = form::Cast(
-          form::LValueReference(*Spell.type(Class->bases_begin()[I].getType())),
-          Target);
+      Member = form::Cast(form::LValueReference(baseType(N, Elements)),
+                          form::Unqualified(Target));
+    else if (Class && Fields[I - Bases]->isBitField())
+      Member =
+          form::Member(form::Unqualified(Target), Fields[I - Bases]->getName());
     else if (Class)
       Member = form::Member(Target, Fields[I - Bases]->getName());
     if (asElided(Element, Stream)) {

@@ -49,6 +49,7 @@ private:
   void buildWhole(const Node &N, const Code &Target, Parts &Owned);
   void buildMembers(const Node &N, const Lists &All, const Code &Target,
                     Parts &Owned);
+  Code baseType(const Node &N, const Lists &Elements);
   Code omittedMember(const Node &N, const Lists &Elements, const Code &Target);
   void buildElements(const Node &N, const Code &Target, Parts &Owned);
   void buildMember(const Node *Operand, const Code &Default, const Code &Member,

@@ -24,6 +24,8 @@ public:
 
 private:
   Code typeAsName(const Slot &Variable);
+  bool hasLinkage(const Slot &Variable) const;
+  void rewriteBinding(const Slot &Binding);
   void rewriteMentions(const Slot &Variable);
   void rewriteFunctionNames();
   void rewriteAlignment(const UnaryExprOrTypeTraitExpr &Trait);
@@ -49,13 +51,41 @@ Code Rewriter::typeAsName(const Slot &Variable) {
   return IsName ? Build.typeOf(Variable) : form::AsName(Build.typeOf(Variable));
 }
 
+bool Rewriter::hasLinkage(const Slot &Variable) const {
+  auto Has = [](QualType T) {
+    const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+    return T->isDependentType() || T->isUndeducedType() ||
+           T->isIncompleteType() || (Class && Class->isAbstract()) ||
+           isExternalFormalLinkage(T->getLinkage());
+  };
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable.Declaration);
+      Parameter && !Result.HasPack)
+    return llvm::all_of(Result.Instantiations, [&](const FunctionDecl *Each) {
+      return Has(hostOf(*Each)
+                     .getParamDecl(Parameter->getFunctionScopeIndex())
+                     ->getType()
+                     .getNonReferenceType());
+    });
+  return llvm::all_of(Known.variablesAt(Variable.Token), [&](auto Each) {
+    return Has(Each.Found->getType().getNonReferenceType());
+  });
+}
+
+// Ahead of the body, a binding's stand-in would give a reference.
+void Rewriter::rewriteBinding(const Slot &Binding) {
+  for (const Mention &Each : Found.mentionsOf(Binding.Declaration)) {
+    TokenRange Name = TokenRange::at(Each.Token);
+    if (Stream.is(Each.Token - 2, tok::kw_decltype) &&
+        Stream.is(Each.Token + 1, tok::r_paren))
+      rewrite({Each.Token - 2, Each.Token + 2}, typeAsName(Binding));
+    else if (Each.DeducesResult)
+      rewrite(Name, form::Cast(typeAsName(Binding), Name));
+  }
+}
+
 void Rewriter::rewriteMentions(const Slot &Variable) {
-  // Ahead of the body, a binding's stand-in would give a reference.
   if (isa<BindingDecl>(Variable.Declaration))
-    for (const Mention &Each : Found.mentionsOf(Variable.Declaration))
-      if (Stream.is(Each.Token - 2, tok::kw_decltype) &&
-          Stream.is(Each.Token + 1, tok::r_paren))
-        rewrite({Each.Token - 2, Each.Token + 2}, typeAsName(Variable));
+    return rewriteBinding(Variable);
   const auto *Declaration = dyn_cast<VarDecl>(Variable.Declaration);
   if (!Declaration || Variable.Variable.empty())
     return;
@@ -83,7 +113,8 @@ void Rewriter::rewriteMentions(const Slot &Variable) {
       rewrite(Name, form::Cast(Type(), Name));
     else if (Each.InConstant && !InDecltype && Declaration->hasLocalStorage() &&
              !Stream.is(Each.Token - 2, tok::ellipsis))
-      rewrite(Name, form::UnreadObject(Type()));
+      rewrite(Name, hasLinkage(Variable) ? form::UnreadObject(Type())
+                                         : form::UnreadLocal(Type()));
   }
 }
 

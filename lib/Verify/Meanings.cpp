@@ -205,14 +205,19 @@ private:
     if (const auto *Suspension = dyn_cast<CoroutineSuspendExpr>(&E)) {
       statement(Suspension->getCommonExpr());
     } else if (const auto *Lambda = dyn_cast<LambdaExpr>(&E)) {
-      for (const Expr *Each : Lambda->capture_inits())
-        statement(Each);
+      // Inside another lambda, Clang takes the `this` of `[*this]` for const.
+      for (auto [Capture, Init] :
+           llvm::zip(Lambda->captures(), Lambda->capture_inits()))
+        if (Capture.getCaptureKind() != LCK_StarThis)
+          statement(Init);
     } else if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(&E)) {
       statement(Loop->getCommonExpr()->getSourceExpr());
     } else if (const auto *Choice = dyn_cast<ConditionalOperator>(&E)) {
-      Result = {expression(*Choice->getCond(), {}),
-                expression(*Choice->getTrueExpr(), Then),
-                expression(*Choice->getFalseExpr(), Then)};
+      auto Arm = [&](const Expr &Each) {
+        return expression(Each, Each.getType()->isVoidType() ? Fate() : Then);
+      };
+      Result = {expression(*Choice->getCond(), {}), Arm(*Choice->getTrueExpr()),
+                Arm(*Choice->getFalseExpr())};
     } else if (const auto *Rewritten =
                    dyn_cast<CXXRewrittenBinaryOperator>(&E)) {
       Result = {expression(*Rewritten->getLHS(), {}),
@@ -349,6 +354,10 @@ private:
     // The operators of a range-for stand at its colon.
     if (Text.is(E.getExprLoc(), tok::colon) ||
         Text.is(E.getExprLoc(), tok::kw___extension__))
+      return {Tokens::None, {}};
+    // In `(void)(a, b, c)`, all the commas stand at the parenthesis.
+    if (const auto *Comma = dyn_cast<BinaryOperator>(&E);
+        Comma && Comma->isCommaOp() && Text.is(E.getExprLoc(), tok::l_paren))
       return {Tokens::None, {}};
     const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&E);
     if (Operator && Operator->getOperator() != OO_Call)

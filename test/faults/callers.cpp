@@ -62,7 +62,33 @@ struct Given {
 };
 Given given(int) { co_return; }
 
+struct Scope {
+  Scope(const char* function = __builtin_FUNCTION()) { say(function); }
+};
+struct Entry {
+  int line;
+  const char* function = __builtin_FUNCTION();
+};
+struct Counted {
+  struct promise_type : Promise {
+    static void* operator new(std::size_t size, const char* function = __builtin_FUNCTION()) {
+      return say(function), ::operator new(size);
+    }
+    static void operator delete(void* frame) { ::operator delete(frame); }
+    Counted get_return_object() { return {}; }
+  };
+};
+template <class>
+Counted bare() {
+  Scope kept;
+  send(co_await Park());
+  Scope last;
+  delete new Scope;
+  say(Entry{1}.function);
+}
+
 int main() {
+  EXPECT(bare<void>(), "bare bare bare bare bare bare");
   EXPECT(work(), "work work work work");
   EXPECT(watched<Probe>(false), "promise object initial await return last");
   EXPECT(watched<Probe>(true), "promise object initial await exception last");

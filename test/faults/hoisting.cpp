@@ -82,7 +82,18 @@ Job enumerators(int one) {
   co_return one;
 }
 
+// GCC 8 needs a spelling of its own for this pack.
+template <class T>
+int generic(T first) {
+  auto sum = [](auto... numbers) -> Job {
+    co_await Next{};
+    co_return (numbers + ...);
+  };
+  return sum(first, 2).run();
+}
+
 int main() {
+  assert(generic(1) == 3);
   assert(folds(10, 20).run() == 1036 + 30 + 200);
   assert(local_types<2>().run() == 6 + 9);
   assert(enumerators<void>(3).run() == 3);

@@ -2,6 +2,7 @@
 // RUN: %run
 #include "Inputs/park.h"
 
+#include <array>
 #include <cstdarg>
 #include <cstdint>
 #include <thread>
@@ -147,7 +148,33 @@ struct Typed {
 template <class T>
 Typed<T> convert(int value) { co_return T(value); }
 
+int global = 4;
+struct Part { Noisy noisy; };
+struct Whole : Part { int low : 4; };
+Job names() {
+  int number = 1;
+  int& alias = global;
+  struct Local {};
+  std::array<Local, 2> locals{};
+  auto square = [](int n) { return n * n; };
+  const Whole whole{{}, co_await Park()};
+  int* copy = new decltype(auto)(number);
+  say(++*copy + number);
+  delete copy;
+  say([] { return alias; }());
+  constexpr auto size = locals.size() + square(2);
+  say(size + whole.low);
+}
+
+#define OR_FIVE(value) ({ __label__ done; int result = (value); if (result) goto done; result = 5; done: result; })
+Job local_labels() {
+  say(OR_FIVE(co_await Park()));
+  say(OR_FIVE(co_await Park() - 1));
+}
+
 int main() {
+  EXPECT(names(), "3 4 7 end");
+  EXPECT(local_labels(), "1 5");
   EXPECT(returned_by_name(), "copy 1 count count");
   EXPECT(alignments(), "0 32");
   EXPECT(Packet().send(), "0");

@@ -22,8 +22,11 @@ Job inner_block(double a, float b) {
 #pragma clang fp contract(off)
 #endif
     auto square = [](double c) { return c * c - 1; };
+    struct Moved {
+      double of(double c) const { return c * c - 1; }
+    } moved;
     co_await Next{};
-    a = a * a - square(a);
+    a = a * a - square(moved.of(a));
   }
   co_return int(b * b - 1);
 }

@@ -40,4 +40,26 @@ struct Spy {
 };
 // CHECK: :[[#@LINE+1]]:[[#]]: error: the promise uses this lambda's closure
 void spies() { []() -> Spy { co_return; }(); }
+
+struct Measuring {
+  template <class... Arguments>
+  static void* operator new(std::size_t size, Arguments&... all) { return ::operator new((size + ... + sizeof(all))); }
+};
+struct Heir {
+  struct promise_type : Measuring {
+    Heir get_return_object();
+    std::suspend_never initial_suspend(), final_suspend() noexcept;
+    void return_void(), unhandled_exception();
+  };
+};
+// CHECK: :[[#@LINE+1]]:[[#]]: error: the promise uses this lambda's closure
+void measures() { []() -> Heir { co_return; }(); }
+
+struct Picky { Picky(Task<>); };
+template <class Closure>
+struct std::coroutine_traits<Picky, Closure> {
+  using promise_type = std::enable_if_t<std::is_reference<Closure>::value, Task<>::promise_type>;
+};
+// CHECK: :[[#@LINE+1]]:[[#]]: error: the promise uses this lambda's closure
+void inspects() { []() -> Picky { co_return; }(); }
 // CHECK: [[#]] errors generated.

@@ -174,3 +174,15 @@ Job run() {
 void start() { Job job = run(); play(); }
 Case registered(16, start);
 }
+
+namespace case17 {
+// The right side of a comma is evaluated last. A statement expression stands beside a throw.
+Job run() {
+  use(flip() ? co_await Wait(1) : ((flip() ? (void)co_await Wait(2) : (void)0), !bool(Obj(51)) ? 3u : 4u));
+  use(flip() ? ({ co_await Wait(5); }) : throw Error{6});
+  (void)(Obj(7), co_await Wait(8), Obj(9));
+  co_return 0u;
+}
+void start() { Job job = run(); play(); }
+Case registered(17, start);
+}

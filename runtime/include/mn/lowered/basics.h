@@ -77,6 +77,22 @@ template <class T>
 constexpr T& unread() noexcept {
   return never_defined<std::remove_reference_t<T>>::object;
 }
+// An object whose type has no linkage must be defined, though it is never made.
+template <class T>
+union never_made {
+  constexpr never_made() : none() {}
+  ~never_made() {}
+  static never_made room;
+
+  char none;
+  T object;
+};
+template <class T>
+never_made<T> never_made<T>::room;
+template <class T>
+constexpr T& unread_local() noexcept {
+  return never_made<std::remove_reference_t<T>>::room.object;
+}
 
 template <class T>
 constexpr const T& as_const(T& object) noexcept {
