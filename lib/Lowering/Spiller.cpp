@@ -257,10 +257,17 @@ Code Spiller::lowerConditional(const Node &N, bool Early) {
     return lowerOperands(N, 1, Early);
   Code Flag = saveCondition(Test);
   Code First, Second;
-  Demand Arm = Demand::passedOn(Early);
-  Build.branch(
-      Flag, [&] { First = operand(Yes, Arm); },
-      [&] { Second = operand(No, Arm); });
+  auto Arm = [&](const Node &Each) {
+    Code Value = operand(Each, Demand::passedOn(Early));
+    // From its slot, a statement expression would make the whole an xvalue.
+    bool IsScalarBlock = Each.withoutParens().Is == Kind::Block &&
+                         !isDependent(Each) &&
+                         Each.Written->getType()->isScalarType();
+    return IsScalarBlock && !Value.is(Each.Range)
+               ? form::Cast(form::Bare(form::Decltype(Value)), Value)
+               : Value;
+  };
+  Build.branch(Flag, [&] { First = Arm(Yes); }, [&] { Second = Arm(No); });
   return splice(N.Range,
                 {{Test.Range, Flag}, {Yes.Range, First}, {No.Range, Second}});
 }
