@@ -4,7 +4,7 @@ mod executor;
 mod measure;
 
 use executor::{count_from, filter, map, next, pause, run_queue, sync_wait, Out};
-use measure::{mix, run};
+use measure::{mix, run, sizes};
 use std::cell::Cell;
 use std::future::Future;
 use std::hint::black_box;
@@ -115,6 +115,15 @@ async fn fib(n: u32) -> u32 {
 }
 
 fn main() {
+    let (out, n) = (&Out::new(0), 0);
+    let kept = filter(out, count_from(out, 0, 0), |value| value & n != 0);
+    sizes(&[
+        ("ready", size_of_val(&ready(0, 0))),
+        ("chain", size_of_val(&chain(0, 0))),
+        ("pipeline", size_of_val(&map(out, kept, |value| value * n))),
+        ("short_generators", size_of_val(&count_from(out, 0, 0))),
+        ("pingpong", size_of_val(&player(&Cell::new(0), 0, 0))),
+    ]);
     run("ready", 10000, || {
         sync_wait(ready(black_box(1), black_box(10000)))
     });

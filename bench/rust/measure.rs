@@ -58,3 +58,13 @@ pub fn run(name: &str, ops: u32, workload: fn() -> u32) {
         per_op(bytes as f64),
     );
 }
+
+/// With BENCH_SIZES in the environment, prints the sizes of some futures and ends the program.
+pub fn sizes(futures: &[(&str, usize)]) {
+    if std::env::var_os("BENCH_SIZES").is_some() {
+        for (name, bytes) in futures {
+            println!("{name} {bytes}");
+        }
+        std::process::exit(0);
+    }
+}

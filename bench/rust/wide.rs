@@ -4,7 +4,7 @@ mod executor;
 mod measure;
 
 use executor::{count_from, filter, map, next, pause, sync_wait, Out};
-use measure::{mix, run};
+use measure::{mix, run, sizes};
 use std::cell::Cell;
 use std::future::Future;
 use std::hint::black_box;
@@ -300,6 +300,19 @@ async fn update_all(count: u32) -> u32 {
 }
 
 fn main() {
+    let (out, n) = (&Out::new(0), 0);
+    let scaled = map(out, count_from(out, 0, 0), |value| value * n);
+    let kept = filter(out, scaled, |value| value & n != 0);
+    let session = Session {
+        next: 0,
+        buffered: 0,
+    };
+    sizes(&[
+        ("members", size_of_val(&session.serve(0))),
+        ("retry", size_of_val(&client(0))),
+        ("named", size_of_val(&orders(0))),
+        ("adaptors", size_of_val(&map(out, kept, |value| value))),
+    ]);
     run("members", 2000, || {
         let session = Session {
             next: black_box(1),

@@ -29,21 +29,23 @@ MN_DEVICE constexpr std::size_t rounded_up(std::size_t size, std::size_t alignme
 }
 
 // The bytes of a value: the machine, then the closure, then the result or the current element. A
-// result that is only bytes takes the place of the fields instead, if it fits.
+// result that is only bytes takes the place of the fields or of the closure instead.
 template <class T, class Promise, class Machine, class MoveNext>
 struct value_layout {
   using kept = mn::detail::Kept<T>;
-  static constexpr std::size_t closure_at = rounded_up(end_of_state<Machine>, alignof(MoveNext));
+  static constexpr std::size_t state_end = end_of_state<Machine>;
+  static constexpr std::size_t closure_at = rounded_up(state_end, alignof(MoveNext));
   static constexpr std::size_t closure_end =
       closure_at + (__is_empty(MoveNext) ? 0 : sizeof(MoveNext));
-  static constexpr bool overlays =
-      std::is_void<T>::value || (!Promise::yields && mn::detail::copies_as_bytes<kept> &&
-                                 sizeof(kept) <= __builtin_offsetof(Machine, state));
-  static constexpr std::size_t kept_at = overlays ? 0 : rounded_up(closure_end, alignof(kept));
+  static constexpr bool overlays = !Promise::yields && mn::detail::copies_as_bytes<kept>;
+  static constexpr std::size_t kept_at =
+      std::is_void<T>::value || (overlays && sizeof(kept) <= __builtin_offsetof(Machine, state))
+          ? 0
+          : rounded_up(overlays ? state_end : closure_end, alignof(kept));
   static constexpr std::size_t alignment =
       mn::detail::largest_of<alignof(Machine), alignof(MoveNext), alignof(kept)>();
   static constexpr std::size_t size =
-      mn::detail::largest_of<sizeof(Machine), closure_end, overlays ? 0 : kept_at + sizeof(kept)>();
+      mn::detail::largest_of<sizeof(Machine), closure_end, kept_at + sizeof(kept)>();
 };
 
 struct its_captures;
@@ -101,8 +103,8 @@ class value_core {
     if (ends_trivially) return clear();
     const State at = state();
     if (has_kept(at)) room().end();
-    if (at != 0 && !done()) unwind();
-    if (!done()) end_parameters();
+    if (at != 0 && at < State(failed)) unwind();
+    if (at < State(failed)) end_parameters();
     clear();
   }
 
@@ -139,9 +141,12 @@ class value_core {
   }
 
   MN_INLINE void end_parameters() {
-    mnx::end_copies<Copies>(bytes_);
+    end_copies(std::is_trivially_destructible<Copies>());
     closure_field::end(bytes_, 0);
   }
+  MN_INLINE void end_copies(flag<false>) { mnx::end_copies<Copies>(bytes_); }
+  // With no parameters, GCC would take the destructor to end the state's first byte.
+  MN_INLINE void end_copies(flag<true>) noexcept {}
 
   MN_INLINE State take_bytes(const value_core& other) noexcept {
     __builtin_memcpy(bytes_, other.bytes_, sizeof bytes_);
