@@ -15,6 +15,5 @@ movenext_add_library(movenextAnalysis
   Tokens.cpp
   Traits.cpp
   ValueUses.cpp
-  Values.cpp
   DEPENDS movenextFrontend movenextPlan
   )

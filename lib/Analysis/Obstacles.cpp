@@ -15,7 +15,7 @@
 #include "PointsTo.h"
 #include "movenext/Analysis/Discover.h"
 #include "movenext/Analysis/Objects.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -49,17 +49,17 @@ public:
     for (const PointsTo::Object &Each : Flow.objects())
       if (isKept(Each))
         judge(Each);
-    for (const auto &[Holder, Value] : Awaited)
-      judge(Holder, Value);
+    for (const auto &[Holder, Keyword, Value] : Awaited)
+      judge(Holder, Keyword, Value);
     for (const auto &[Operand, Smallest] : Saved)
-      judge("saved_operand", Smallest.second);
+      judge("saved_operand", Operand->first, Smallest.second);
     return std::move(Result);
   }
 
 private:
   std::string describe(const PointsTo::Object &Each) const {
     if (!Each.Variable)
-      return "temporary";
+      return "temporary_object";
     if (Hidden.contains(Each.Variable) &&
         Each.Variable->isReserved(Function.getLangOpts()) !=
             ReservedIdentifierStatus::NotReserved)
@@ -85,24 +85,31 @@ private:
                     : Temporaries.contains(Each.Temporary);
   }
 
-  void judge(const std::string &Holder, const Targets &Value) {
+  unsigned tokenOf(const PointsTo::Object &Each) const {
+    unsigned Token = Stream.at(Each.Variable ? Each.Variable->getLocation()
+                                             : Each.Temporary->getBeginLoc());
+    return Token == Tokens::None ? Stream.at(Function.getBody()->getBeginLoc())
+                                 : Token;
+  }
+
+  void judge(const std::string &Holder, unsigned Token, const Targets &Value) {
     for (unsigned Each : Value)
       if (isKept(Flow[Each]))
-        return Result.push_back({Holder, describe(Flow[Each])});
+        return Result.push_back({Holder, describe(Flow[Each]), Token});
   }
 
   void judge(const PointsTo::Object &Each) {
     if (Each.Escapes)
-      Result.push_back({{}, describe(Each)});
+      Result.push_back({{}, describe(Each), tokenOf(Each)});
     // What nothing reads again may point anywhere.
     bool IsRead = Each.Type.isDestructedType() ||
                   (Each.Variable && (HasGoto || Live.contains(Each.Variable)));
     if (!IsRead)
       return;
     if (!Each.Type->isReferenceType() && pointsIntoItself(Each.Type))
-      Result.push_back({describe(Each), describe(Each)});
+      Result.push_back({describe(Each), describe(Each), tokenOf(Each)});
     else
-      judge(describe(Each), Each.Holds);
+      judge(describe(Each), tokenOf(Each), Each.Holds);
   }
 
   /// Whether a suspension may come between a declaration and `Use`.
@@ -149,8 +156,9 @@ private:
     Targets Value = Flow.of(*Operand);
     if (Operand->isGLValue() && !KeepsAddress)
       Value = Flow.load(Value, Operand->getType());
-    Awaited.emplace_back(
-        isa<CoyieldExpr>(E) ? "yielded_element" : "awaited_operand", Value);
+    Awaited.emplace_back(isa<CoyieldExpr>(E) ? "yielded_element"
+                                             : "awaited_operand",
+                         Keyword, Value);
     llvm::SaveAndRestore Inside(
         InOperand, !Found.suspendsIn({Keyword + 1, Stream.of(&E).End}));
     expression(Operand);
@@ -161,13 +169,14 @@ private:
     TokenRange Range = Stream.of(&E);
     if (InOperand || Range.empty() || asTemporary(&E))
       return;
-    for (const auto &[First, Each] :
+    for (const auto &Entry :
          llvm::make_range(Kept.Operands.equal_range(Range.Begin))) {
+      const KeptTokens::Operand &Each = Entry.second;
       // With no range to go by, it may be any that ends before the suspension.
       if (Each.Range.empty() ? Found.suspendsIn(Range)
                              : !Range.contains(Each.Range))
         continue;
-      auto &[End, Value] = Saved[&Each];
+      auto &[End, Value] = Saved[&Entry];
       if (!Each.Range.empty() && std::exchange(End, Range.End) != Range.End)
         Value.clear();
       if (E.isPRValue() || Each.MayBeReference)
@@ -300,9 +309,10 @@ private:
   /// loop's range.
   llvm::DenseSet<const ValueDecl *> Hidden, Ranges;
   llvm::DenseSet<const Expr *> Temporaries;
-  std::vector<std::pair<std::string, Targets>> Awaited;
+  std::vector<std::tuple<std::string, unsigned, Targets>> Awaited;
   /// The end of the smallest expression that an operand can be, and its value.
-  llvm::MapVector<const KeptTokens::Operand *, std::pair<unsigned, Targets>>
+  llvm::MapVector<const std::pair<const unsigned, KeptTokens::Operand> *,
+                  std::pair<unsigned, Targets>>
       Saved;
   std::vector<Obstacle> Result;
 };

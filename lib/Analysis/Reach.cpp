@@ -12,7 +12,7 @@
 
 #include "Reach.h"
 #include "movenext/Analysis/Objects.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 

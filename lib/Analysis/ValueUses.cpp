@@ -11,8 +11,9 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "movenext/Analysis/ValueUses.h"
 #include "movenext/Analysis/Discover.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"

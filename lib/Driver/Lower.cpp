@@ -11,6 +11,7 @@
 #include "movenext/Analysis/Tokens.h"
 #include "movenext/Frontend/Parse.h"
 #include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Frontend/Values.h"
 #include "movenext/Plan/Plan.h"
 #include "movenext/Report/Describe.h"
 #include "clang/Lex/Preprocessor.h"
@@ -43,6 +44,7 @@ void lower(const ParsedUnit &Unit, const ParseRequest &Request,
   if ((!IsStandard || Options.wantsView()) &&
       !makePlans(Unit, Planning, Coroutines))
     return;
+  lintValues(Unit, Coroutines, Options.Checks);
   Source.Changes = IsStandard ? emitStandard(Unit, Coroutines, Style)
                               : emitMachines(Unit, Coroutines, Style);
   clang::DiagnosticsEngine &Diags = Unit.Preprocessor.getDiagnostics();
@@ -61,6 +63,7 @@ void lower(const ParsedUnit &Unit, const ParseRequest &Request,
   else if (!Options.Functions.empty())
     addLoweredText(Unit, Coroutines, Source.Changes, Source.Functions);
   if (Options.Kind == OutputKind::Json || Options.Kind == OutputKind::Layout ||
+      (Options.Kind == OutputKind::Dot && declaresValues(Unit.Context)) ||
       Options.MaxFrameSize)
     if (Error E = measure(Unit, Coroutines, Request, Source))
       Diags.Report(Diags.getCustomDiagID(clang::DiagnosticsEngine::Error,

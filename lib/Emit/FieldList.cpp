@@ -42,6 +42,10 @@ void writeFieldList(const Coroutine &Planned, const std::string &Machine,
       Entry += ", " + Types.ahead(Test);
     Entries.push_back(Entry + ">");
   }
+  if (any_of(Planned.Suspensions, [](const Suspension &Each) {
+        return Each.Runs == Suspension::Strategy::Pause;
+      }))
+    Entries.emplace_back("mnx::pauses");
   if (Planned.HasPack)
     Entries.emplace_back("MN_PARAMETER(" + Machine + ", arguments, " +
                          Tag("parameter_pack") + ")");

@@ -51,7 +51,10 @@ public:
     // inline function.
     std::string Machine = "machine";
     if ((Shared && Planned.Templated) || Planned.Tuned) {
-      Fragment Shape = commaSeparated(Declarations) + base() + Fields + Steps;
+      Fragment Shape = commaSeparated(Declarations) + base() + Fields;
+      // Files that agree on a value's fields must agree on its type.
+      if (!Planned.AsValue)
+        Shape += Steps;
       Machine += "_" + utohexstr(uint32_t(xxh3_64bits(Shape.str())),
                                  /*LowerCase=*/true);
     }

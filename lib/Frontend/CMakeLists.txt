@@ -21,6 +21,8 @@ movenext_add_library(movenextFrontend
   SemaHooks.cpp
   Target.cpp
   TokenSyntax.cpp
+  ValueInstantiations.cpp
+  Values.cpp
   )
 set_source_files_properties(ClangArguments.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS

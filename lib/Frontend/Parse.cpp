@@ -21,6 +21,7 @@
 #include "Respell.h"
 #include "SemaHooks.h"
 #include "Target.h"
+#include "ValueInstantiations.h"
 #include "movenext/Frontend/CompilerProfile.h"
 #include "movenext/Frontend/CrashReport.h"
 #include "movenext/Frontend/IncludeGraph.h"
@@ -141,6 +142,8 @@ void parseTokens(Parser &P, LangOptions &Language, std::vector<Token> &Tokens,
   Sema::ModuleImportState Imports{};
   bool AtEnd = P.ParseFirstTopLevelDecl(Declarations, Imports);
   while (!AtEnd) {
+    if (P.getCurToken().is(tok::eof))
+      instantiateValues(P.getActions());
     SourceLocation Next = P.getCurToken().getLocation();
     Language.DelayedTemplateParsing =
         MayDelay &&

@@ -7,6 +7,7 @@ movenext_add_library(movenextLint
   Lint.cpp
   Loops.cpp
   Tasks.cpp
+  Values.cpp
   Warnings.cpp
   DEPENDS movenextWalk
   )

@@ -70,6 +70,10 @@ void voidThrows(const Site &At, const clang::Expr &ThrowOrCall);
 void danglingBorrow(const Site &At, const clang::CallExpr &Call);
 void loopCapture(const Site &At, const clang::CallExpr &Call);
 
+/// Reports the copies that cannot be made, and gives the warnings.
+std::vector<Finding> checkValues(const ParsedUnit &Unit,
+                                 const Program &Coroutines);
+
 /// Whether `D` is one of `Names` in the top-level `Namespace`.
 bool isNamed(const clang::NamedDecl *D, llvm::StringRef Namespace,
              llvm::ArrayRef<llvm::StringRef> Names);

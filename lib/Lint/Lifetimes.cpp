@@ -6,6 +6,7 @@
 
 #include "Checks.h"
 #include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -245,7 +246,7 @@ void danglingBorrow(const Site &At, const CallExpr &Call) {
   if (Class && !Class->isLambda()) {
     if (!Object->getType()->isPointerType())
       danglingArgument(At, objectOf(Object), Coroutine, nullptr);
-  } else if (Class && Coroutine) {
+  } else if (Class && Coroutine && !isValue(Callee->getReturnType())) {
     const Expr *Closure = asWritten(Object);
     if (const auto *Lambda = dyn_cast<LambdaExpr>(Closure))
       danglingCapture(At, *Lambda, *Coroutine);

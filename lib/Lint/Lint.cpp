@@ -136,27 +136,34 @@ void report(const Finding &F, bool IsError, DiagnosticsEngine &Diags) {
   }
 }
 
+void reportAll(std::vector<Finding> Found, const ParsedUnit &Unit,
+               const Warnings &Wanted) {
+  const SourceManager &SM = Unit.Context.getSourceManager();
+  llvm::DenseSet<std::pair<SourceLocation, unsigned>> Reported;
+  llvm::erase_if(Found, [&](const Finding &F) {
+    SourceLocation Loc = SM.getFileLoc(F.Messages[0].Loc);
+    return !Wanted.isOn(F.Which) || Loc.isInvalid() || isAllowed(F, SM) ||
+           !Reported.insert({Loc, unsigned(F.Which)}).second;
+  });
+  llvm::stable_sort(Found, [&](const auto &A, const auto &B) {
+    return SM.isBeforeInTranslationUnit(A.Messages[0].Loc, B.Messages[0].Loc);
+  });
+  for (const Finding &Each : Found)
+    report(Each, Wanted.isError(Each.Which), Unit.Context.getDiagnostics());
+}
+
 } // namespace
 } // namespace checks
 
 void lint(const ParsedUnit &Unit, const Warnings &Wanted) {
-  const SourceManager &SM = Unit.Context.getSourceManager();
   checks::Walker Walk(Unit);
   Walk.visit(Unit.Context.getTranslationUnitDecl());
+  checks::reportAll(std::move(Walk.Found), Unit, Wanted);
+}
 
-  llvm::DenseSet<std::pair<SourceLocation, unsigned>> Reported;
-  llvm::erase_if(Walk.Found, [&](const checks::Finding &F) {
-    SourceLocation Loc = SM.getFileLoc(F.Messages[0].Loc);
-    return !Wanted.isOn(F.Which) || Loc.isInvalid() ||
-           checks::isAllowed(F, SM) ||
-           !Reported.insert({Loc, unsigned(F.Which)}).second;
-  });
-  llvm::stable_sort(Walk.Found, [&](const auto &A, const auto &B) {
-    return SM.isBeforeInTranslationUnit(A.Messages[0].Loc, B.Messages[0].Loc);
-  });
-  for (const checks::Finding &Each : Walk.Found)
-    checks::report(Each, Wanted.isError(Each.Which),
-                   Unit.Context.getDiagnostics());
+void lintValues(const ParsedUnit &Unit, const Program &Coroutines,
+                const Warnings &Wanted) {
+  checks::reportAll(checks::checkValues(Unit, Coroutines), Unit, Wanted);
 }
 
 } // namespace movenext

@@ -21,7 +21,7 @@ static constexpr struct {
     {"async-dangling-capture", true}, {"async-dangling-argument", true},
     {"async-held-lock", true},        {"async-void-throws", true},
     {"async-loop-capture", true},     {"async-dangling-local", true},
-    {"async-consumed-task", true}};
+    {"async-consumed-task", true},    {"async-moved-machine", true}};
 
 StringRef nameOf(Warning Which) { return Known[size_t(Which)].Name; }
 

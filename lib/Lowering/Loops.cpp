@@ -20,7 +20,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Statements.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/Basic/CharInfo.h"
 
 using namespace clang;

@@ -19,7 +19,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "References.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;

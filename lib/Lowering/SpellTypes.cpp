@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spelling.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"

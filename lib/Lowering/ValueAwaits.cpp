@@ -19,7 +19,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spiller.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Frontend/Values.h"
 
 using namespace clang;
 

@@ -12,7 +12,7 @@
 
 #include "ValueMachines.h"
 #include "movenext/Analysis/Obstacles.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Frontend/Values.h"
 
 using namespace clang;
 
@@ -43,9 +43,10 @@ std::optional<std::uint64_t> shapeOf(QualType T, const ASTContext &Context) {
     return 0;
   if (involvesValue(T))
     return std::nullopt;
-  return Context.getTypeSizeInChars(T).getQuantity() * 8 +
-         4 * T->isPointerType() + 2 * T->isRecordType() +
-         bool(T.isDestructedType());
+  TypeInfoChars Laid = Context.getTypeInfoInChars(T.getCanonicalType());
+  return (Laid.Width + Laid.Align / 2).getQuantity() * 16 +
+         8 * T->isPointerType() + 4 * T->isRecordType() +
+         2 * T->isAggregateType() + bool(T.isDestructedType());
 }
 
 class Describer : Part {
@@ -157,21 +158,24 @@ Code Describer::differsFrom(unsigned Free,
 void Describer::listObstacles() {
   std::vector<ValueType::Obstacle> &Listed = Result.AsValue->Obstacles;
   if (Result.Instantiations.empty())
-    return Listed.push_back({"any_variable", "unseen_instantiation"});
+    return Listed.push_back(
+        {"any_variable", "unseen_instantiation", Result.Body.Begin});
 
   KeptTokens Kept = keptTokens();
   // Each instantiation's first obstacle is the one that its errors show.
-  std::map<std::pair<std::string, std::string>, std::set<unsigned>> First;
+  std::map<std::tuple<unsigned, std::string, std::string>, std::set<unsigned>>
+      First;
   std::set<unsigned> Free;
   for (auto [Number, Each] : llvm::enumerate(Result.Instantiations)) {
     std::vector<Obstacle> All = findObstacles(*Each, Kept, Found, Stream);
     if (All.empty())
       Free.insert(Number);
     else
-      First[{All[0].Holder, All[0].Target}].insert(Number);
+      First[{All[0].Token, All[0].Holder, All[0].Target}].insert(Number);
   }
-  for (const auto &[Names, Obstructed] : First) {
-    Listed.push_back({Names.first, Names.second});
+  for (const auto &[Pointer, Obstructed] : First) {
+    const auto &[Token, Holder, Target] = Pointer;
+    Listed.push_back({Holder, Target, Token});
     for (unsigned Each : Free)
       if (Code Test = differsFrom(Each, Obstructed); !Test.empty())
         Listed.back().Tests.push_back(Test);

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "ValueMachines.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Analysis/ValueUses.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/MapVector.h"
 

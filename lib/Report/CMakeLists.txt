@@ -9,5 +9,6 @@ movenext_add_library(movenextReport
   SimplifyFlow.cpp
   Table.cpp
   TraceFlow.cpp
+  ValueTypes.cpp
   DEPENDS movenextEmit movenextWalk
   )

@@ -117,6 +117,12 @@ std::vector<FunctionReport> describe(const ParsedUnit &Unit,
     F.StartsSuspended = Suspends.lookup({});
     for (const Suspension &Each : Planned->Suspensions)
       F.States.push_back(describe(Each, Suspends, Source, Stream));
+    // The parse has other awaiters than a value does.
+    for (auto [Point, State] : llvm::zip(Planned->Suspensions, F.States))
+      if (Planned->AsValue)
+        State.Suspends = Point.Runs == Suspension::Strategy::Pause
+                             ? std::optional(true)
+                             : std::nullopt;
     F.Control = traceFlow(*Planned, Source);
   }
   return Functions;

@@ -15,8 +15,10 @@
 
 #include "movenext/Report/Report.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
+#include <set>
 
 using namespace llvm;
 
@@ -54,7 +56,7 @@ public:
   void write() {
     OS << "  subgraph cluster_" << Prefix << "machine {\n"
        << "    label=<<b>" << escaped(F.Name) << "</b><br/>" << escaped(F.File)
-       << ':' << F.Line << ">;\n";
+       << ':' << F.Line << sizes() << ">;\n";
     for (auto [Number, Each] : enumerate(F.Control.Nodes))
       addNode(Number, Each);
     for (const Flow::Edge &Each : F.Control.Edges)
@@ -63,12 +65,37 @@ public:
     OS << "  }\n";
   }
 
+  /// Joins each state to the diagrams of the machines that are alive in it.
+  void linkNested(const StringMap<size_t> &Numbers) {
+    std::set<std::pair<unsigned, size_t>> Drawn;
+    for (const FrameReport &Frame : F.Frames)
+      for (const FieldReport &Field : Frame.Fields)
+        for (const std::string &Identity : Field.Nested)
+          if (size_t Callee = Numbers.lookup(Identity);
+              Callee && Drawn.emplace(Field.FirstState, Callee).second)
+            edge(Prefix + "state" + utostr(Field.FirstState),
+                 "f" + utostr(Callee) + "_start",
+                 Field.Name + ": " + utostr(Field.Size) + " bytes", Holds);
+  }
+
 private:
+  /// Those of a value, with all that is nested in it.
+  std::string sizes() const {
+    std::string Text;
+    for (const FrameReport &Frame : F.Frames)
+      if (Frame.Obstacle)
+        Text +=
+            "<br/>" + utostr(Frame.Size) + " bytes in all" +
+            (Frame.Arguments.empty() ? "" : " for " + escaped(Frame.Arguments));
+    return Text;
+  }
+
   static constexpr StringRef
       Suspended = R"(shape=box, style="rounded,filled", fillcolor="#dbe9fb")",
       Ready = R"(color="#1a7f37", fontcolor="#1a7f37", penwidth=2)",
       Resume = R"(style=dashed, color="#0b57d0", fontcolor="#0b57d0")",
       Exception = R"(style=dotted, color="#b3261e", weight=0)",
+      Holds = R"(arrowtail=diamond, dir=both, color="#707070", weight=0)",
       Failing = R"(shape=box, color="#b3261e")";
 
   void node(StringRef Name, const Twine &Label, StringRef Style) {
@@ -158,8 +185,13 @@ void writeDot(ArrayRef<FunctionReport> Functions, raw_ostream &OS) {
   node [fontname="Helvetica", fontsize=11, height=0.3];
   edge [fontname="Helvetica", fontsize=10, arrowsize=0.7];
 )";
-  for (auto [Number, Each] : enumerate(Functions))
+  StringMap<size_t> Numbers;
+  for (auto [Number, Each] : enumerate(Functions)) {
+    Numbers[Each.Identity] = Number + 1;
     Diagram(Each, Number + 1, OS).write();
+  }
+  for (auto [Number, Each] : enumerate(Functions))
+    Diagram(Each, Number + 1, OS).linkNested(Numbers);
   OS << "}\n";
 }
 

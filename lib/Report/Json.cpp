@@ -94,6 +94,10 @@ private:
     text("template_arguments", Frame.Arguments);
     Out.attribute("size", Frame.Size);
     Out.attribute("alignment", Frame.Alignment);
+    if (Frame.Obstacle)
+      Out.attribute("copyable", Frame.Obstacle->empty());
+    if (Frame.Obstacle && !Frame.Obstacle->empty())
+      text("obstacle", *Frame.Obstacle);
     objects("fields", Frame.Fields, [&](const FieldReport &Field) {
       text("name", Field.Name);
       text("role", Field.Role);

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ValueTypes.h"
 #include "movenext/Analysis/Tokens.h"
 #include "movenext/Plan/Plan.h"
 #include "movenext/Report/Describe.h"
@@ -117,7 +118,8 @@ QualType contentsOf(QualType Type) {
   const auto *Container = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Type->getAsCXXRecordDecl());
   if (Container &&
-      llvm::is_contained({"mnx::slot", "mnx::maybe", "mnx::awaiting"},
+      llvm::is_contained({"mnx::slot", "mnx::maybe", "mnx::awaiting",
+                          "mnx::polled", "mn::detail::Kept"},
                          Container->getQualifiedNameAsString()))
     return contentsOf(Container->getTemplateArgs()[0].getAsType());
   return Type.getCanonicalType();
@@ -157,7 +159,14 @@ public:
     Result = {templateArguments(Machine.getParent()),
               uint64_t(Laid.getSize().getQuantity()),
               uint64_t(Laid.getAlignment().getQuantity())};
-    read(Frame, 0);
+    if (!Planned.AsValue) {
+      read(Frame, 0);
+      return;
+    }
+    read(Machine, 0);
+    addValueParts(
+        cast<ClassTemplateSpecializationDecl>(Frame),
+        [&](QualType Type) { return nameOf(Type); }, Result);
   }
 
   FrameReport Result;
@@ -236,7 +245,17 @@ private:
 
   /// Adds what the plan knows of a field.
   void describe(FieldReport &Field, const Slot &Planned, QualType Type) const {
-    if (std::optional<unsigned> Callee = calleeIn(Type)) {
+    std::vector<std::string> Names;
+    for (const CXXRecordDecl *Each : machinesIn(Type))
+      if (std::optional<unsigned> Callee = tagOf(Each)) {
+        Field.Nested.push_back(Functions[*Callee].Identity);
+        Names.push_back(Functions[*Callee].Name);
+      }
+    if (!Names.empty()) {
+      Field.Role = "callee";
+      Field.Type = (Names.size() > 1 ? "machines of " : "machine of ") +
+                   llvm::join(Names, ", ");
+    } else if (std::optional<unsigned> Callee = calleeIn(Type)) {
       Field.Role = "callee";
       Field.Type = "frame of " + Functions[*Callee].Name;
     }
@@ -272,13 +291,13 @@ private:
   llvm::StringMap<const Slot *> Slots;
 };
 
-} // namespace
-
-void addFrames(ASTContext &Tagged, const Program &Coroutines,
-               std::vector<FunctionReport> &Functions) {
+/// `Holder` is a template of the support that has a machine as an argument.
+void addFramesOf(StringRef Holder, ASTContext &Tagged,
+                 const Program &Coroutines,
+                 std::vector<FunctionReport> &Functions) {
   const auto *Frames = member<ClassTemplateDecl>(
       member<NamespaceDecl>(Tagged.getTranslationUnitDecl(), "mnx", Tagged),
-      "frame", Tagged);
+      Holder, Tagged);
   if (!Frames)
     return;
   for (const auto *Frame : Frames->specializations())
@@ -293,6 +312,14 @@ void addFrames(ASTContext &Tagged, const Program &Coroutines,
                         Functions)
                 .Result);
     }
+}
+
+} // namespace
+
+void addFrames(ASTContext &Tagged, const Program &Coroutines,
+               std::vector<FunctionReport> &Functions) {
+  for (StringRef Holder : {"frame", "value_core"})
+    addFramesOf(Holder, Tagged, Coroutines, Functions);
 }
 
 } // namespace movenext

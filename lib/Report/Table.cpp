@@ -19,7 +19,7 @@ using Row = std::array<std::string, 7>;
 static std::string statesOf(const FieldReport &Field) {
   if (Field.Role == "initial awaiter")
     return "0";
-  if (Field.Role == "final awaiter")
+  if (Field.Role == "final awaiter" || Field.Role == "result")
     return "done";
   if (!Field.FirstState)
     return "all";
@@ -67,6 +67,9 @@ static void writeFrame(const FrameReport &Frame, raw_ostream &OS) {
   writeRows(Rows, OS);
   OS << "  total: " << Frame.Size << " bytes (" << Frame.padding()
      << " of padding), aligned to " << Frame.Alignment << '\n';
+  if (Frame.Obstacle)
+    OS << (Frame.Obstacle->empty() ? "  can be copied" : "  cannot be copied: ")
+       << *Frame.Obstacle << '\n';
 }
 
 void writeLayout(ArrayRef<FunctionReport> Functions, raw_ostream &OS) {

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Calls.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Builtins.h"

@@ -6,7 +6,7 @@
 
 #include "Identities.h"
 #include "Provenance.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"

@@ -9,7 +9,7 @@
 #include "Provenance.h"
 #include "movenext/Analysis/Objects.h"
 #include "movenext/Analysis/Temporaries.h"
-#include "movenext/Analysis/Values.h"
+#include "movenext/Analysis/ValueUses.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"

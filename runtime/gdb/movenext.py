@@ -388,6 +388,74 @@ class SlotPrinter:
         return str(reinterpret(self.slot, held))
 
 
+def base_named(type_: gdb.Type, prefix: str) -> gdb.Type | None:
+    if class_name(type_).startswith(prefix):
+        return type_.strip_typedefs()
+    bases = (field.type for field in type_.strip_typedefs().fields() if field.is_base_class)
+    return next((found for base in bases if (found := base_named(base, prefix)) is not None), None)
+
+
+def members_of(value: gdb.Value) -> Iterator[tuple[str, gdb.Value, bool]]:
+    """Each member with its name, and whether it shares a union with others."""
+    for field in value.type.strip_typedefs().fields():
+        if field.name is None:
+            yield from ((name, inner, True) for name, inner, _ in members_of(value[field]))
+        elif not field.is_base_class:
+            yield field.name, value[field], False
+
+
+class MachinePrinter:
+    """Shows an mn::Machine or an mn::Sequence with the fields that are alive."""
+
+    # "mnx::placed<mnx::contents<..., f()::fields::variable::text>, 8, 1, 2>"
+    SPAN = re.compile(r"::variable\w*::(\w+) ?>, \d+\w*, (\d+)\w*, (\d+)")
+
+    def __init__(self, value: gdb.Value, core: gdb.Type) -> None:
+        self.held = core.template_argument(0)
+        self.yields = "Yielding<" in class_name(core.template_argument(1))
+        self.machine = reinterpret(value, core.template_argument(2))
+        self.state = int(self.machine["state"])
+        self.returned = 256 ** self.machine["state"].type.sizeof - 1
+        self.described = class_name(core.fields()[0].type)
+
+    def to_string(self) -> str:
+        kind = "mn::Sequence" if self.yields else "mn::Machine"
+        stages = {0: "not started", self.returned: "done", self.returned - 1: "done"}
+        return f"{kind}<{self.held}> {stages.get(self.state, f'at state {self.state}')}"
+
+    def kept(self) -> gdb.Value:
+        offset = int(re.findall(r"\d+", self.described)[0])
+        address = self.machine.address.cast(gdb.lookup_type("char").pointer()) + offset
+        if self.held.code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
+            return address.cast(self.held.target().pointer().pointer()).dereference().dereference()
+        return address.cast(self.held.pointer()).dereference()
+
+    def children(self) -> Children:
+        if self.state == self.returned and self.held.code != gdb.TYPE_CODE_VOID:
+            yield "result", self.kept()
+        if self.state >= self.returned - 1:
+            return
+        if self.yields and self.state:
+            yield "current", self.kept()
+        spans = {n: range(int(a), int(b) + 1) for n, a, b in self.SPAN.findall(self.described)}
+        for name, field, is_shared in members_of(self.machine):
+            if name == "arguments":
+                yield from ((own, argument) for own, argument, _ in members_of(field))
+            elif name in spans:
+                if self.state in spans[name]:
+                    yield name, awaited_in(field)
+            elif self.state and name != "state" and not is_shared:
+                yield name, field
+
+
+def awaited_in(slot: gdb.Value) -> gdb.Value:
+    """The nested machine, if the field is the await of one."""
+    if not class_name(slot.type).startswith("mnx::slot<mnx::polled<"):
+        return slot
+    operand = slot.type.strip_typedefs().template_argument(0).strip_typedefs().template_argument(0)
+    return reinterpret(slot, operand) if class_name(operand).startswith("mnx::machine_") else slot
+
+
 class Shown(NamedTuple):
     """Prints one thing in place of another."""
 
@@ -411,7 +479,7 @@ def is_in_machine(reference: gdb.Value) -> bool:
     return bool(0 <= offset < run.machine.type.sizeof)
 
 
-def printer_for(value: gdb.Value) -> TaskPrinter | SlotPrinter | Shown | None:
+def printer_for(value: gdb.Value) -> TaskPrinter | MachinePrinter | SlotPrinter | Shown | None:
     if value.type.strip_typedefs().code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
         if class_name(value.type.strip_typedefs().target()).startswith("mnx::scope<"):
             return Shown("<guard>")
@@ -420,6 +488,9 @@ def printer_for(value: gdb.Value) -> TaskPrinter | SlotPrinter | Shown | None:
     name = class_name(value.type)
     if name.startswith(("mn::Task<", "mn::SharedTask<")) and name.endswith(">") and value.address:
         return TaskPrinter(value)
+    if name.startswith("mnx::machine_value<") and value.address:
+        core = base_named(value.type, "mnx::value_core<")
+        return None if core is None else MachinePrinter(value, core)
     if name.startswith("mnx::slot<") and value.address:
         return SlotPrinter(value)
     return None

@@ -35,6 +35,8 @@ struct Obstacle {
   /// The name of what holds the pointer, or nothing if that is outside.
   std::string Holder;
   std::string Target;
+  /// Where the holder arises, or else the target.
+  unsigned Token;
 };
 
 /// `Instantiation` is a coroutine in which nothing is dependent.

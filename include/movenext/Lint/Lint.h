@@ -16,6 +16,7 @@
 namespace movenext {
 
 struct ParsedUnit;
+struct Program;
 
 enum class Warning : std::uint8_t {
   BlockingWait,
@@ -29,6 +30,7 @@ enum class Warning : std::uint8_t {
   LoopCapture,
   DanglingLocal,
   ConsumedTask,
+  MovedMachine,
 };
 
 llvm::StringRef nameOf(Warning Which);
@@ -47,7 +49,7 @@ public:
     return of(Which).Error.value_or(AllErrors);
   }
 
-  static constexpr size_t Count = size_t(Warning::ConsumedTask) + 1;
+  static constexpr size_t Count = size_t(Warning::MovedMachine) + 1;
 
 private:
   struct Setting {
@@ -64,6 +66,9 @@ private:
 /// Checks every function outside the system headers, async or not, and reports
 /// to the unit's diagnostics.
 void lint(const ParsedUnit &Unit, const Warnings &Wanted);
+/// The same for the copies and containers of machines, which need the plans.
+void lintValues(const ParsedUnit &Unit, const Program &Coroutines,
+                const Warnings &Wanted);
 
 } // namespace movenext
 

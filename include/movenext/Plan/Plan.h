@@ -124,6 +124,7 @@ struct ValueType {
   /// hold.
   struct Obstacle {
     std::string Holder, Target;
+    unsigned Token = 0;
     std::vector<Code> Tests = {};
   };
 
@@ -133,6 +134,9 @@ struct ValueType {
   bool ChangesClosure = false;
   bool InlinesMoveNext = false;
 };
+
+/// In words, for the user.
+std::string describe(const ValueType::Obstacle &Pointer);
 
 struct Coroutine {
   /// What the function does with the object that starting the machine gives.

@@ -71,6 +71,8 @@ struct FieldReport {
   std::uint64_t Offset, Size;
   /// Both 0 unless it is alive in only some of the body's states.
   unsigned FirstState = 0, LastState = 0;
+  /// The identities of the functions whose machines it holds as values.
+  std::vector<std::string> Nested = {};
 };
 
 /// All that is allocated for one call.
@@ -80,6 +82,8 @@ struct FrameReport {
   std::uint64_t Size, Alignment;
   /// In the order of their offsets.
   std::vector<FieldReport> Fields = {};
+  /// Only for a value: why it cannot be copied, which is empty if it can.
+  std::optional<std::string> Obstacle = std::nullopt;
 
   std::vector<llvm::StringRef> sharingRoomWith(const FieldReport &Field) const;
   std::uint64_t padding() const;

@@ -31,7 +31,7 @@ using mn::detail::InOrder;
 // What is true of no field at all. `contents<Storage, Name>` says the same of one.
 struct no_contents {
   static constexpr bool copies_trivially = true, ends_trivially = true, moves_quietly = true;
-  static constexpr bool relocatable = true, may_wait = false;
+  static constexpr bool relocatable = true, may_suspend = false, may_wait = false;
   static constexpr std::size_t weight = 0;
   using obstacle = mn::detail::Copyable;
 
@@ -50,6 +50,7 @@ struct all_contents {
   static constexpr bool ends_trivially = all_of<Parts::ends_trivially...>;
   static constexpr bool moves_quietly = all_of<Parts::moves_quietly...>;
   static constexpr bool relocatable = all_of<Parts::relocatable...>;
+  static constexpr bool may_suspend = any_of<Parts::may_suspend...>;
   static constexpr bool may_wait = any_of<Parts::may_wait...>;
   static constexpr std::size_t weight = mn::detail::sum_of<Parts::weight...>();
   using obstacle = mn::detail::FirstObstacle<typename Parts::obstacle...>;
@@ -141,10 +142,12 @@ struct machine_contents : object_contents<T, Name> {
   using obstacle = typename T::obstacle;
 };
 template <class T, class Name, bool = T::may_wait>
-struct await_contents : machine_contents<T, Name> {};
+struct await_contents : machine_contents<T, Name> {
+  static constexpr bool may_suspend = T::may_suspend;
+};
 template <class T, class Name>
 struct await_contents<T, Name, true> : machine_contents<T, Name> {
-  static constexpr bool may_wait = true;
+  static constexpr bool may_suspend = true, may_wait = true;
 
   static MN_INLINE bool waiting(const void* at) noexcept {
     return static_cast<const T*>(at)->waiting();
@@ -155,7 +158,7 @@ struct await_contents<T, Name, true> : machine_contents<T, Name> {
 template <class T, class Name>
 struct pinned_await_contents : no_contents {
   static constexpr bool copies_trivially = false, ends_trivially = false;
-  static constexpr bool relocatable = false, may_wait = true;
+  static constexpr bool relocatable = false, may_suspend = true, may_wait = true;
   static constexpr std::size_t weight = T::weight;
   using obstacle = typename T::obstacle;
 
@@ -180,6 +183,11 @@ struct contents<slot<polled<Operand, Find, Kind>>, Name>
     : std::conditional_t<Kind == operand_kind::awaiter || Kind == operand_kind::direct,
                          pinned_await_contents<polled<Operand, Find, Kind>, Name>,
                          await_contents<polled<Operand, Find, Kind>, Name>> {};
+
+template <class Reference, class Name>
+struct contents<slot<named_machine<Reference>>, Name> : no_contents {
+  static constexpr bool may_suspend = bare<Reference>::may_suspend;
+};
 
 // movenext has found a pointer that may lead into the machine.
 template <class Reason>
@@ -278,6 +286,11 @@ struct placed : Inner {
 template <class Storage, std::size_t Offset, class Name, unsigned First, unsigned Last>
 using field = placed<contents<Storage, Name>, Offset, First, Last>;
 
+// The function has a yield, or awaits next_step().
+struct pauses : placed<no_contents, 0, 0, 0> {
+  static constexpr bool may_suspend = true;
+};
+
 template <class Reason, bool... Tests>
 using pinned_if =
     placed<std::conditional_t<all_of<Tests...>, pinned<Reason>, no_contents>, 0, 0, 0>;
@@ -288,8 +301,8 @@ using address_is_stored = pinned_if<mn::detail::ItsAddressIsStoredElsewhere<Targ
 
 // Tells the instantiations that have such a pointer from those that have none.
 template <class T>
-constexpr std::size_t shape_of = sizeof(T) * 8 + 4 * std::is_pointer<T>::value +
-                                 2 * (std::is_class<T>::value || std::is_union<T>::value) +
+constexpr std::size_t shape_of = (sizeof(T) + alignof(T) / 2) * 16 + 8 * std::is_pointer<T>::value +
+                                 4 * (__is_class(T) || __is_union(T)) + 2 * __is_aggregate(T) +
                                  !std::is_trivially_destructible<T>::value;
 template <class T>
 constexpr std::size_t shape_of<T&> = 0;

@@ -77,7 +77,7 @@ struct ignored {
 // A standard awaiter.
 template <class Operand, class Find = usual_finder, operand_kind = kind_of<Operand>>
 struct polled {
-  static constexpr bool may_wait = true, relocatable = false;
+  static constexpr bool may_suspend = true, may_wait = true, relocatable = false;
   static constexpr std::size_t weight = 30;
   using obstacle = mn::detail::CopyableIf<false, mn::detail::AnAwaiterHoldsItsAddress<Operand>>;
 
@@ -139,7 +139,7 @@ struct polled<Operand, Find, operand_kind::direct> {
 
 template <class Operand, class Find>
 struct polled<Operand, Find, operand_kind::next_step> {
-  static constexpr bool may_wait = false, relocatable = true;
+  static constexpr bool may_suspend = true, may_wait = false, relocatable = true;
   static constexpr std::size_t weight = 0;
   using obstacle = mn::detail::Copyable;
 
@@ -154,7 +154,8 @@ struct polled<Operand, Find, operand_kind::next_step> {
 
 template <class M, class Find>
 struct polled<M, Find, operand_kind::own_machine> {
-  static constexpr bool may_wait = M::may_wait, relocatable = M::relocatable;
+  static constexpr bool may_suspend = M::may_suspend, may_wait = M::may_wait;
+  static constexpr bool relocatable = M::relocatable;
   static constexpr std::size_t weight = M::weight;
   using obstacle = typename M::obstacle;
 
@@ -182,7 +183,8 @@ struct loan<M, true> : loan<M, false> {
 template <class Reference, class Find>
 struct polled<Reference, Find, operand_kind::borrowed_machine> {
   using M = std::remove_reference_t<Reference>;
-  static constexpr bool may_wait = M::may_wait, relocatable = !may_wait || M::relocatable;
+  static constexpr bool may_suspend = M::may_suspend, may_wait = M::may_wait;
+  static constexpr bool relocatable = !may_wait || M::relocatable;
   static constexpr std::size_t weight = M::weight;
   using obstacle = mn::detail::CopyableIf<relocatable, mn::detail::AnAwaiterHoldsItsAddress<M>>;
 
@@ -204,10 +206,6 @@ struct polled<Reference, Find, operand_kind::borrowed_machine> {
 // a machine that awaits one of its own variables holds no pointer to it.
 template <class Reference>
 struct named_machine {
-  static constexpr bool may_wait = false, relocatable = true;
-  static constexpr std::size_t weight = 0;
-  using obstacle = mn::detail::Copyable;
-
   MN_INLINE polled<Reference> at(std::remove_reference_t<Reference>& named) noexcept {
     return {{named}};
   }
@@ -234,6 +232,8 @@ struct stepping : Base {
   template <class Polled>
   MN_INLINE bool waits_for(Polled&& field, step& run) {
     const bool first = run.at == 0;
+    // A loop that cannot be entered in the middle keeps its variables in registers.
+    if (!bare<Polled>::may_suspend && !first) __builtin_unreachable();
     if (!run.resume()) return true;
     const Progress polled = field.poll(first, owner);
     if (polled == Progress::finished) return false;

@@ -51,8 +51,13 @@ struct value_layout {
 struct its_captures;
 struct its_result;
 
+// Its name tells a debugger where the result is, and which fields are alive in each state.
+template <std::size_t KeptAt, class List>
+struct described {};
+
 template <class T, class Promise, class Machine, class MoveNext, class Fields>
-class value_core {
+class value_core
+    : described<value_layout<T, Promise, Machine, MoveNext>::kept_at, typename Fields::mn_list> {
   using layout = value_layout<T, Promise, Machine, MoveNext>;
   using State = decltype(Machine::state);
   using Kept = mn::detail::Kept<T>;
@@ -69,6 +74,7 @@ class value_core {
   static constexpr bool is_inlined = list::weight <= inlined_weight;
 
  public:
+  static constexpr bool may_suspend = all::may_suspend;
   static constexpr bool may_wait = all::may_wait, relocatable = parts::relocatable;
   static constexpr std::size_t weight = is_inlined ? list::weight : call_weight;
   static constexpr bool copies_trivially = all::copies_trivially;
@@ -175,6 +181,7 @@ class value_core {
   MN_INLINE Progress step(MachineOwner* owner, flag<true>) {
     const State at = state();
     if (__builtin_expect(at >= State(failed), 0)) return Progress::finished;
+    if (!may_suspend && at != 0) __builtin_unreachable();
     if (Promise::yields && at != 0) room().end();
 
     slot<Kept> early;  // The fields are still alive when the result is made.
@@ -183,7 +190,7 @@ class value_core {
     failure undo{this, promise};
     run(promise, current);
     undo.self = nullptr;
-    if (current.suspended) return may_wait ? promise.progress : Progress::ready;
+    if (may_suspend && current.suspended) return may_wait ? promise.progress : Progress::ready;
 
     const bool has_result = std::is_void<T>::value || promise.filled;
     machine().state = has_result ? State(finished) : State(failed);

@@ -52,7 +52,7 @@ template <class T, std::size_t Bytes, bool Copies>
 class AnyCore {
  public:
   // One that can be copied awaits no standard awaiter.
-  static constexpr bool may_wait = !Copies, relocatable = Copies;
+  static constexpr bool may_suspend = true, may_wait = !Copies, relocatable = Copies;
   static constexpr std::size_t weight = mnx::call_weight;
   static constexpr bool copies_trivially = false, ends_trivially = false, moves_quietly = true;
   using obstacle = CopyableIf<Copies, ItIsAnAnyMachine>;

@@ -97,7 +97,7 @@ struct HeapPromise : Base {
 template <class T>
 class OnHeap {
  public:
-  static constexpr bool may_wait = true, relocatable = true;
+  static constexpr bool may_suspend = true, may_wait = true, relocatable = true;
   static constexpr std::size_t weight = mnx::call_weight;
 
 #if defined(MN_EDITOR) && !defined(__movenext__)

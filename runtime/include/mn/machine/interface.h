@@ -4,6 +4,7 @@
 //   Progress step(MachineOwner*)  runs to the next suspension
 //   done(), waiting(), detach()
 //   Kept<T>* kept()               the result, or the current element; null if there is none
+//   may_suspend                   false if the first step always finishes it
 //   may_wait                      false if a step never gives Progress::waiting
 //   relocatable                   whether it may be moved once it has started
 //   weight                        how much code a call of step() becomes

@@ -111,6 +111,7 @@ struct Several<std::index_sequence<I...>, Ms...> {
 
   /// It waits if all that are unfinished do.
   struct Contents : mnx::contents<mnx::slot<Operands>, an_operand> {
+    static constexpr bool may_suspend = any_of<Ms::may_suspend...>;
     static constexpr bool may_wait = any_of<Ms::may_wait...>;
 
     static MN_INLINE bool waiting(const void* at) noexcept {

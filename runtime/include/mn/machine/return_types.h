@@ -47,9 +47,8 @@ class MN_ON_HEAP Sequence final : public detail::OnHeap<T>,
   struct promise_type : detail::HeapPromise<returning> {
     Sequence get_return_object() { return Sequence(*this); }
 
-    template <class Operand>
     MN_MISTAKE("a Sequence cannot await; return an mn::Machine, or an mn::AsyncGenerator")
-    std::suspend_always await_transform(Operand&&);
+    std::suspend_always await_transform(mnx::ignored);
   };
 
  private:

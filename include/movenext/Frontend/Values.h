@@ -10,15 +10,10 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#ifndef MOVENEXT_ANALYSIS_VALUES_H
-#define MOVENEXT_ANALYSIS_VALUES_H
+#ifndef MOVENEXT_FRONTEND_VALUES_H
+#define MOVENEXT_FRONTEND_VALUES_H
 
 #include "clang/AST/Type.h"
-#include <vector>
-
-namespace clang {
-class FunctionDecl;
-} // namespace clang
 
 namespace movenext {
 
@@ -39,17 +34,10 @@ bool involvesValue(clang::QualType T);
 bool involvesValue(const clang::Decl *D);
 /// Whether `Class` is a value or holds its state, in the parse or the output.
 bool isPartOfValue(const clang::CXXRecordDecl &Class);
-/// Whether the value of `E`, a constant, may hang on a value's size or traits.
-bool asksAboutValue(const clang::Expr &E);
 /// Whether `T` is one of the two names, or an alias of one, and not what
 /// `decltype` or a deduction gave.
 bool namesValue(clang::QualType T);
 
-/// Reports each use of the two names that the output could not follow. Gives
-/// every written declaration whose return type must become `auto`.
-std::vector<const clang::FunctionDecl *>
-checkValueUses(clang::ASTContext &Context);
-
 } // namespace movenext
 
-#endif // MOVENEXT_ANALYSIS_VALUES_H
+#endif // MOVENEXT_FRONTEND_VALUES_H

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "movenext/Analysis/Values.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 
