@@ -9,7 +9,7 @@
 
 struct World {
   int guard = 0;
-  int thief = 9;
+  int thief = 7;
   int thief_moves = 0;  // The other player's input.
   int alarms = 0;
 };
@@ -45,7 +45,7 @@ MN_ASYNC mn::Machine<> thief(World& world) {
   }
 }
 
-using Behaviours = std::vector<mn::AnyCopyableMachine<void, 128>>;
+using Behaviours = std::vector<mn::AnyCopyableMachine<void, 96>>;
 
 void run(World& world, Behaviours& behaviours, int frames) {
   while (frames--) {

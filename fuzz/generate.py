@@ -167,7 +167,8 @@ def generate(seed: int, size: int, level: int) -> Case:
 
 
 def program(cases: Iterable[Case]) -> str:
-    return '#include "harness.h"\n' + "".join(case.text for case in cases)
+    text = "".join(case.text for case in cases)
+    return f'#include "{"values" if "mn::" in text else "harness"}.h"\n{text}'
 
 
 def cases_in(source: str) -> list[Case]:

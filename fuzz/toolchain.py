@@ -9,6 +9,7 @@ from fuzz.generate import as_standard
 from fuzz.process import BIN, Outcome, run, write
 
 HARNESS = Path(__file__).resolve().with_name("harness")
+RUNTIME = HARNESS.parents[1] / "runtime/include"
 LIGHT = HARNESS / "light.txt"
 SOURCE = "program.cpp"
 SANITIZE = "-O0 -fsanitize=address,undefined -fsanitize-undefined-trap-on-error"
@@ -108,7 +109,7 @@ def compile_harness(compiler: list[str], prefix: Path) -> list[str]:
 
 def prepare(options: argparse.Namespace, directory: Path) -> tuple[Build, list[Build]]:
     """The reference build and the lowered ones. Their harnesses are compiled into `directory`."""
-    native = [*shlex.split(options.reference), "-std=c++20"]
+    native = [*shlex.split(options.reference), "-std=c++20", f"-I{RUNTIME}"]
     reference = Build("native", native, None, compile_harness(native, directory / "native"))
     common = [f"-std=c++{options.std}", "-w"]
     builds = []

@@ -79,18 +79,18 @@ bool involvesValue(const Decl *D) {
     return true;
   for (; D; D = dyn_cast<CXXRecordDecl>(D->getDeclContext()))
     if (const auto *Made = dyn_cast<ClassTemplateSpecializationDecl>(D);
-        Made && (isPartOfValue(*Made) ||
+        Made && (isPartOfValue(Made) ||
                  involvesValue(Made->getTemplateArgs().asArray())))
       return true;
   return false;
 }
 
-bool isPartOfValue(const CXXRecordDecl &Class) {
-  return Class.getIdentifier() &&
+bool isPartOfValue(const CXXRecordDecl *Class) {
+  return Class && Class->getIdentifier() &&
          llvm::is_contained({"Any", "Machine", "Sequence", "OnHeap",
                              "machine_value", "value_core"},
-                            Class.getName()) &&
-         isInRuntime(Class);
+                            Class->getName()) &&
+         isInRuntime(*Class);
 }
 
 bool namesValue(QualType T) {

@@ -23,6 +23,7 @@
 #include "OperandChoice.h"
 #include "Spiller.h"
 #include "movenext/Analysis/Objects.h"
+#include "movenext/Frontend/Values.h"
 #include <numeric>
 
 using namespace clang;
@@ -156,6 +157,17 @@ Code Spiller::saveUnlessImmovable(const Node &N, Scope &Owner) {
                           Piece{Piece::Lambda, {}, N.Range, nullptr, &Make});
 }
 
+/// Whether `N` is a machine that join or race moves at once. That leaves
+/// nothing in it, so it would only double the size of the await.
+static bool isHandedOver(const Node &N, const Traits &Query) {
+  const Node *Consumer = Query.consumerOf(N.Range);
+  const auto *Call = Consumer ? dyn_cast<CallExpr>(Consumer->Written) : nullptr;
+  return Call && N.Written->isPRValue() &&
+         (isRuntime(Call->getDirectCallee(), "join") ||
+          isRuntime(Call->getDirectCallee(), "race")) &&
+         isPartOfValue(N.Written->getType()->getAsCXXRecordDecl());
+}
+
 OperandFacts Spiller::factsOf(const Node &N, Demand D) {
   auto Any = [&](llvm::function_ref<bool(const Evaluation &)> Test) {
     return anyEvaluation(N, Test);
@@ -166,6 +178,10 @@ OperandFacts Spiller::factsOf(const Node &N, Demand D) {
       D.Spilled && !Query.isStable(N, D.Ordered, Temporaries.current().Range);
   Is.Temporary = Query.isTemporary(N, D.PassedOn || !D.Early) &&
                  (Is.Early || Is.Spilled || Lists.canSaveInParts(N, false));
+  if (!Is.Spilled && isHandedOver(N, Query)) {
+    Is.Temporary = false;
+    Accounts.keep(N, Temporary::Role::Result);
+  }
   // `(co_await a, Marker())` has an overloaded comma only where it has a value.
   Is.MayBeVoid = Any([](const Evaluation &E) {
     return E.Of->Written->getType()->isVoidType();

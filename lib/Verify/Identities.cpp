@@ -102,8 +102,7 @@ void Identities::describe(ArrayRef<TemplateArgument> Arguments,
 
 void Identities::describe(const NamedDecl &D, raw_ostream &OS) {
   // Each function's own struct has one stand-in in the input.
-  if (const auto *Class = dyn_cast<CXXRecordDecl>(&D);
-      Class && isPartOfValue(*Class)) {
+  if (isPartOfValue(dyn_cast<CXXRecordDecl>(&D))) {
     OS << "value";
     return;
   }

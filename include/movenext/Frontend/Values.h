@@ -33,7 +33,7 @@ bool involvesValue(clang::QualType T);
 /// Whether the type of `D` does, or a class around it. `D` may be null.
 bool involvesValue(const clang::Decl *D);
 /// Whether `Class` is a value or holds its state, in the parse or the output.
-bool isPartOfValue(const clang::CXXRecordDecl &Class);
+bool isPartOfValue(const clang::CXXRecordDecl *Class);
 /// Whether `T` is one of the two names, or an alias of one, and not what
 /// `decltype` or a deduction gave.
 bool namesValue(clang::QualType T);
