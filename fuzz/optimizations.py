@@ -9,11 +9,17 @@ from fuzz.toolchain import COMPILE_SECONDS, HARNESS, SOURCE
 
 # What each one writes. A plan would not show the loops in plain functions.
 TRACES = {
-    "embedded call": r"child_\d+\.function\(",
+    "embedded call": r"mnx::offer\([\w.]*room",
     "direct call": r"mnx::waits_for\(",
-    "completed call": r"await_ready\(\)\)\) (m\.)?child_\d+->call",
-    "embedded loop": r"mnx::local<|mnx::increment<\w+>\(.*child_",
-    "guessed loop": r"mnx::guess<",
+    "inlined call": r"&callee_\d+, true\)",
+    "completed call": r"\) callee_\d+\.run\(",
+    "resumed call": r"callee_\d+\.suspend\(",
+    "embedded variable": r"mnx::owner_in\(",
+    "embedded lambda": r"MN_FORCED_BEFORE",
+    "hidden offer": r"mnx::aside\(",
+    "nested offer": r"mnx::offer\([^()]*\)\), \w+\(\(static_cast<void>\(mnx::offer",
+    "linked loop": r"mnx::link<",
+    "guessed loop": r"mnx::answer<",
     "eager start": r"mnx::eager\b",
     "moving frame": r"mnx::moving\b",
 }

@@ -110,8 +110,11 @@ Expected<bool> lowerSources(const CompileCommand &Command,
       }
     if (!mayBeAsync(Arg.Value, AsText, *Compiler))
       continue;
-    Expected<LoweredSource> Source = lowerSource(Arg.Value, Command, *Compiler,
-                                                 Options, /*OnlyIfAsync=*/true);
+    LoweringOptions Own = Options;
+    if (Command.precompilesHeader())
+      Own.Passes.Shares = SharedText::All;
+    Expected<LoweredSource> Source =
+        lowerSource(Arg.Value, Command, *Compiler, Own, /*OnlyIfAsync=*/true);
     if (!Source)
       return Source.takeError();
     for (const Inclusion &File : Source->Graph.Inclusions)

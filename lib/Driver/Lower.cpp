@@ -9,6 +9,7 @@
 #include "Plans.h"
 #include "Reparse.h"
 #include "movenext/Analysis/Tokens.h"
+#include "movenext/Frontend/CompilerProfile.h"
 #include "movenext/Frontend/Parse.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "movenext/Frontend/Values.h"
@@ -40,6 +41,8 @@ void lower(const ParsedUnit &Unit, const ParseRequest &Request,
   LoweringOptions Planning = Options;
   Planning.Passes.Symbols =
       interposableSymbols(Request.Compiler, Request.Flags);
+  Planning.Passes.HasThreadStorage = Request.Compiler.defines("__unix__") ||
+                                     Request.Compiler.defines("__APPLE__");
   // What cannot be a machine may yet be a standard coroutine.
   if ((!IsStandard || Options.wantsView()) &&
       !makePlans(Unit, Planning, Coroutines))

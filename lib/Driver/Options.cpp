@@ -59,6 +59,9 @@ cl::bits<Optimization>
                        clEnumValN(Optimization::Direct, "direct",
                                   "run a known callee by a call")));
 cl::opt<bool>
+    Remarks("remarks", cl::cat(optionCategory()),
+            cl::desc("Say how each await and loop is optimised, or why not"));
+cl::opt<bool>
     Verify("verify", cl::cat(optionCategory()),
            cl::desc("Parse the output, and compare it with the input"));
 cl::opt<bool> ZeroThresholds(
@@ -124,8 +127,11 @@ LoweringOptions loweringOptions(LoweringOptions Defaults) {
   LoweringOptions Options = std::move(Defaults);
   Options.Kind = Kind;
   Options.LineDirectives = LineDirectives.valueOr(Options.LineDirectives);
-  Options.Optimize = Optimize.valueOr(Options.Optimize);
+  // A compiler's command says by itself whether to optimise.
+  Options.Optimize = Optimize.valueOr(Options.Optimize ||
+                                      (Remarks && !Options.CompilesAtOnce));
   Options.Passes = {Skipped.getBits()};
+  Options.Passes.Remarks = Remarks;
   Options.Verify = Verify;
   if (MaxFrameSize.getNumOccurrences())
     Options.MaxFrameSize = MaxFrameSize;

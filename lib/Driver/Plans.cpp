@@ -40,6 +40,12 @@ bool makePlans(const ParsedUnit &Unit, const LoweringOptions &Options,
     optimize(Coroutines, Unit, Options.Passes);
     if (!check(Unit, Coroutines, "optimising"))
       return false;
+  } else if (Options.Passes.Remarks && !Coroutines.Coroutines.empty()) {
+    clang::DiagnosticsEngine &Diags = Unit.Preprocessor.getDiagnostics();
+    Diags.Report(
+        Coroutines.Stream->location(Coroutines.Coroutines[0]->Body.Begin),
+        Diags.getCustomDiagID(clang::DiagnosticsEngine::Remark,
+                              "nothing is optimised without -O or --optimize"));
   }
   for (auto &Planned : Coroutines.Coroutines)
     layOut(*Planned, Options.ForReading && !Planned->Tuned ? Packing::Readable

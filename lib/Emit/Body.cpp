@@ -150,10 +150,12 @@ private:
       return Run + "." + far() + "suspend(" +
              Render.render(Point.Awaiter, Fidelity::Flat) + ", " + Promise +
              ")";
-    if (Point.Runs == Suspension::Strategy::MoveFrame)
-      return "mnx::suspend_after_moving(" + Run + ", " +
-             Render.render(Point.Awaiter, Fidelity::Flat) + ", " + Promise +
-             ")";
+    if (Point.Runs != Suspension::Strategy::Call)
+      return (Point.Runs == Suspension::Strategy::Resume
+                  ? Point.Answer + ".suspend("
+                  : "mnx::suspend_after_moving(") +
+             Run + ", " + Render.render(Point.Awaiter, Fidelity::Flat) + ", " +
+             Promise + ")";
     return "mnx::waits_for(" +
            Render.render(callOf(Point, Planned), Fidelity::Flat) + ", " + Run +
            ", " + Promise + ", " + Planned.MachineName + ".state, " +

@@ -365,7 +365,7 @@ private:
 
   void needType(const Slot &S) {
     auto [Entry, IsNew] = Result.Types.try_emplace(&S);
-    if (!IsNew || S.Stored == Slot::Storage::Child)
+    if (!IsNew || S.Stored == Slot::Storage::Support)
       return;
     SlotType &Type = Entry->second;
     Code Text = S.Probe + S.Type;

@@ -70,6 +70,8 @@ public:
     Out.open("");
     if (Fragment Pragmas = Types.functionPragmas(); !Pragmas.empty())
       Out.addDirectives(Pragmas);
+    if (Planned.Tuned && Planned.Tuned->HasExcusedHead)
+      Add("MN_HEAD_END");
     if (Planned.AllowsPragmas)
       Out.trail(" MN_MACHINE_BEGIN");
     for (const Prelude &Each : Planned.Preamble) {
@@ -103,7 +105,10 @@ public:
         lambdaHead(Machine) + " " + Steps + ";");
     for (const auto &[Name, Value] : Planned.Macros)
       Out.addDirectives("#undef " + Name);
-    for_each(publications(Machine, MoveNext), Add);
+    if (Planned.Tuned && !Planned.Tuned->GuessedAs.empty())
+      Add("mnx::answer<" + Planned.Tuned->GuessedAs + ", " +
+          Planned.PromiseType + ", " + Machine + ", decltype(" + MoveNext +
+          ")>();");
     Add(start(Machine, MoveNext));
     Out.setOrigin(Source.line(Planned.Body.End - 1));
     Out.close(/*Tail=*/{}, Planned.AllowsPragmas ? "MN_MACHINE_END " : "");
@@ -237,6 +242,8 @@ private:
          {std::pair(Tuned.Pooled, "pooled"),
           {Tuned.NoTransfers, "no_transfers"},
           {Tuned.Iterated, "iterated"},
+          {Tuned.Copied, "copied"},
+          {Tuned.TakesOffers, "takes_offers"},
           {Tuned.Starts == Tuning::Start::Eager, "eager"},
           {Tuned.Starts == Tuning::Start::OnStack, "moving"}})
       if (Holds)
@@ -244,28 +251,6 @@ private:
     return Flags.empty()
                ? ""
                : " : mnx::tuned<mnx::" + join(Flags, " | mnx::") + ">";
-  }
-
-  /// The statements that let other functions find this machine.
-  std::vector<Fragment> publications(const std::string &Machine,
-                                     const std::string &MoveNext) {
-    Tuning Tuned = Planned.Tuned.value_or(Tuning());
-    auto Arguments = [&](const std::string &Id) {
-      return "<" + Id + ", " + Planned.PromiseType + ", " + Machine +
-             ", decltype(" + MoveNext + ")";
-    };
-    std::vector<Fragment> Result;
-    if (!Tuned.PublishedAs.empty())
-      Result.push_back("mnx::publish" + Arguments(Tuned.PublishedAs) + ", " +
-                       Types.ahead(Planned.Result) + "(" + parameterTypes() +
-                       ")" +
-                       (Planned.Object.empty()
-                            ? ""
-                            : ", std::remove_reference_t<decltype(*this)>") +
-                       ">();");
-    if (!Tuned.GuessedAs.empty())
-      Result.push_back("mnx::answer" + Arguments(Tuned.GuessedAs) + ">();");
-    return Result;
   }
 
   Fragment start(const std::string &Machine, const std::string &MoveNext) {

@@ -297,8 +297,8 @@ Fragment Prologue::factoryCall(const Closure &Made) {
 //===-- Slots -------------------------------------------------------------===//
 
 Fragment Prologue::spelledType(const Slot &S) {
-  if (S.Stored == Slot::Storage::Child)
-    return (S.EndsByCall ? "mnx::far_child<" : "mnx::child<") + S.ChildId + ">";
+  if (S.Stored == Slot::Storage::Support)
+    return ahead(S.Type);
   const TypeProbe *Asked = Ahead.Types.at(&S).Told;
   if (!Asked)
     return ahead(S.Type);
@@ -403,7 +403,7 @@ Fragment Prologue::access(Piece::Kind Is, const Slot &S) {
     return Storage;
   if (!S.Variable.empty() && S.Stored != Slot::Storage::Static)
     return S.Variable + Dot;
-  if (S.Stored == Slot::Storage::Plain || S.Stored == Slot::Storage::Child ||
+  if (S.Stored == Slot::Storage::Plain || S.Stored == Slot::Storage::Support ||
       (S.Await && S.Await->CleansUp))
     return Storage + Dot;
   return Storage + accessor(Is);

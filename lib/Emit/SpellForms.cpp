@@ -143,7 +143,7 @@ static StringRef patternOf(Form Is) {
   case Form::AwaitedType:       return "mnx::awaited<$0, $1>";
   case Form::YieldedType:       return "mnx::yielded<$0, $1>";
   case Form::AwaitableType:     return "mnx::awaitable<$0>";
-  case Form::FramedType:        return "mnx::framed<$0, $1>";
+  case Form::HousedType:        return "mnx::housed<$0, $1>";
   case Form::MemberOperator:    return "$0.MN_OPERATOR_CO_AWAIT()";
   case Form::QualifiedOperator: return "$0MN_OPERATOR_CO_AWAIT($1)";
   case Form::OperatorByArgument: return "mnx::lookup::by_argument()($0)";
@@ -201,7 +201,6 @@ static StringRef patternOf(Form Is) {
   case Form::IgnoreWarning:     return "MN_IGNORE($0)";
   case Form::AssertNoTransform:
     return "static_assert(!mnx::has_transform<$0>::value, \"lower this instantiation too\");";
-  case Form::WithAttribute:     return "__attribute__(($0)) $1";
 
   case Form::AsyncVoidType:     return "mnx::async_void";
   case Form::MainTaskType:      return "mnx::main_task";
@@ -244,10 +243,18 @@ static StringRef patternOf(Form Is) {
   case Form::AsParsed:          return "mnx::as_parsed<$0, static_cast<bool>($1)>::value";
 
   case Form::StringLiteral:     return "\"$0\"";
-  case Form::CallInChild:       return "$0function($1)";
-  case Form::LocalRange:        return "mnx::local<$0, $1, $2>::function($3)";
-  case Form::Guess:             return "mnx::guess<$0>()";
-  case Form::GuessedRange:      return "mnx::guessed{$0, $1}";
+  case Form::RoomType:          return "mnx::room<$0, $1>";
+  case Form::CalleeType:        return "mnx::callee";
+  case Form::OpenWith:          return "$0 [[maybe_unused]] $1 $2;";
+  case Form::Offer:             return "(static_cast<void>(mnx::offer($0)), $1)";
+  case Form::Aside:             return "mnx::aside().over($0)";
+  case Form::Forced:            return "__attribute__((__always_inline__)) $0";
+  case Form::ForcedInline:      return "inline __attribute__((__always_inline__)) $0";
+  case Form::ForcedLambda:      return "$0 MN_FORCED_BEFORE $1 MN_FORCED_AFTER";
+  case Form::ExcusedHead:       return "MN_HEAD_BEGIN $0";
+  case Form::LinkType:          return "mnx::link<$0>";
+  case Form::LinkedBegin:       return "$0begin($1)";
+  case Form::LinkedRange:       return "mnx::linked{$0(), mnx::rooms($1), $2}";
   }
   // clang-format on
   llvm_unreachable("unknown form");

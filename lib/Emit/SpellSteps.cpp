@@ -162,9 +162,8 @@ static Code headOf(const step::RangeFor &S) {
   Code Position =
       S.Position.empty() ? Code(Piece::Value, *S.Iterator) : S.Position;
   Code Increment = "++" + Position;
-  if (!S.Finder.empty())
-    Increment = "mnx::increment<" + Code(toStringRef(S.IsSure)) + ">(" +
-                Position + ", " + S.Finder + ")";
+  if (S.Link)
+    Increment = Code(Piece::Member, *S.Link) + "increment(" + Position + ")";
   return "for (; " + Position + " != " + Code(Piece::Value, *S.End) + "; " +
          Increment + ")";
 }
@@ -232,7 +231,9 @@ Code enderOf(const Cleanup &Due) {
     return "mnx::each_backwards<" + First.Element->Size + ">([&](auto " +
            First.Element->Index + ") {" + Ends + " })";
   }
-  Code Own = storage(Due.Instead ? *Due.Instead : First);
+  Code Own = storage(First);
+  if (Due.Room)
+    return "mnx::owner_in(" + storage(*Due.Room) + ", " + Own + ")";
   if (Due.PrivateType.empty())
     return Own;
   return "mnx::on_end([&] { using " + Due.PrivateType +
@@ -242,10 +243,12 @@ Code enderOf(const Cleanup &Due) {
 }
 
 Code callOf(const Suspension &Point, const Coroutine &Planned) {
-  return (Point.Child ? storage(*Point.Child) + "->" : Code("mnx::")) +
-         (Point.CopiesChild ? "call_copy" : "call") + "(mnx::hand_over(" +
-         Point.Awaiter + ", " + Planned.Promise->Name + "), " +
-         Planned.StepName + ")";
+  bool IsSure =
+      Point.CopiesCallee || Point.Runs == Suspension::Strategy::Complete;
+  return (Point.Answer.empty() ? "mnx::call"
+                               : Point.Answer + (IsSure ? ".run" : ".call")) +
+         "(mnx::hand_over(" + Point.Awaiter + ", " + Planned.Promise->Name +
+         "), " + Planned.StepName + ")";
 }
 
 } // namespace movenext

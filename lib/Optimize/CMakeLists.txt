@@ -1,19 +1,24 @@
 movenext_add_library(movenextOptimize
-  Awaits.cpp
+  CallGraph.cpp
   Callees.cpp
+  Calls.cpp
   Functions.cpp
-  Guesses.cpp
   InterpretCalls.cpp
   InterpretExpressions.cpp
   InterpretObjects.cpp
   Interpreter.cpp
+  Journeys.cpp
   Loops.cpp
   Memory.cpp
   Moving.cpp
+  Offers.cpp
   Optimize.cpp
   PlanEdits.cpp
   Proofs.cpp
-  Resumers.cpp
+  Quietness.cpp
+  Ramps.cpp
+  Remarks.cpp
   Sites.cpp
+  Sizes.cpp
   DEPENDS movenextAnalysis movenextLayout movenextWalk
   )

@@ -59,16 +59,17 @@ bool isOrdinary(const FunctionDecl &F) {
   return llvm::all_of(F.getMostRecentDecl()->attrs(), [](const Attr *Each) {
     return Each->isImplicit() ||
            isa<WarnUnusedResultAttr, UnusedAttr, VisibilityAttr, OverrideAttr,
-               FinalAttr, HotAttr>(Each);
+               FinalAttr, HotAttr, DeprecatedAttr>(Each);
   });
 }
 
-/// The tokens of a declaration, with its attributes but without its body.
-static TokenRange headOf(const FunctionDecl &F, const Tokens &Stream) {
+TokenRange headOf(const FunctionDecl &F, const Tokens &Stream) {
   bool IsLambda = isLambdaCallOperator(&F);
   unsigned Begin = Stream.at(F.getLocation()), End = Begin;
   if (Begin == Tokens::None)
     return {};
+  if (!IsLambda)
+    Begin = std::min(Begin, Stream.at(F.getOuterLocStart()));
   auto Separates = [&](unsigned Token) {
     return Stream[Token].isOneOf(tok::semi, tok::l_brace, tok::r_brace);
   };
@@ -158,7 +159,7 @@ static bool declares(const Stmt *S,
   return Declarations && llvm::any_of(Declarations->decls(), Test);
 }
 
-static bool callsAlloca(const Stmt *S) {
+bool callsAlloca(const Stmt *S) {
   const auto *Call = dyn_cast<CallExpr>(S);
   return Call && llvm::is_contained<std::initializer_list<unsigned>>(
                      {Builtin::BIalloca, Builtin::BI__builtin_alloca,
@@ -181,32 +182,20 @@ bool resistsInlining(const FunctionDecl &F) {
   });
 }
 
-bool needsMuchStack(const Coroutine &Planned) {
-  const ASTContext &Context = Planned.Function->getASTContext();
-  auto IsLarge = [&](QualType T) {
-    constexpr CharUnits::QuantityType Page = 4096;
-    return !T->isDependentType() && !T->isIncompleteType() &&
-           (T->isVariableArrayType() ||
-            Context.getTypeSizeInChars(T).getQuantity() > Page);
-  };
-  llvm::DenseSet<SourceLocation> InFrame;
-  for (const Slot &Each : Planned.Slots)
-    if (Each.Declaration && Each.inFrame())
-      InFrame.insert(Each.Declaration->getLocation());
-  auto TakesMuch = [&](const Stmt *S) {
-    if (const auto *E = dyn_cast<Expr>(S))
-      return callsAlloca(E) || (isa<CallExpr, CXXConstructExpr>(E) &&
-                                E->isPRValue() && IsLarge(E->getType()));
-    return declares(S, [&](const Decl *Each) {
-      const auto *Variable = dyn_cast<VarDecl>(Each);
-      return Variable && Variable->hasLocalStorage() &&
-             !InFrame.contains(Variable->getLocation()) &&
-             IsLarge(Variable->getType());
+bool hasDelicatePragma(const FunctionDecl &F, const ParsedUnit &Unit) {
+  const SourceManager &SM = Unit.Context.getSourceManager();
+  auto From = [&](SourceLocation Loc) {
+    return llvm::partition_point(Unit.Pragmas, [&](const Pragma &Each) {
+      return SM.isBeforeInTranslationUnit(Each.Loc, Loc);
     });
   };
-  return llvm::any_of(Planned.Instantiations, [&](const FunctionDecl *F) {
-    return findPart(ownBody(*F), TakesMuch);
-  });
+  const Stmt *Body = ownBody(F);
+  return std::any_of(From(Body->getBeginLoc()), From(Body->getEndLoc()),
+                     [](const Pragma &Each) {
+                       auto [Vendor, Rest] = llvm::getToken(Each.Text);
+                       return Vendor != "GCC" &&
+                              llvm::getToken(Rest).first != "diagnostic";
+                     });
 }
 
 /// Looks in the lambdas and the local classes of `Scope` too.

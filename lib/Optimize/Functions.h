@@ -8,10 +8,12 @@
 #define MOVENEXT_LIB_OPTIMIZE_FUNCTIONS_H
 
 #include "movenext/Optimize/Optimize.h"
+#include "movenext/Plan/TokenRange.h"
 
 namespace clang {
 class CallExpr;
 class FunctionDecl;
+class Stmt;
 } // namespace clang
 
 namespace movenext {
@@ -26,6 +28,9 @@ bool mayBeReplaced(const clang::FunctionDecl &F, Interposable Symbols);
 /// Whether `F` has no attribute that speaks of how it is compiled or called.
 bool isOrdinary(const clang::FunctionDecl &F);
 
+/// The tokens of a declaration, with its attributes but without its body.
+TokenRange headOf(const clang::FunctionDecl &F, const Tokens &Stream);
+
 /// Whether `F` has the target and the options of the unit, as the support does.
 /// GCC will not inline one kind of function into another.
 bool isCompiledAsUsual(const clang::FunctionDecl &F, const ParsedUnit &Unit,
@@ -34,8 +39,11 @@ bool isCompiledAsUsual(const clang::FunctionDecl &F, const ParsedUnit &Unit,
 /// Whether the body has something that GCC refuses to inline.
 bool resistsInlining(const clang::FunctionDecl &F);
 
-/// Whether the body keeps a large object on the stack while it runs.
-bool needsMuchStack(const Coroutine &Planned);
+bool callsAlloca(const clang::Stmt *S);
+
+/// Whether the body has a pragma that must begin its block, or that may run a
+/// part of it on several threads.
+bool hasDelicatePragma(const clang::FunctionDecl &F, const ParsedUnit &Unit);
 
 /// Whether other units may have the function too, and a static in it. A static
 /// that stays inside move_next is shared only by machines of one name.

@@ -139,6 +139,11 @@ Value Interpreter::handleMember(const FunctionDecl &Callee, const Value &Object,
     return Frame.Is == Value::Unknown ? Frame : Value::integer(truth(Frame));
   if (Name == "address" || isa<CXXConversionDecl>(Callee))
     return Frame;
+  // What is left has no defined behaviour without a frame.
+  if (Frame == Value::integer(0)) {
+    Now.Is = Flow::Ended;
+    return {};
+  }
   if (Name == "done")
     return Frame.Is == Value::Child &&
                    !Now.Store.hasEscaped({Memory::ChildPromise})
@@ -151,7 +156,8 @@ Value Interpreter::handleMember(const FunctionDecl &Callee, const Value &Object,
   if (Name == "destroy" && Frame.Is == Value::Child) {
     destroyChild();
   } else if (Name != "promise") {
-    Now.Resumptions += Frame.Is == Value::Child;
+    if (Frame.Is == Value::Child)
+      Now.Resumptions.push_back(Now.OpaqueCalls);
     Now.Store.escape(Frame);
     opaque(/*MayThrow=*/Name != "destroy");
   }
@@ -215,6 +221,7 @@ Value Interpreter::follow(const FunctionDecl &Definition, const Value &Object,
                           const Values &Arguments, const Value *Into) {
   Activation Called;
   Called.This = Object;
+  Called.Arguments = Arguments;
   Called.Result = Into ? *Into : Now.Store.allocate();
   for (auto [Parameter, Argument] : zip(Definition.parameters(), Arguments)) {
     QualType T = Parameter->getType();

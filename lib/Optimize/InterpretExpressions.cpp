@@ -122,6 +122,8 @@ Value Interpreter::evaluateObject(const Expr *E, const Value &Into) {
     construct(*Construction, Into);
   else if (const auto *List = dyn_cast<InitListExpr>(E))
     aggregate(*List, Into);
+  else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(E))
+    invoke(*Inherited->getConstructor(), Into, Values(Here.Arguments), nullptr);
   else if (!isa<ImplicitValueInitExpr>(E))
     lose();
   return Into;
@@ -189,8 +191,10 @@ Value Interpreter::cast(const CastExpr &Cast, const Value *Into) {
     return Operand->isGLValue() || Operand->getType()->isPointerType()
                ? evaluate(Operand)
                : lose();
-  case CK_IntegralCast:
   case CK_NullToPointer:
+    evaluate(Operand);
+    return Value::integer(0);
+  case CK_IntegralCast:
   case CK_ToVoid:
     return evaluate(Operand);
   case CK_LValueToRValue:

@@ -53,7 +53,8 @@ public:
     Flow Is = Flow::Running;
     bool ChildFinished = false;
     bool ChildDestroyed = false;
-    unsigned Resumptions = 0;
+    /// For each resumption of the callee, what `OpaqueCalls` was before it.
+    llvm::SmallVector<unsigned> Resumptions;
     /// How often code ran that was not followed.
     unsigned OpaqueCalls = 0;
     /// The objects written to. 0 stands for any that has escaped.
@@ -64,6 +65,8 @@ public:
   struct Activation {
     llvm::DenseMap<const clang::ValueDecl *, Value> Variables;
     Value This, Result;
+    /// What a constructor passes on to the one that it inherits.
+    llvm::SmallVector<Value, 4> Arguments;
     /// What __builtin_coro_frame() gives.
     Value Frame;
   } Here;
@@ -79,6 +82,7 @@ public:
   bool Thorough = false;
 
   bool running() const { return Now.Is == Flow::Running; }
+  void giveUp() { lose(); }
   bool choose();
   bool truth(const Value &Tested);
   /// Runs `Round` until it returns false, or leaves nothing new to see.

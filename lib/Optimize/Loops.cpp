@@ -1,25 +1,26 @@
-//===- Loops.cpp - Loops over a call of a generator -----------------------===//
+//===- Loops.cpp - Range-for over a known generator -----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The frame lives beside the loop, where the compiler can see all of it:
+/// The library's own iterator still does the work. A link shows the compiler
+/// where its resume() goes:
 ///
 ///     for (int x : count(n))
-///     for (int x : mnx::local<id, ...>::function("count")(n))
+///     for (int x : mnx::linked{mnx::link<true>(), ..., count(n)})
 ///
-/// In a loop that suspends, it is one more field of the machine.
+/// In a loop that suspends, the link is one more field of the machine.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Functions.h"
 #include "Passes.h"
-#include "PlanEdits.h"
-#include "Proofs.h"
-#include "Resumers.h"
+#include "movenext/Plan/Forms.h"
 #include "movenext/Walk/Walk.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -36,7 +37,8 @@ static const CallExpr *callIn(const Stmt *E, OverloadedOperatorKind Operator) {
   }));
 }
 
-bool hasPlainIterator(const CXXForRangeStmt &For) {
+/// Whether the support's iterator can stand in for the one of `For`.
+static bool hasPlainIterator(const CXXForRangeStmt &For) {
   auto Variable = [](const DeclStmt *S) {
     return cast<VarDecl>(S->getSingleDecl());
   };
@@ -65,103 +67,154 @@ bool hasPlainIterator(const CXXForRangeStmt &For) {
          isa<DeclRefExpr>(Element->getArg(0)->IgnoreImpCasts());
 }
 
-bool copyIntoLoop(const Loop &Each, Callee &Generator, Callees &Known) {
-  const FunctionDecl &Body = *Generator.soleInstantiation();
-  // A forced copy of a function inside itself is an error.
-  auto IsInside = [&](const FunctionDecl *F) {
-    return F == &Body || Known.Calls.reaches(Body, *F);
-  };
-  if (!Known.Enabled.has(Optimization::Direct) ||
-      Generator.Planned.MayTransfer || Known.Calls.reaches(Body, Body) ||
-      llvm::any_of(llvm::make_second_range(Each.Instantiations), IsInside) ||
-      !Known.affords(Known.around(Each.Colon), Generator))
-    return false;
-  for (auto [For, In] : Each.Instantiations) {
-    Known.Calls.add(*In, Body);
-    for (const CallExpr *Step : {callIn(For->getBeginStmt(), OO_None),
-                                 callIn(For->getInc(), OO_PlusPlus)})
-      exposeResume(*Step->getDirectCallee(), Known);
+namespace {
+
+class LoopOptimizer {
+public:
+  LoopOptimizer(const LoopSite &Loop, Callees &Known, const CallGraph &Calls)
+      : Loop(Loop), Known(Known), Calls(Calls) {}
+
+  /// Says why it has left the loop as it is, if it has.
+  StringRef optimize() {
+    if (StringRef Why = findObstacle(); !Why.empty())
+      return Why;
+    if (StringRef Why = chooseBodies(); !Why.empty())
+      return Why;
+    Code Link =
+        form::LinkType(commaSeparated({form::boolean(IsSure), guess()}));
+    if (Steps)
+      linkInMachine(Link);
+    else
+      wrapRange(Link);
+    return {};
   }
-  Generator.Tuned.Iterated = true;
-  return true;
-}
 
-std::optional<step::RangeFor *> findSteps(const Loop &Each, Callees &Known) {
-  Callee *Around = Known.around(Each.Colon);
-  if (!Around || llvm::none_of(Around->Planned.Slots, [&](const Slot &S) {
-        return S.Token == Each.Colon && S.Is == Slot::Role::Control;
-      }))
-    return std::nullopt;
-  step::RangeFor *Found = nullptr;
-  forEachOptimizable(Around->Planned.Plan, [&](Step &S) {
-    if (auto *For = S.as<step::RangeFor>(); For && For->Colon == Each.Colon)
-      Found = For;
-  });
-  return Found;
-}
-
-static bool embedInMachine(const Loop &Each, step::RangeFor &For,
-                           const PlacedCall &Placed, const LoopProof &Proved,
-                           Callee &Caller, Callee &Called, Callees &Known) {
-  step::Construct *Making = nullptr;
-  forEachOptimizable(Caller.Planned.Plan, [&](Step &S) {
-    if (auto *Made = S.as<step::Construct>();
-        Made && Made->From.Value.holds(Placed.Name))
-      Making = Made;
-  });
-  if (!Making)
-    return false;
-  Slot &Child =
-      addChild(Caller.Planned, Known.publish(Called), *Making, Placed);
-  if (Proved.OnlyDestroys)
-    endInstead(Caller.Planned, *Making->Into, Child);
-  if (copyIntoLoop(Each, Called, Known)) {
-    For.Finder = {Piece::Storage, Child};
-    For.IsSure = Proved.AlwaysResumes;
-  } else {
-    Caller.Uncopied.push_back(&Child);
+private:
+  StringRef findObstacle() {
+    const FunctionDecl &In = *Loop.In;
+    if (!Known.Enabled.has(Optimization::Direct) ||
+        !Known.Enabled.has(Optimization::Inline))
+      return "that is switched off";
+    if (!In.getASTContext().getLangOpts().CPlusPlus17)
+      return "that needs C++17";
+    if (!Known.owns(Loop.Colon))
+      return "other files share this lowered text";
+    if ((In.isConstexpr() && !isLambdaCallOperator(&In)) ||
+        !isCompiledAsUsual(In, Known.Unit, Known.Stream))
+      return "its function is constexpr, or has its own options";
+    if (Steps && !Steps->Position.empty())
+      return "it may run a value";
+    for (const CXXForRangeStmt *For : Loop.Instantiations) {
+      LoopProof Proved = proveLoop(*For, Known.Enabled.Symbols);
+      if (!hasPlainIterator(*For))
+        return "a function of its iterator is private, or is hard to find";
+      if (!Proved.ResumesAtOnce)
+        return "its iterator is more than a handle that resumes";
+      for (const CallExpr *Each : {callIn(For->getBeginStmt(), OO_None),
+                                   callIn(For->getInc(), OO_PlusPlus)})
+        if (!Calls.isSmall(*Each->getDirectCallee()))
+          return "its iterator has too much code";
+      IsSure &= Proved.AlwaysResumes;
+      // The wrapper would move from an xvalue.
+      const Expr *Range = For->getRangeInit();
+      if (!Steps && !(asCall(Range) && asCall(Range)->isPRValue()) &&
+          !isa<DeclRefExpr>(Range->IgnoreParenImpCasts()))
+        return "its range is neither a call nor a variable";
+    }
+    return {};
   }
-  return true;
-}
 
-bool embedGenerator(const Loop &Each, Callees &Known) {
-  const CXXForRangeStmt &For = *Each.Written;
-  if (!For.getBeginStmt() || For.getRangeInit()->isInstantiationDependent() ||
-      For.getLoopVariable()->getType()->isDependentType() ||
-      !hasPlainIterator(For))
-    return false;
-  const CallExpr *Call = asCall(For.getRangeInit());
-  Callee *Called = Call ? Known.of(*Call) : nullptr;
-  std::optional<PlacedCall> Placed =
-      Called ? Known.place(*Call, *Called, *Each.In) : std::nullopt;
-  if (!Placed || Called->Planned.MayTransfer ||
-      !allocatesPlainly(*Called->soleInstantiation()))
-    return false;
-  LoopProof Proved = proveLoop(For, *Call, *Called->soleInstantiation(),
-                               Known.Enabled.Symbols);
-  if (!Proved.Destroys)
-    return false;
-
-  Callee *Caller = Known.around(Placed->Name.Begin);
-  if (std::optional<step::RangeFor *> Steps = findSteps(Each, Known)) {
-    if (!*Steps || !embedInMachine(Each, **Steps, *Placed, Proved, *Caller,
-                                   *Called, Known))
-      return false;
-  } else {
-    // Recursion would pile the frames up on the stack.
-    if (llvm::any_of(llvm::make_second_range(Each.Instantiations),
-                     [&](auto *In) { return Known.Calls.reaches(*In, *In); }))
-      return false;
-    copyIntoLoop(Each, *Called, Known);
-    Known.Coroutines.Rewrites.push_back(
-        {Placed->Name, form::LocalRange(Known.publish(*Called),
-                                        form::boolean(Proved.OnlyDestroys),
-                                        form::boolean(Proved.AlwaysResumes),
-                                        Placed->Arguments)});
+  /// Has the generators that come here offer copies of their bodies.
+  StringRef chooseBodies() {
+    StringRef Why;
+    bool HasAny = false;
+    for (const CallSite *Source : Loop.Sources)
+      for (Callee *Each : Source->Called) {
+        // A body that comes as an argument is copied where it was called.
+        bool IsOwn = Source->Journeys[0].Handovers.empty();
+        if (Each->Planned.MayTransfer) {
+          Why = "it may transfer";
+        } else if (llvm::any_of(Each->Planned.Instantiations, [&](auto *F) {
+                     return Calls.isRecursive(*F);
+                   })) {
+          Why = "it is recursive";
+        } else if (!Known.affords(IsOwn ? Loop.Around : nullptr, Each)) {
+          Why = "its body is too long";
+        } else {
+          Each->Tuned.Iterated = HasAny = true;
+          consider(*Each, IsOwn);
+        }
+      }
+    return HasAny ? "" : Why;
   }
-  if (Caller)
-    Caller->Shape += " " + Known.publish(*Called);
-  return true;
+
+  /// A compiler finds the body by itself only in a plain function that has
+  /// called it. Elsewhere the loop names it, if it can.
+  void consider(Callee &Generator, bool IsOwn) {
+    bool Names = !Likely && (Loop.Around || !IsOwn) && Generator.Frame &&
+                 Generator.Planned.Instantiations.size() == 1 &&
+                 Known.owns(Generator.Planned.Body.Begin) &&
+                 Known.affords(Loop.Around, &Generator);
+    if (Names)
+      Likely = &Generator;
+    if (Names || IsOwn)
+      Known.pay(Loop.Around, &Generator);
+  }
+
+  Code guess() const {
+    if (!Likely)
+      return {};
+    return Likely->Tuned.GuessedAs = std::to_string(Likely->Planned.Body.Begin);
+  }
+
+  void linkInMachine(const Code &Type) {
+    const ASTContext &Context = Loop.In->getASTContext();
+    uint64_t Word = Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity();
+    Slot &Link = addSupport(Loop.Around->Planned, "link", Type, {Word, Word},
+                            Steps->Iterator);
+    Steps->Link = &Link;
+    Code &Begin =
+        Loop.Around->Index.constructionOf(*Steps->Iterator)->From.Value;
+    Begin = form::LinkedBegin(Code(Piece::Member, Link),
+                              Begin.begin()->Node->Operands[0]);
+  }
+
+  /// Adds the rooms on this function's stack of the frames that `Site` gives.
+  static void addRooms(const CallSite &Site, std::vector<Code> &Rooms) {
+    if (Site.RoomOnStack.empty())
+      return;
+    Rooms.push_back(Site.RoomOnStack);
+    for (const CallSite *Each : Site.Given)
+      addRooms(*Each, Rooms);
+  }
+
+  void wrapRange(const Code &Link) {
+    std::vector<Code> Rooms;
+    for (const CallSite *Each : Loop.Sources)
+      if (Each->Journeys[0].Handovers.empty())
+        addRooms(*Each, Rooms);
+    TokenRange Range = Known.Stream.of(Loop.Instantiations[0]->getRangeInit());
+    // It goes around an offer of the same tokens.
+    Known.Coroutines.Rewrites.push_front(
+        {Range, form::LinkedRange(Link, commaSeparated(Rooms), Range)});
+  }
+
+  const LoopSite &Loop;
+  Callees &Known;
+  const CallGraph &Calls;
+  /// Null unless the loop suspends.
+  step::RangeFor *Steps =
+      Loop.Around ? Loop.Around->Index.loopAt(Loop.Colon) : nullptr;
+  Callee *Likely = nullptr;
+  bool IsSure = true;
+};
+
+} // namespace
+
+void optimizeLoop(const LoopSite &Loop, Callees &Known, const CallGraph &Calls,
+                  Remarks &Said) {
+  if (!Loop.Sources.empty())
+    Said.noteLoop(Loop, LoopOptimizer(Loop, Known, Calls).optimize());
 }
 
 } // namespace movenext

@@ -136,19 +136,16 @@ private:
 
 bool startOnStack(Callee &Each, const Tokens &Stream) {
   Coroutine &Planned = Each.Planned;
-  const FunctionDecl *Function = Each.soleInstantiation();
-  if (!Function || Planned.Templated || Planned.MayTransfer ||
-      Planned.PromiseMayTakeParameters || !Each.Tuned.PublishedAs.empty() ||
-      !Each.Tuned.GuessedAs.empty())
+  if (Planned.Templated || Planned.MayTransfer ||
+      Planned.PromiseMayTakeParameters || !Each.Tuned.GuessedAs.empty())
     return false;
-  const CoroutineBodyStmt &Body = coroutineBody(*Function);
+  const CoroutineBodyStmt &Body = coroutineBody(*Planned.Instantiations[0]);
   if (!declares(Body.getPromiseDecl()->getType(), "end_unsuspended") ||
       !Mobility(Planned, Stream).canMove(Body.getBody()))
     return false;
 
   for (Suspension &Point : Planned.Suspensions)
     Point.Runs = Suspension::Strategy::MoveFrame;
-  Each.Shape += "moving";
   return true;
 }
 

@@ -1,4 +1,4 @@
-//===- Passes.h - The optimiser's rewrites ----------------------*- C++ -*-===//
+//===- Passes.h - The optimisations -----------------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,35 +7,55 @@
 #ifndef MOVENEXT_LIB_OPTIMIZE_PASSES_H
 #define MOVENEXT_LIB_OPTIMIZE_PASSES_H
 
-#include "Callees.h"
-#include "Sites.h"
+#include "Offers.h"
+#include "Proofs.h"
+#include "Remarks.h"
 
 namespace movenext {
 
-/// Embeds, and runs by a call, the callees that `Caller` awaits.
-void optimizeAwaits(Callee &Caller, Callees &Known);
+/// Embeds the frames of calls, and runs those that are awaited by a call.
+class CallOptimizer {
+public:
+  CallOptimizer(Callees &Known, const CallGraph &Calls, Tracer &Paths,
+                Remarks &Said)
+      : Known(Known), Calls(Calls), Paths(Paths), Said(Said),
+        Offered(Known, Calls) {}
+
+  /// Takes all the calls of a function, those in arguments first.
+  void optimize(llvm::ArrayRef<CallSite *> All);
+
+private:
+  struct Run;
+
+  void optimize(CallSite &Site);
+  Fate fateOf(const Journey &Path);
+  bool isConfined(const Journey &Path);
+  llvm::StringRef obstacleToRoom(const CallSite &Site);
+  Suspension *awaitOf(const CallSite &Site) const;
+  Run planRun(const CallSite &Site, const Suspension &Point, Fate Proved);
+  bool neverSuspends(const CallSite &Site) const;
+
+  Callees &Known;
+  const CallGraph &Calls;
+  Tracer &Paths;
+  Remarks &Said;
+  Offers Offered;
+  using Key = std::pair<const clang::CallExpr *, const clang::FunctionDecl *>;
+  llvm::DenseMap<Key, Fate> Fates;
+  llvm::DenseMap<Key, bool> Confined;
+  unsigned Depth = 0;
+};
+
+/// What lived only across awaits that now have no state needs no field.
+void moveToStack(Callee &Each);
+
+/// Shows the compiler which body a loop resumes.
+void optimizeLoop(const LoopSite &Loop, Callees &Known, const CallGraph &Calls,
+                  Remarks &Said);
 
 /// Has a function that starts at once begin with its frame on the stack. False
 /// if the frame could not be moved from there.
 bool startOnStack(Callee &Each, const Tokens &Stream);
-
-/// Keeps the frame of the generator that `Loop` calls beside the loop. False if
-/// it cannot.
-bool embedGenerator(const Loop &Each, Callees &Known);
-
-/// Has each loop of `Rest` check for the machine that its range most likely
-/// runs, and run a copy of that.
-void guessGenerators(llvm::ArrayRef<const Loop *> Rest, const Sites &Found,
-                     Callees &Known);
-
-/// Whether the support's iterator can stand in for the one of `For`.
-bool hasPlainIterator(const clang::CXXForRangeStmt &For);
-/// Whether `Generator` is worth copying into a loop, and safe to.
-bool copyIntoLoop(const Loop &Each, Callee &Generator, Callees &Known);
-
-/// The step for a range-for that has a suspension in it, or null if that step
-/// must stay as it is. Nothing if the loop is copied as it was written.
-std::optional<step::RangeFor *> findSteps(const Loop &Each, Callees &Known);
 
 } // namespace movenext
 

@@ -14,6 +14,7 @@
 #include "Proofs.h"
 #include "Interpreter.h"
 #include "movenext/Analysis/Discover.h"
+#include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -26,6 +27,14 @@ using symbolic::Interpreter;
 using symbolic::Memory;
 using symbolic::Value;
 using Flow = Interpreter::Flow;
+
+Fate &Fate::operator&=(const Fate &Other) {
+  Destroys &= Other.Destroys;
+  OnlyDestroys &= Other.OnlyDestroys;
+  StartsCallee &= Other.StartsCallee;
+  ResumesCallee &= Other.ResumesCallee;
+  return *this;
+}
 
 static const CoroutineSuspendExpr &implied(const Stmt *Suspension) {
   return *cast<CoroutineSuspendExpr>(cast<Expr>(Suspension)->IgnoreImplicit());
@@ -40,15 +49,84 @@ static Interpreter::Activation inside(const VarDecl &Promise,
   return Result;
 }
 
+using Fields = SmallVector<const FieldDecl *, 2>;
+
+/// The members that lead to a handle, if an object of type `T` is no more than
+/// that.
+static std::optional<Fields> soleHandle(QualType T) {
+  if (symbolic::isHandle(T))
+    return Fields();
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (!Class || Class->isUnion() || T.isVolatileQualified())
+    return std::nullopt;
+  const ASTContext &Context = Class->getASTContext();
+  if (Context.getTypeSize(T) != Context.getTypeSize(Context.VoidPtrTy))
+    return std::nullopt;
+  for (const FieldDecl *Field : Class->fields())
+    if (std::optional<Fields> Rest = soleHandle(Field->getType())) {
+      Rest->insert(Rest->begin(), Field);
+      return Rest;
+    }
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (std::optional<Fields> Rest = soleHandle(Base.getType()))
+      return Rest;
+  return std::nullopt;
+}
+
+static Value within(Interpreter &Path, Value Object, const Fields &Members) {
+  for (const FieldDecl *Each : Members)
+    Object = Path.Now.Store.member(Object, *Each);
+  return Object;
+}
+
+/// Runs an await up to the call of await_suspend, and says if that is due.
+static bool mustSuspend(Interpreter &Path, const CoroutineSuspendExpr &Await) {
+  Path.Bound[Await.getOpaqueValue()] = Path.evaluate(Await.getCommonExpr());
+  return !Path.truth(Path.evaluateFully(Await.getReadyExpr())) &&
+         Path.running();
+}
+
 /// Runs an await as far as await_suspend, and gives its result if it came to
 /// that.
 static std::optional<Value> suspend(Interpreter &Path,
                                     const CoroutineSuspendExpr &Await) {
-  Path.Bound[Await.getOpaqueValue()] = Path.evaluate(Await.getCommonExpr());
-  if (Path.truth(Path.evaluateFully(Await.getReadyExpr())) || !Path.running())
+  if (!mustSuspend(Path, Await))
     return std::nullopt;
   Value Result = Path.evaluateFully(Await.getSuspendExpr());
   return Path.running() ? std::optional(Result) : std::nullopt;
+}
+
+/// await_resume(), whose result may go anywhere.
+static void resume(Interpreter &Path, const CoroutineSuspendExpr &Await) {
+  Path.initialize({}, Await.getResumeExpr());
+}
+
+static const VarDecl &declaredBy(const Stmt *Declaration) {
+  return *cast<VarDecl>(cast<DeclStmt>(Declaration)->getSingleDecl());
+}
+
+/// Makes `Variable` a name for `Object`.
+static void name(Interpreter &Path, const VarDecl &Variable, Value Object) {
+  if (Variable.getType()->isReferenceType())
+    Path.Now.Store.store(
+        Path.Here.Variables[&Variable] = Path.Now.Store.allocate(), Object);
+  else
+    Path.Here.Variables[&Variable] = std::move(Object);
+}
+
+/// Runs the rounds of a loop that has its iterators. Its body may leave it.
+static void iterate(Interpreter &Path, const CXXForRangeStmt &Loop,
+                    Interpreter::Action Increment) {
+  Path.repeat([&] {
+    if (!Path.truth(Path.evaluateFully(Loop.getCond())))
+      return false;
+    Path.scope([&] { Path.initialize({}, Loop.getLoopVariable()->getInit()); });
+    bool BodyLeaves = Path.choose();
+    if (BodyLeaves || !Path.running())
+      return false;
+    Increment();
+    return true;
+  });
 }
 
 static bool returnsVoid(const CoroutineSuspendExpr &Await) {
@@ -61,9 +139,8 @@ static bool makesResultInPlace(const FunctionDecl &Coroutine) {
       Coroutine.getReturnType());
 }
 
-/// The call of a coroutine, whose result is made at `Into`. False if the body
-/// may start within it.
-static bool launch(Interpreter &Path, const FunctionDecl &Callee,
+/// The call of a coroutine, whose result is made at `Into`.
+static void launch(Interpreter &Path, const FunctionDecl &Callee,
                    const Value &Into) {
   const CoroutineBodyStmt &Body = coroutineBody(Callee);
   const VarDecl &Promise = *Body.getPromiseDecl();
@@ -74,10 +151,9 @@ static bool launch(Interpreter &Path, const FunctionDecl &Callee,
       Path.initialize(Path.Here.Variables[&Promise], Promise.getInit());
     });
   Path.scope([&] { Path.initialize(Into, Body.getReturnValue()); });
-  bool Waits = false;
   Path.scope([&] {
     const CoroutineSuspendExpr &Initial = implied(Body.getInitSuspendStmt());
-    Waits = suspend(Path, Initial) && returnsVoid(Initial);
+    bool Waits = suspend(Path, Initial) && returnsVoid(Initial);
     // Only an awaiter with no state can be left out of what follows.
     const CXXRecordDecl *Awaiter =
         Initial.getCommonExpr()->getType()->getAsCXXRecordDecl();
@@ -86,80 +162,219 @@ static bool launch(Interpreter &Path, const FunctionDecl &Callee,
     else
       Path.Now.Store.escape({Value::Child});
   });
-  return Waits;
 }
 
-/// Explores `Statement`, which evaluates `Call`.
-static Ownership ownership(const CallExpr &Call, const FunctionDecl &Callee,
-                           Interposable Symbols,
-                           llvm::function_ref<void(Interpreter &)> Statement) {
-  ASTContext &Context = Callee.getASTContext();
-  if (!makesResultInPlace(Callee))
-    return {};
-  bool OnlyDestroys = true;
-  bool Destroys =
-      Interpreter::explore(Context, Symbols, [&](Interpreter &Path) {
-        std::optional<Value> Result;
-        bool OnlyDestroyed = false;
-        Path.Replaced = &Call;
-        Path.Replacement = [&](const Value &Into) {
-          Result = Into;
-          launch(Path, Callee, Into);
-          // A call that throws has cleaned up after itself.
-          if (Path.Now.Is == Flow::Threw)
-            Path.Now.Is = Flow::Ended;
-        };
-        Path.Watcher = [&](const Value &Object,
-                           Interpreter::Action Destructor) {
-          if (!Result || !(Object == *Result))
-            return Destructor();
-          // Its bases are the same place.
-          llvm::SaveAndRestore Outermost(Result, std::optional<Value>());
-          Interpreter::State Before = Path.Now;
-          Destructor();
-          OnlyDestroyed =
-              !Before.ChildDestroyed &&
-              Path.Now.OpaqueCalls == Before.OpaqueCalls &&
-              Object.At.Path.empty() && Path.running() &&
-              llvm::all_of(
-                  ArrayRef(Path.Now.Written).drop_front(Before.Written.size()),
-                  [&](unsigned Each) {
-                    return Each == Object.At.Object ||
-                           Each > Before.Store.youngest();
-                  });
-        };
-        Path.scope([&] { Statement(Path); });
-        if (Path.Now.Is == Flow::Ended ||
-            (!Result && Path.Now.Is == Flow::Threw))
-          return true;
-        OnlyDestroys &= OnlyDestroyed;
-        return Path.Now.ChildDestroyed;
+/// What makes the frame's copy of a parameter, if no other code sees that.
+static const Expr *copyOf(const Handover &Step) {
+  const CoroutineBodyStmt &Body = coroutineBody(*Step.Taker);
+  const auto *Made = dyn_cast_or_null<CXXConstructExpr>(
+      Body.getPromiseDecl()->getInit()
+          ? Body.getPromiseDecl()->getInit()->IgnoreImplicit()
+          : nullptr);
+  auto Names = [&](const Stmt *S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    return Name && Name->getDecl() == Step.Parameter;
+  };
+  if ((Made && Made->getNumArgs() != 0) || findPart(Body.getAllocate(), Names))
+    return nullptr;
+  for (const Stmt *Each : Body.getParamMoves())
+    if (findPart(Each, Names))
+      return declaredBy(Each).getInit();
+  return nullptr;
+}
+
+namespace {
+
+/// One path through a journey.
+class Traveller {
+public:
+  /// Runs the await, once its objects have a scope.
+  using Awaiting = llvm::function_ref<void(Interpreter &)>;
+
+  Traveller(const Journey &Route, Interpreter &Path, Awaiting Await)
+      : Route(Route), Path(Path), Await(Await) {}
+
+  /// Clears what does not hold on this path.
+  void travel(Fate &Holds) {
+    Path.Replaced = Route.Call;
+    Path.Replacement = [&](const Value &Into) { call(Into); };
+    Path.Watcher = [&](const Value &Object, Interpreter::Action Destructor) {
+      watch(Object, Destructor);
+    };
+    Path.scope([&] {
+      if (Route.Variable)
+        name(Path, *Route.Variable, Path.evaluate(Route.Call));
+      use(Route.Handovers, Route.Variable);
+    });
+    if (Path.Now.Is == Flow::Ended || (!Result && Path.Now.Is != Flow::Lost))
+      return;
+    Holds.Destroys &= Path.Now.ChildDestroyed;
+    Holds.OnlyDestroys &= EndedPlainly && !EndedOtherwise;
+  }
+
+private:
+  void call(const Value &Into) {
+    const auto *Failure = cast_or_null<ReturnStmt>(
+        coroutineBody(*Route.Callee).getReturnStmtOnAllocFailure());
+    if (Failure && Path.choose())
+      return Path.scope([&] { Path.initialize(Into, Failure->getRetValue()); });
+    launch(Path, *Route.Callee, Into);
+    // A call that throws has cleaned up after itself.
+    if (Path.Now.Is == Flow::Threw)
+      Path.Now.Is = Flow::Ended;
+    Result = Into;
+  }
+
+  /// `Holder` is the variable that has the object, unless that is the result.
+  void use(ArrayRef<Handover> Handovers, const VarDecl *Holder) {
+    bool LeavesFirst = Holder && Path.choose();
+    if (LeavesFirst)
+      return;
+    Path.scope([&] {
+      if (!Handovers.empty())
+        return handOver(Handovers.front(), Handovers.drop_front());
+      if (Route.Loop)
+        return loop(*Route.Loop, Holder);
+      if (!Route.Await)
+        return;
+      const VarDecl &Promise = *coroutineBody(Route.last()).getPromiseDecl();
+      Path.Here.Variables[&Promise] = Value::object(Memory::ParentPromise);
+      Path.Here.Frame = {Value::Parent};
+      Path.scope([&] {
+        Await(Path);
+        IsEnding = !Route.Variable;
       });
-  return {Destroys, Destroys && OnlyDestroys};
+    });
+  }
+
+  void handOver(const Handover &Step, ArrayRef<Handover> Rest) {
+    const ParmVarDecl &Parameter = *Step.Parameter;
+    Value Given = Path.evaluate(Step.Argument);
+    name(Path, Parameter, Given);
+    bool NeverArrives = Path.choose();
+    if (NeverArrives || !Path.running())
+      return;
+    if (isa<CoroutineBodyStmt>(Step.Taker->getBody())) {
+      const Expr *Copy = copyOf(Step);
+      if (!Copy)
+        return Path.giveUp();
+      if (!Parameter.getType()->isReferenceType()) {
+        name(Path, Parameter,
+             Path.temporary(Parameter.getType(), [&](const Value &Object) {
+               Path.scope([&] { Path.initialize(Object, Copy); });
+             }));
+        // The argument may end before the body begins, or after.
+        if (Path.Now.Store.leadsSomewhere(Given) ||
+            Path.Now.Store.hasEscaped(Given.At))
+          return Path.giveUp();
+      }
+    }
+    use(Rest, &Parameter);
+  }
+
+  void loop(const CXXForRangeStmt &Loop, const VarDecl *Holder) {
+    name(Path, declaredBy(Loop.getRangeStmt()),
+         Path.evaluate(Holder ? Loop.getRangeInit() : Route.Call));
+    Path.execute(Loop.getBeginStmt());
+    Path.execute(Loop.getEndStmt());
+    iterate(Path, Loop, [&] { Path.evaluateFully(Loop.getInc()); });
+  }
+
+  /// Judges the destructors that the caller might leave out: the variable's, or
+  /// else those of the result and of what the await made from it.
+  void watch(const Value &Object, Interpreter::Action Destructor) {
+    bool IsOwn = Result && !IsWatching &&
+                 (Object == *Result ||
+                  (IsEnding && Object.At.Object > Result->At.Object));
+    if (!IsOwn)
+      return Destructor();
+    llvm::SaveAndRestore Outermost(IsWatching, true);
+    Interpreter::State Before = Path.Now;
+    Destructor();
+    EndedPlainly |= !Before.ChildDestroyed && Path.Now.ChildDestroyed;
+    EndedOtherwise |=
+        Path.Now.OpaqueCalls != Before.OpaqueCalls || !Path.running() ||
+        llvm::any_of(
+            ArrayRef(Path.Now.Written).drop_front(Before.Written.size()),
+            [&](unsigned Each) {
+              return Each != Object.At.Object &&
+                     Each <= Before.Store.youngest();
+            });
+  }
+
+  const Journey &Route;
+  Interpreter &Path;
+  Awaiting Await;
+  std::optional<Value> Result;
+  bool IsEnding = false, IsWatching = false;
+  bool EndedPlainly = false, EndedOtherwise = false;
+};
+
+} // namespace
+
+/// Explores a journey, and gives what it does to the frame.
+static Fate travel(const Journey &Route, Interposable Symbols,
+                   Traveller::Awaiting Await) {
+  Fate Holds{true, true};
+  auto OnePath = [&](Interpreter &Path) {
+    Traveller(Route, Path, Await).travel(Holds);
+    return Holds.Destroys;
+  };
+  return makesResultInPlace(*Route.Callee) &&
+                 Interpreter::explore(Route.Callee->getASTContext(), Symbols,
+                                      OnePath)
+             ? Holds
+             : Fate();
 }
 
-/// await_resume(), whose result may go anywhere.
-static void resume(Interpreter &Path, const CoroutineSuspendExpr &Await) {
-  Path.initialize({}, Await.getResumeExpr());
+/// Whether the callee is as its call left it.
+static bool isFresh(const Interpreter &Path) {
+  return !Path.Now.ChildDestroyed &&
+         !Path.Now.Store.hasEscaped({Memory::ChildPromise});
 }
 
-AwaitProof proveAwait(const AwaitedCall &Site, Interposable Symbols) {
-  bool Starts = true;
-  Ownership Owned =
-      ownership(Site.Call, Site.Callee, Symbols, [&](Interpreter &Path) {
-        Path.Here = inside(Site.Promise, Value::Parent);
-        if (std::optional<Value> Next = suspend(Path, Site.Await)) {
-          Starts &= Next->Is == Value::Child && !Path.Now.ChildDestroyed &&
-                    !Path.Now.Store.hasEscaped({Memory::ChildPromise});
-          Path.Now.Store.escape({Value::Child});
-          bool CallerIsDestroyed = Path.choose();
-          if (CallerIsDestroyed)
-            return;
-        }
-        resume(Path, Site.Await);
-      });
-  return {Owned, Owned.Destroys && Starts &&
-                     Site.Await.getSuspendExpr()->getType()->isPointerType()};
+/// Runs `Action`, and says whether it resumed the callee before it called
+/// anything unknown. Nothing if it did neither.
+static std::optional<bool> resumesFirst(Interpreter &Path,
+                                        Interpreter::Action Action) {
+  size_t Resumptions = Path.Now.Resumptions.size();
+  unsigned Calls = Path.Now.OpaqueCalls;
+  Action();
+  if (Path.Now.Resumptions.size() > Resumptions)
+    return Path.Now.Resumptions[Resumptions] == Calls;
+  if (Path.Now.OpaqueCalls == Calls || Path.Now.Is == Flow::Ended)
+    return std::nullopt;
+  return false;
+}
+
+Fate proveFate(const Journey &Route, Interposable Symbols) {
+  const CoawaitExpr *Await = Route.Await;
+  std::optional<Fields> Handle =
+      Await ? soleHandle(Await->getCommonExpr()->getType()) : std::nullopt;
+  bool Transfers = Await && Await->getSuspendExpr()->getType()->isPointerType();
+  bool Starts = Transfers, Resumes = Handle && !Transfers;
+  Fate Proved = travel(Route, Symbols, [&](Interpreter &Path) {
+    if (mustSuspend(Path, *Await)) {
+      Resumes = Resumes && isFresh(Path) &&
+                Path.Now.Store
+                        .load(within(Path, Path.Bound[Await->getOpaqueValue()],
+                                     *Handle))
+                        .Is == Value::Child;
+      Value Next;
+      Resumes &= resumesFirst(Path, [&] {
+                   Next = Path.evaluateFully(Await->getSuspendExpr());
+                 }).value_or(Path.Now.Is == Flow::Ended);
+      Starts &= !Path.running() || (Next.Is == Value::Child && isFresh(Path));
+      Path.Now.Store.escape({Value::Child});
+      bool CallerIsDestroyed = Path.choose();
+      if (CallerIsDestroyed)
+        return;
+    }
+    resume(Path, *Await);
+  });
+  Proved.StartsCallee = Proved.Destroys && Starts;
+  Proved.ResumesCallee = Proved.Destroys && Resumes;
+  return Proved;
 }
 
 /// The members of its promise that a body with no suspension can call. Null
@@ -214,53 +429,67 @@ static std::optional<Value> finish(Interpreter &Path,
   return Next;
 }
 
-bool comesStraightBack(const AwaitedCall &Site, Interposable Symbols) {
-  const CoroutineBodyStmt &Body = coroutineBody(Site.Callee);
+bool comesStraightBack(const Journey &Route, Interposable Symbols) {
+  const CoroutineBodyStmt &Body = coroutineBody(*Route.Callee);
   llvm::SetVector<const CXXMethodDecl *> Calls = promiseCalls(Body);
   if (Calls.contains(nullptr))
     return false;
   bool Back = true;
-  Ownership Owned =
-      ownership(Site.Call, Site.Callee, Symbols, [&](Interpreter &Path) {
-        Path.Here = inside(Site.Promise, Value::Parent);
-        Path.scope([&] {
-          if (suspend(Path, Site.Await)) {
-            std::optional<Value> Next = finish(Path, Body, Calls.getArrayRef());
-            Back &= Path.Now.Is == Flow::Ended ||
-                    (Next && Next->Is == Value::Parent);
-          }
-          resume(Path, Site.Await);
-        });
-        Back &= !Path.Now.Store.hasEscapedInPart(Memory::ParentPromise);
-      });
-  return Owned.Destroys && Back;
+  auto Await = [&](Interpreter &Path) {
+    Path.scope([&] {
+      if (suspend(Path, *Route.Await)) {
+        std::optional<Value> Next = finish(Path, Body, Calls.getArrayRef());
+        Back &=
+            Path.Now.Is == Flow::Ended || (Next && Next->Is == Value::Parent);
+      }
+      resume(Path, *Route.Await);
+    });
+    Back &= !Path.Now.Store.hasEscapedInPart(Memory::ParentPromise);
+  };
+  return travel(Route, Symbols, Await).Destroys && Back;
 }
 
-LoopProof proveLoop(const CXXForRangeStmt &Loop, const CallExpr &Call,
-                    const FunctionDecl &Callee, Interposable Symbols) {
-  bool Resumes = true;
-  Ownership Owned = ownership(Call, Callee, Symbols, [&](Interpreter &Path) {
-    Value Reference = Path.Now.Store.allocate();
-    Path.Now.Store.store(Reference, Path.evaluate(&Call));
-    Path.Here.Variables[cast<VarDecl>(Loop.getRangeStmt()->getSingleDecl())] =
-        Reference;
-    Path.execute(Loop.getBeginStmt());
-    Path.execute(Loop.getEndStmt());
-    Path.repeat([&] {
-      if (!Path.truth(Path.evaluateFully(Loop.getCond())))
-        return false;
-      Path.scope(
-          [&] { Path.initialize({}, Loop.getLoopVariable()->getInit()); });
-      bool BodyLeaves = Path.choose();
-      if (BodyLeaves || !Path.running())
-        return false;
-      unsigned Before = Path.Now.Resumptions;
-      Path.evaluateFully(Loop.getInc());
-      Resumes &= Path.Now.Resumptions > Before;
-      return true;
+LoopProof proveLoop(const CXXForRangeStmt &Loop, Interposable Symbols) {
+  const VarDecl &Range = declaredBy(Loop.getRangeStmt());
+  const VarDecl &Iterator = declaredBy(Loop.getBeginStmt());
+  std::optional<Fields> InRange =
+      soleHandle(Range.getType().getNonReferenceType());
+  std::optional<Fields> InIterator = soleHandle(Iterator.getType());
+  if (!InRange || !InIterator || Iterator.getType().isDestructedType())
+    return {};
+  bool AtOnce = true, Always = true;
+  auto OnePath = [&](Interpreter &Path) {
+    Memory &Store = Path.Now.Store;
+    Value Object = Store.allocate();
+    bool IsEmpty = Path.choose();
+    Value Held = IsEmpty ? Value::integer(0) : Value{Value::Child};
+    Store.store(within(Path, Object, *InRange), Held);
+    Store.escape({Value::Child});
+    name(Path, Range, Object);
+    Path.scope([&] {
+      AtOnce &= resumesFirst(Path, [&] {
+                  Path.execute(Loop.getBeginStmt());
+                }).value_or(true);
+      AtOnce &= Store.load(within(Path, Object, *InRange)) == Held;
+      Path.execute(Loop.getEndStmt());
+      // The body may do anything to the range.
+      Store.escape(Object);
+      iterate(Path, Loop, [&] {
+        Value Own = Path.Here.Variables[&Iterator];
+        Value Frame = Store.load(within(Path, Own, *InIterator));
+        std::optional<bool> Resumed =
+            resumesFirst(Path, [&] { Path.evaluateFully(Loop.getInc()); });
+        AtOnce &=
+            Resumed.value_or(true) && !Store.hasEscapedInPart(Own.At.Object);
+        Always &= Path.Now.Is == Flow::Ended ||
+                  (Frame.Is == Value::Child && Resumed == true);
+      });
     });
-  });
-  return {Owned, Resumes};
+    return AtOnce;
+  };
+  if (!Interpreter::explore(Range.getASTContext(), Symbols, OnePath) || !AtOnce)
+    return {};
+  return {true, Always};
 }
 
 /// Whether `Holds` on every path, inside a coroutine that anyone may know.
@@ -285,20 +514,6 @@ static bool keepsExceptions(const FunctionDecl &Coroutine,
     Path.execute(coroutineBody(Coroutine).getExceptionHandler());
     return Path.running();
   });
-}
-
-bool startsQuietly(const FunctionDecl &Coroutine, Interposable Symbols) {
-  bool AlwaysWaits = true;
-  auto DoesNotThrow = [&](Interpreter &Path) {
-    for (const Stmt *Move : coroutineBody(Coroutine).getParamMoves())
-      Path.execute(Move);
-    AlwaysWaits &= launch(Path, Coroutine, Path.Now.Store.allocate());
-    return Path.running();
-  };
-  return makesResultInPlace(Coroutine) &&
-         Interpreter::explore(Coroutine.getASTContext(), Symbols,
-                              DoesNotThrow) &&
-         (AlwaysWaits || keepsExceptions(Coroutine, Symbols));
 }
 
 bool endsQuietly(const FunctionDecl &Coroutine, Interposable Symbols) {

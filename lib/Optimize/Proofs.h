@@ -7,57 +7,46 @@
 #ifndef MOVENEXT_LIB_OPTIMIZE_PROOFS_H
 #define MOVENEXT_LIB_OPTIMIZE_PROOFS_H
 
+#include "Journeys.h"
 #include "movenext/Optimize/Optimize.h"
-
-namespace clang {
-class CallExpr;
-class CoawaitExpr;
-class CXXForRangeStmt;
-class FunctionDecl;
-class VarDecl;
-} // namespace clang
 
 namespace movenext {
 
-/// What holds on every path of the statement that uses the result of a call.
-struct Ownership {
-  /// The callee's frame is destroyed by the end of the statement.
+/// What holds on every path of a journey.
+struct Fate {
+  /// The callee's frame is destroyed by the end of the journey's extent, given
+  /// that the coroutines to which it is handed are.
   bool Destroys = false;
-  /// The destructor of the call's result does that, and nothing else.
+  /// The destructors of the await's own objects, or of the variable, do that
+  /// and nothing else.
   bool OnlyDestroys = false;
-};
-
-struct AwaitProof : Ownership {
   /// await_suspend returns the callee, which has not started and which nobody
   /// else knows.
   bool StartsCallee = false;
+  /// The awaiter is the handle of such a callee, and await_suspend resumes it.
+  bool ResumesCallee = false;
+
+  Fate &operator&=(const Fate &Other);
 };
 
-/// `co_await` of `Call`, in a coroutine with the promise `Promise`.
-struct AwaitedCall {
-  const clang::CoawaitExpr &Await;
-  const clang::VarDecl &Promise;
-  const clang::CallExpr &Call;
-  const clang::FunctionDecl &Callee;
-};
-
-AwaitProof proveAwait(const AwaitedCall &Site, Interposable Symbols);
+Fate proveFate(const Journey &Path, Interposable Symbols);
 
 /// For a callee whose body never suspends: whether it always transfers straight
 /// back, with the caller's promise untouched and its handle given to no other.
-bool comesStraightBack(const AwaitedCall &Site, Interposable Symbols);
+bool comesStraightBack(const Journey &Path, Interposable Symbols);
 
-struct LoopProof : Ownership {
-  /// Each increment resumes the callee, which therefore has not finished.
+/// What holds of a loop, whichever frame its range has.
+struct LoopProof {
+  /// The range and the iterator are each one handle, whose address goes
+  /// nowhere. Neither calls anything unknown before it resumes the frame, and
+  /// begin() leaves the range as it was.
+  bool ResumesAtOnce = false;
+  /// Each increment resumes the range's frame, which therefore has not
+  /// finished.
   bool AlwaysResumes = false;
 };
 
-LoopProof proveLoop(const clang::CXXForRangeStmt &Loop,
-                    const clang::CallExpr &Call,
-                    const clang::FunctionDecl &Callee, Interposable Symbols);
-
-/// Whether no exception leaves a call, once the frame has its memory.
-bool startsQuietly(const clang::FunctionDecl &Coroutine, Interposable Symbols);
+LoopProof proveLoop(const clang::CXXForRangeStmt &Loop, Interposable Symbols);
 
 /// Whether no exception leaves a resumption, and the final suspension always
 /// suspends and calls nothing unknown.

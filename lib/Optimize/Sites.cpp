@@ -1,146 +1,115 @@
-//===- Sites.cpp - Calls and loops in the user's code ---------------------===//
+//===- Sites.cpp - The calls and loops in the user's text -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "Sites.h"
-#include "movenext/Analysis/Discover.h"
-#include "movenext/Analysis/Tokens.h"
-#include "movenext/Plan/Plan.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/ASTLambda.h"
-#include "clang/AST/DeclTemplate.h"
+#include "Callees.h"
+#include "movenext/Walk/Walk.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
-#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace clang;
 
 namespace movenext {
+namespace {
 
-/// Visits the statements of a body, but not those of its lambdas.
-static void forEachStatement(const FunctionDecl &F,
-                             llvm::function_ref<void(const Stmt &)> Visit) {
-  SmallVector<const Stmt *> Pending = {F.getBody()};
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F))
-    for (const CXXCtorInitializer *Each : Constructor->inits())
-      Pending.push_back(Each->getInit());
-  // An await shares its operand with the calls that it implies.
-  llvm::DenseSet<const Stmt *> Seen;
-  while (!Pending.empty()) {
-    const Stmt *S = Pending.pop_back_val();
-    if (!S || !Seen.insert(S).second)
-      continue;
-    Visit(*S);
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
-      llvm::append_range(Pending, Lambda->capture_inits());
-    else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
-      Pending.push_back(Argument->getExpr());
-    else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(S))
-      Pending.push_back(Member->getExpr());
-    else
-      llvm::append_range(Pending, S->children());
+class SiteFinder {
+public:
+  SiteFinder(Callees &Known, Tracer &Paths) : Known(Known), Paths(Paths) {}
+
+  /// Reads the instantiations of one function.
+  void read(ArrayRef<const FunctionDecl *> Alike) {
+    llvm::SmallSetVector<CallSite *, 4> Own;
+    for (const FunctionDecl *F : Alike)
+      forEachPart(ownBody(*F), [&](const Stmt *S) {
+        if (const auto *For = dyn_cast<CXXForRangeStmt>(S))
+          addLoop(*For, *F);
+        const auto *Call = dyn_cast<CallExpr>(S);
+        if (Call && Known.of(*Call) && !Stream.of(Call).empty())
+          Own.insert(&addCall(*Call, *F));
+      });
+    if (!Own.empty() && Alike.size() > 1)
+      checkAllCall(Own.getArrayRef(), Alike);
   }
-}
 
-Sites findSites(ASTContext &Context, const Program &Coroutines) {
-  const SourceManager &SM = Context.getSourceManager();
-  const Tokens &Stream = *Coroutines.Stream;
-  auto FileOf = [&](SourceLocation Loc) {
-    return SM.getFileID(SM.getExpansionLoc(Loc));
-  };
-  llvm::DenseSet<FileID> Files = {SM.getMainFileID()};
-  for (const auto &Each : Coroutines.Coroutines)
-    Files.insert(FileOf(Stream.location(Each->Body.Begin)));
-
-  Sites Result;
-  for (const FunctionDecl *F : definedFunctions(Context)) {
-    if (!Files.contains(FileOf(F->getLocation())))
-      continue;
-    forEachStatement(*F, [&](const Stmt &S) {
-      if (const auto *Call = dyn_cast<CallExpr>(&S))
-        if (const FunctionDecl *Callee = Call->getDirectCallee())
-          Result.Calls[Callee->getCanonicalDecl()].push_back(Call);
-      const auto *For = dyn_cast<CXXForRangeStmt>(&S);
-      if (!For || For->getColonLoc().isMacroID() ||
-          (F->isConstexpr() && !isLambdaCallOperator(F)))
-        return;
-      unsigned Colon = Stream.at(For->getColonLoc());
-      Loop &Found = Result.Loops[Colon];
-      Found.Colon = Colon;
-      // A pattern is older than what is instantiated from it.
-      if (!Found.Written || For->getID(Context) < Found.Written->getID(Context))
-        std::tie(Found.Written, Found.In) = std::pair(For, F);
-      if (!F->isDependentContext())
-        Found.Instantiations.emplace_back(For, F);
-    });
-  }
-  return Result;
-}
-
-CallGraph::Functions CallGraph::calledBy(const FunctionDecl &F) {
-  auto [Known, IsNew] = Written.try_emplace(&F);
-  auto &Result = Known->second;
-  if (!IsNew)
-    return Result;
-  auto Add = [&](const Decl *D) {
-    const FunctionDecl *Definition = nullptr;
-    if (const auto *Callee = dyn_cast_or_null<FunctionDecl>(D);
-        Callee && Callee->hasBody(Definition))
-      Result.push_back(Definition);
-  };
-  forEachStatement(F, [&](const Stmt &S) {
-    if (const auto *Name = dyn_cast<DeclRefExpr>(&S)) {
-      Add(Name->getDecl());
-    } else if (const auto *Access = dyn_cast<MemberExpr>(&S)) {
-      Add(Access->getMemberDecl());
-    } else if (const auto *Made = dyn_cast<CXXConstructExpr>(&S)) {
-      Add(Made->getConstructor());
-      Add(Made->getConstructor()->getParent()->getDestructor());
+  Sites finish() {
+    for (auto &[Last, Site] : Found.Calls) {
+      for (const Journey &Each : Site.Journeys)
+        if (Each.Loop)
+          if (auto Loop = Found.Loops.find(Stream.at(Each.Loop->getColonLoc()));
+              Loop != Found.Loops.end())
+            Loop->second.Sources.insert(&Site);
+      if (const Journey &First = Site.Journeys[0]; !First.Handovers.empty())
+        if (auto Taker = Found.Calls.find(
+                Stream.at(First.Handovers[0].Call->getEndLoc()));
+            Taker != Found.Calls.end())
+          Taker->second.Given.push_back(&Site);
     }
-  });
-  return Result;
-}
-
-const FunctionDecl *patternOf(const FunctionDecl *F) {
-  const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
-  return Pattern ? Pattern : F;
-}
-
-void CallGraph::readWholeUnit(ASTContext &Context) {
-  if (!Instantiations.empty())
-    return;
-  for (const FunctionDecl *F : definedFunctions(Context)) {
-    if (F->isDependentContext())
-      continue;
-    Instantiations[patternOf(F)].push_back(F);
-    for (const FunctionDecl *Each : calledBy(*F))
-      Callers[Each].push_back(F);
+    return std::move(Found);
   }
-}
 
-CallGraph::Functions CallGraph::callersOf(const FunctionDecl &F) {
-  readWholeUnit(F.getASTContext());
-  return Callers[&F];
-}
-
-CallGraph::Functions CallGraph::instantiationsOf(const FunctionDecl &Pattern) {
-  readWholeUnit(Pattern.getASTContext());
-  return Instantiations[&Pattern];
-}
-
-bool CallGraph::reaches(const FunctionDecl &From, const FunctionDecl &To) {
-  llvm::DenseSet<const FunctionDecl *> Seen;
-  SmallVector<const FunctionDecl *> Pending = {&From};
-  while (!Pending.empty() && !Seen.contains(&To)) {
-    const FunctionDecl *F = Pending.pop_back_val();
-    for (const FunctionDecl *Each : llvm::concat<const FunctionDecl *const>(
-             calledBy(*F), ArrayRef(Added[F])))
-      if (Seen.insert(Each).second)
-        Pending.push_back(Each);
+private:
+  void addLoop(const CXXForRangeStmt &For, const FunctionDecl &In) {
+    unsigned Colon = Stream.at(For.getColonLoc());
+    if (Colon != Tokens::None && For.getBeginStmt())
+      Found.Loops.try_emplace(Colon, LoopSite{Colon, &In, Known.of(In)})
+          .first->second.Instantiations.push_back(&For);
   }
-  return Seen.contains(&To);
+
+  CallSite &addCall(const CallExpr &Call, const FunctionDecl &In) {
+    TokenRange Range = Stream.of(&Call);
+    CallSite &Site =
+        Found.Calls.try_emplace(Range.End - 1, CallSite{Range, Known.of(In)})
+            .first->second;
+    if (!Site.Journeys.empty() && Site.Journeys.back().Caller == &In)
+      Site.Obstacle = "it is called in a pack expansion";
+    if (In.isTemplateInstantiation() && !Known.owns(Range.Begin))
+      Site.Obstacle = "other files may instantiate this template";
+    const Journey &Added = Site.Journeys.emplace_back(Paths.trace(Call, In));
+    Site.Called.insert(Known.of(Call));
+    if (!Added.Lost.empty())
+      Site.Obstacle = Added.Lost;
+    return Site;
+  }
+
+  /// The same tokens may mean something else in another instantiation, unless
+  /// that discards them.
+  void checkAllCall(ArrayRef<CallSite *> Own,
+                    ArrayRef<const FunctionDecl *> Alike) {
+    llvm::DenseMap<unsigned, unsigned> Reached;
+    for (const FunctionDecl *F : Alike) {
+      llvm::DenseSet<unsigned> Ends;
+      forEachPart(ownBody(*F), [&](const Stmt *S) {
+        if (unsigned Last = Stream.at(S->getEndLoc());
+            isa<Expr>(S) && Last != Tokens::None && Ends.insert(Last).second)
+          ++Reached[Last];
+      });
+    }
+    for (CallSite *Each : Own)
+      if (Reached[Each->Range.End - 1] > Each->Journeys.size())
+        Each->Obstacle = "another instantiation calls something else here";
+  }
+
+  Callees &Known;
+  const Tokens &Stream = Known.Stream;
+  Tracer &Paths;
+  Sites Found;
+};
+
+} // namespace
+
+Sites findSites(ArrayRef<const FunctionDecl *> Functions, Callees &Known,
+                Tracer &Paths) {
+  llvm::MapVector<SourceLocation, SmallVector<const FunctionDecl *, 1>> ByText;
+  for (const FunctionDecl *F : Functions)
+    ByText[ownBody(*F)->getBeginLoc()].push_back(F);
+  SiteFinder Finder(Known, Paths);
+  for (const auto &[Start, Alike] : ByText)
+    Finder.read(Alike);
+  return Finder.finish();
 }
 
 } // namespace movenext

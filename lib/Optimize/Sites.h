@@ -1,4 +1,4 @@
-//===- Sites.h - Calls and loops in the user's code -------------*- C++ -*-===//
+//===- Sites.h - The calls and loops in the user's text ---------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,76 +7,56 @@
 #ifndef MOVENEXT_LIB_OPTIMIZE_SITES_H
 #define MOVENEXT_LIB_OPTIMIZE_SITES_H
 
+#include "Journeys.h"
+#include "movenext/Plan/Code.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/SmallVector.h"
-#include <map>
-
-namespace clang {
-class ASTContext;
-class CallExpr;
-class CXXForRangeStmt;
-class FunctionDecl;
-} // namespace clang
+#include "llvm/ADT/SetVector.h"
+#include <vector>
 
 namespace movenext {
 
-struct Program;
+struct Callee;
 
-/// One range-for in the user's text.
-struct Loop {
+/// One call in the text, which calls a coroutine of this unit in some
+/// instantiation. What is written for it must hold in them all.
+struct CallSite {
+  TokenRange Range;
+  /// Null in a function that is no coroutine.
+  Callee *Caller = nullptr;
+  llvm::SmallVector<Journey, 1> Journeys = {};
+  llvm::SmallSetVector<Callee *, 1> Called = {};
+  /// The calls of the same function whose results are its arguments.
+  llvm::SmallVector<const CallSite *, 0> Given = {};
+  /// Why nothing may be done with it, if that is so.
+  llvm::StringRef Obstacle = {};
+
+  bool IsEmbedded = false;
+  llvm::StringRef WhyNotEmbedded = {};
+  /// The room, if it is a variable.
+  Code RoomOnStack = {};
+};
+
+/// One range-for in the text.
+struct LoopSite {
   unsigned Colon = 0;
-  const clang::CXXForRangeStmt *Written = nullptr;
+  /// The function in its first instantiation.
   const clang::FunctionDecl *In = nullptr;
-  /// The same loop in each function in which nothing is dependent.
-  llvm::SmallVector<
-      std::pair<const clang::CXXForRangeStmt *, const clang::FunctionDecl *>, 1>
-      Instantiations;
+  Callee *Around = nullptr;
+  llvm::SmallVector<const clang::CXXForRangeStmt *, 1> Instantiations = {};
+  /// The calls whose results come to it.
+  llvm::SmallSetVector<const CallSite *, 1> Sources = {};
 };
 
 struct Sites {
-  /// By the token of the colon.
-  std::map<unsigned, Loop> Loops;
-  /// By the callee's first declaration.
-  llvm::DenseMap<const clang::FunctionDecl *,
-                 llvm::SmallVector<const clang::CallExpr *, 1>>
-      Calls;
+  /// By their last tokens, so that one in an argument comes first.
+  std::map<unsigned, CallSite> Calls;
+  /// By their colons.
+  std::map<unsigned, LoopSite> Loops;
 };
 
-/// Looks through the main file and the files that hold a coroutine.
-Sites findSites(clang::ASTContext &Context, const Program &Coroutines);
-
-/// The function that the user wrote for `F`.
-const clang::FunctionDecl *patternOf(const clang::FunctionDecl *F);
-
-/// The calls in the unit, and those that the optimiser adds. clang::CallGraph
-/// leaves out destructors and functions that are only named, and visits the
-/// operand of an await twice, so that its time doubles with each level of them.
-class CallGraph {
-public:
-  using Functions = llvm::ArrayRef<const clang::FunctionDecl *>;
-
-  void add(const clang::FunctionDecl &From, const clang::FunctionDecl &To) {
-    Added[&From].push_back(&To);
-  }
-  /// Whether a chain of calls leads from one definition to another.
-  bool reaches(const clang::FunctionDecl &From, const clang::FunctionDecl &To);
-
-  /// The definitions that `F` names.
-  Functions calledBy(const clang::FunctionDecl &F);
-  /// The definitions that name `F`.
-  Functions callersOf(const clang::FunctionDecl &F);
-  /// The definitions that have the text of `Pattern`, with nothing dependent.
-  Functions instantiationsOf(const clang::FunctionDecl &Pattern);
-
-private:
-  void readWholeUnit(clang::ASTContext &Context);
-
-  using Edges =
-      llvm::DenseMap<const clang::FunctionDecl *,
-                     llvm::SmallVector<const clang::FunctionDecl *, 0>>;
-  Edges Written, Added, Callers, Instantiations;
-};
+/// Looks in `Functions`, of which none is dependent.
+Sites findSites(llvm::ArrayRef<const clang::FunctionDecl *> Functions,
+                Callees &Known, Tracer &Paths);
 
 } // namespace movenext
 

@@ -55,7 +55,7 @@ public:
       OS << " guard " << S.Entered->Guard << ':';
     for (const Cleanup &Each : S.Entered->Cleanups)
       for (const Slot *Ended : Each.Slots)
-        OS << ' ' << (Each.Instead ? Each.Instead : Ended)->Name;
+        OS << ' ' << Ended->Name;
   }
   void operator()(const step::Leave &S) { OS << "leave scope " << S.Scope; }
   void operator()(const step::Evaluate &S) { line("evaluate", S.Value); }
@@ -101,7 +101,8 @@ public:
   }
   void operator()(const step::Do &S) { line("do", S.Condition); }
   void operator()(const step::RangeFor &S) {
-    line("range-for " + S.Iterator->Name + " " + S.End->Name, S.Finder);
+    line("range-for " + S.Iterator->Name + " " + S.End->Name,
+         S.Link ? Code(S.Link->Name) : Code());
   }
   void operator()(const step::Try &) { OS << "try"; }
   void operator()(const step::EachElement &S) {
@@ -155,7 +156,7 @@ private:
                       "control"})
        << ' '
        << pick(S.Stored, {"none", "plain", "object", "part", "static", "child"})
-       << ' ' << code(S.Type) << S.ChildId;
+       << ' ' << code(S.Type);
     if (S.Scope)
       OS << ", scope " << S.Scope << ", live " << S.Live.Begin << '-'
          << S.Live.End;

@@ -15,8 +15,8 @@ void retype(Slot &Field) {
   Code Types = Parts.Reference;
   if (Parts.Operand)
     Types = {Piece::Type, *Parts.Operand};
-  if (Parts.Child)
-    Types = form::FramedType(Types, Code(Piece::Type, *Parts.Child));
+  if (Parts.Room)
+    Types = form::HousedType(Types, Parts.Room->Type);
   else if (Parts.BoxesOperand)
     Types = form::BoxType(Types);
   for (const Slot *Each : Parts.Temporaries)
@@ -40,8 +40,8 @@ std::string memberFor(const Slot &Part) {
   const AwaitField &Parts = *Part.Within->Await;
   if (&Part == Parts.Operand)
     return "operand";
-  if (&Part == Parts.Child)
-    return "operand.child";
+  if (&Part == Parts.Room)
+    return "room";
   return "temp_" + std::to_string(llvm::find(Parts.Temporaries, &Part) -
                                   Parts.Temporaries.begin() + 1);
 }

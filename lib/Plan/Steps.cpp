@@ -32,11 +32,7 @@ void Step::forEachCode(function_ref<void(const Code &)> Visit) const {
           [&](const step::Construct &S) { Visit(S.From.Value); },
           [&](const step::ConstructOnce &S) { Visit(S.From.Value); },
           [&](const step::Disown &S) { Visit({Piece::AllStorage, *S.Part}); },
-          [&](const step::Await &S) {
-            Visit(S.Point->Awaiter);
-            if (S.Point->Child)
-              Visit({Piece::Storage, *S.Point->Child});
-          },
+          [&](const step::Await &S) { Visit(S.Point->Awaiter); },
           [&](const step::Return &S) { Visit(S.Statement); },
           [&](const step::BreakUnless &S) { Visit(S.Condition); },
           [&](const step::If &S) {
@@ -49,7 +45,9 @@ void Step::forEachCode(function_ref<void(const Code &)> Visit) const {
           [&](const step::Do &S) { Visit(S.Condition); },
           [&](const step::RangeFor &S) {
             Visit(Code(Piece::Value, *S.Iterator) + Code(Piece::Value, *S.End) +
-                  S.Finder + S.Position);
+                  S.Position);
+            if (S.Link)
+              Visit({Piece::Storage, *S.Link});
           },
           [&](const step::EachElement &S) {
             Visit({Piece::Storage, *S.Position});

@@ -48,20 +48,6 @@ std::optional<unsigned> tagOf(const CXXRecordDecl *Class) {
   return std::nullopt;
 }
 
-/// The same for the callee whose frame a room of type `Type` holds, if any.
-std::optional<unsigned> calleeIn(QualType Type) {
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  const auto *Made = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
-  if (!Made ||
-      !StringRef(Made->getQualifiedNameAsString()).starts_with("mnx::"))
-    return tagOf(Class);
-  for (const TemplateArgument &Each : Made->getTemplateArgs().asArray())
-    if (Each.getKind() == TemplateArgument::Type)
-      if (std::optional<unsigned> Number = calleeIn(Each.getAsType()))
-        return Number;
-  return std::nullopt;
-}
-
 PrintingPolicy policyFor(const ASTContext &Context) {
   PrintingPolicy Policy = Context.getPrintingPolicy();
   Policy.AnonymousTagLocations = false;
@@ -216,22 +202,17 @@ private:
     for (const CXXBaseSpecifier &Each : Class.bases())
       readParts(Planned, *Each.getType()->getAsCXXRecordDecl(), Start);
     for (const FieldDecl *Field : Class.fields()) {
-      const CXXRecordDecl *Part = Field->getType()->getAsCXXRecordDecl();
-      if (!Part)
+      if (!Field->getType()->isRecordType())
         continue;
-      uint64_t Offset = Start + offsetOf(*Field);
-      auto Add = [&](const Twine &Name, QualType Type, uint64_t At) {
-        Result.Fields.push_back(
-            {(Planned.Name + "." + Name).str(), nameOf(Type), "temporary", At,
-             uint64_t(Context.getTypeSizeInChars(Type).getQuantity())});
-        describe(Result.Fields.back(), Planned, Type);
-      };
-      const auto *Child =
-          member<FieldDecl>(Part, "child", Class.getASTContext());
-      Add(Field->getName() == "result" ? "awaitable" : Field->getName(),
-          Child ? Part->bases_begin()->getType() : Field->getType(), Offset);
-      if (Child)
-        Add("operand.child", Child->getType(), Offset + offsetOf(*Child));
+      StringRef Name = Field->getName();
+      Result.Fields.push_back(
+          {Planned.Name + "." + (Name == "result" ? "awaitable" : Name).str(),
+           nameOf(Field->getType()), "temporary", Start + offsetOf(*Field),
+           uint64_t(
+               Context.getTypeSizeInChars(Field->getType()).getQuantity())});
+      describe(Result.Fields.back(),
+               Name == "room" ? *Planned.Await->Room : Planned,
+               Field->getType());
     }
   }
 
@@ -255,9 +236,9 @@ private:
       Field.Role = "callee";
       Field.Type = (Names.size() > 1 ? "machines of " : "machine of ") +
                    llvm::join(Names, ", ");
-    } else if (std::optional<unsigned> Callee = calleeIn(Type)) {
+    } else if (Planned.Lodger) {
       Field.Role = "callee";
-      Field.Type = "frame of " + Functions[*Callee].Name;
+      Field.Type = "frame of " + Planned.Lodger->QualifiedName;
     }
     if (Planned.Is != Slot::Role::Parameter)
       std::tie(Field.FirstState, Field.LastState) =

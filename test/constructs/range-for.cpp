@@ -7,7 +7,8 @@ struct Range {
 };
 
 Job f(Range range) {
-  for (int &x : range) x = co_await Next{x};
+  for (int &x : range)
+    x = co_await Next{x};
   co_return 0;
 }
 // CHECK:      mnx::slot<int*> x_it;

@@ -1,5 +1,5 @@
 // [[clang::coro_await_elidable]] is proof enough, on any compiler.
-// RUN: %lower | FileCheck %s
+// RUN: %says
 // RUN: %movenext-cc --no-runtime %cxx -std=c++17 -O2 -Wno-attributes %s -o %t && %t
 #include "Inputs/tasks.h"
 
@@ -18,11 +18,10 @@ Elidable marked() {
   co_return 2;
 }
 
-// CHECK-LABEL: Elidable caller(
-// CHECK-NOT: function("unmarked")
-// CHECK: m.child_1.function("marked")
 Elidable caller() {
+  // SAYS: [[@LINE+1]] await of 'unmarked': not optimised: its frame may outlive this use{{$}}
   int first = co_await unmarked();
+  // SAYS: [[@LINE+1]] await of 'marked': embedded; {{.*}}{{$}}
   co_return 10 * first + co_await marked();
 }
 

@@ -1,5 +1,5 @@
 // Each library here breaks one assumption of the optimiser, which must notice.
-// RUN: %lower | FileCheck %s
+// RUN: %says
 // RUN: %run-all
 #include "Inputs/tasks.h"
 
@@ -15,8 +15,7 @@ struct Keeps : Usual {
   static void drop(Handle h) { kept = h; }
 };
 CALLEE(Keeps)
-// CHECK-LABEL: Task<> keeps(
-// CHECK-NOT: {{mnx::(child|call|complete)}}
+// SAYS: [[@LINE+1]] await of 'leaf': not optimised: its frame may outlive this use{{$}}
 Task<> keeps() { co_return co_await leaf(Keeps(), 1); }
 
 // It is destroyed only if it has finished.
@@ -26,8 +25,7 @@ struct Detaches : Usual {
   }
 };
 CALLEE(Detaches)
-// CHECK-LABEL: Task<> detaches(
-// CHECK-NOT: {{mnx::(child|call|complete)}}
+// SAYS: [[@LINE+1]] await of 'leaf': not optimised: its frame may outlive this use{{$}}
 Task<> detaches() { co_return co_await leaf(Detaches(), 2); }
 
 // The awaiter takes it, and would leak it if the caller were destroyed.
@@ -36,8 +34,7 @@ struct Takes : Usual {
   static void collected(Handle h) { h.destroy(); }
 };
 CALLEE(Takes)
-// CHECK-LABEL: Task<> takes(
-// CHECK-NOT: {{mnx::(child|call|complete)}}
+// SAYS: [[@LINE+1]] await of 'leaf': not optimised: its frame may outlive this use{{$}}
 Task<> takes() { co_return co_await leaf(Takes(), 3); }
 
 // The destructor does more than destroy it, and so has to run.
@@ -48,9 +45,7 @@ struct Tells : Usual {
   }
 };
 CALLEE(Tells)
-// CHECK-LABEL: Task<> tells(
-// CHECK-NOT: mnx::framed
-// CHECK: await_ready()) child_{{[0-9]+}}->call
+// SAYS: [[@LINE+1]] await of 'leaf': embedded, called directly, inlined, never suspends{{$}}
 Task<> tells() { co_return co_await leaf(Tells(), 4); }
 
 // The promise has an allocator.
@@ -61,9 +56,7 @@ struct Allocates : Usual {
   };
 };
 CALLEE(Allocates)
-// CHECK-LABEL: Task<> allocates(
-// CHECK-NOT: mnx::child<
-// CHECK: mnx::call(
+// SAYS: [[@LINE+1]] await of 'leaf': called directly, inlined, never suspends; not embedded: its promise has an allocator{{$}}
 Task<> allocates() { co_return co_await leaf(Allocates(), 5); }
 
 // An exception leaves the callee's resumption, past the caller's handlers.
@@ -71,11 +64,9 @@ struct Rethrows : Usual {
   static void fail(std::exception_ptr &) { throw; }
 };
 CALLEE(Rethrows)
-// CHECK-LABEL: Task<> rethrows(
-// CHECK: mnx::child<
-// CHECK: step.suspend(m.awaiter_1
 Task<> rethrows() {
   try {
+    // SAYS: [[@LINE+1]] await of 'leaf': embedded; not called directly: its end may throw, or call unknown code{{$}}
     co_await leaf(Rethrows(), -6);
   } catch (...) {
     std::puts("the wrong handler");
@@ -88,9 +79,7 @@ struct Queues : Usual {
   static Handle start(Handle child) { return paused = child, std::noop_coroutine(); }
 };
 CALLEE(Queues)
-// CHECK-LABEL: Task<> queues(
-// CHECK: mnx::child<
-// CHECK: step.suspend(m.awaiter_1
+// SAYS: [[@LINE+1]] await of 'leaf': embedded; not called directly: await_suspend may do more than start it{{$}}
 Task<> queues() { co_return co_await leaf(Queues(), 7); }
 
 // The callee may choose not to come straight back.
@@ -100,8 +89,7 @@ struct Defers : Usual {
   }
 };
 CALLEE(Defers)
-// CHECK-LABEL: Task<> defers(
-// CHECK: m.awaiter_1.operand.child->call_copy(
+// SAYS: [[@LINE+1]] await of 'leaf': embedded, called directly, inlined{{$}}
 Task<> defers() { co_return co_await leaf(Defers(), 8); }
 
 // The final awaiter resumes the caller itself, and then hands back the caller's handle, by which
@@ -115,11 +103,10 @@ struct Reenters : Usual {
   }
 };
 CALLEE(Reenters)
-// CHECK-LABEL: Task<> reenters(
-// CHECK: step.suspend(m.awaiter_1
 Task<> reenters() {
   int digits[] = {1, 2}, number = 0;
   for (int &digit : digits) {
+    // SAYS: [[@LINE+1]] await of 'leaf': embedded; not called directly: its end may throw, or call unknown code{{$}}
     co_await leaf(Reenters(), 0);
     number = 10 * number + digit;
   }

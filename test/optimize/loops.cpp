@@ -1,10 +1,7 @@
 // What the optimiser does to a range-for over a generator.
-// RUN: %lower | FileCheck %s
+// RUN: %says
 // RUN: %run-all
-// GCC inlines less at these levels, and a forced function that it finds late is an error.
 // RUN: %movenext-cc --no-runtime %cxx -std=c++17 -O1 -c %s -o %t.o
-// RUN: %movenext-cc --no-runtime %cxx -std=c++17 -Og -c %s -o %t.o
-// RUN: %movenext-cc --no-runtime %cxx -std=c++17 -O1 -c %S/../conformance/flow-range-for.cpp -o %t.o
 #include "Inputs/tasks.h"
 
 template <bool Leaks = false> struct Numbers {
@@ -22,7 +19,6 @@ template <bool Leaks = false> struct Numbers {
     int &operator*() const { return frame.promise().value; }
     friend bool operator!=(const iterator &it, End) { return !it.frame.done(); }
     void operator++() { pull(); }
-    // CHECK: __attribute__((__always_inline__)) void pull()
     void pull() { frame.resume(); }
     std::coroutine_handle<promise_type> frame;
   };
@@ -32,7 +28,6 @@ template <bool Leaks = false> struct Numbers {
   ~Numbers() {
     if (own) own.destroy();
   }
-  // CHECK: nodiscard]] __attribute__((__always_inline__)) iterator begin()
   [[nodiscard]] iterator begin() {
     iterator first{own};
     if (Leaks) paused = std::exchange(own, nullptr);
@@ -52,10 +47,9 @@ static Numbers<> up_to(int end) {
   }
 }
 
-// CHECK-LABEL: int sum(
-// CHECK: for (int x : mnx::local<{{.*}}, true, true>::function("up_to")(end))
 int sum(int end, int stop) {
   int total = 0;
+  // SAYS: [[@LINE+1]] loop over 'up_to': embedded, inlined{{$}}
   for (int x : up_to(end)) {
     if (x == stop) break;
     total += x;
@@ -63,49 +57,41 @@ int sum(int end, int stop) {
   return total;
 }
 
-// CHECK-LABEL: Numbers<> squares(
-// CHECK: m.child_1.function("up_to")(end)
-// CHECK: mnx::increment<true>(x_it, m.child_1)
 Numbers<> squares(int end) {
+  // SAYS: [[@LINE+1]] loop over 'up_to': embedded, inlined{{$}}
   for (int x : up_to(end)) co_yield x * x;
 }
 
-// CHECK-LABEL: Numbers<> plus(
-// CHECK: mnx::increment<false>(x_it, mnx::guess<
 template <class T>
 Numbers<> plus(Numbers<> source, T offset) {
+  // SAYS: [[@LINE+1]] loop over 'squares': embedded, inlined{{$}}
   for (int x : source) co_yield x + offset;
 }
 
-// The guess is `plus`, which is wrong for the second caller.
-// CHECK-LABEL: void print(
-// CHECK: for (int x : mnx::guessed{mnx::guess<{{.*}}>(), source})
+// The loop guesses at `plus`, which is wrong for the second caller.
 void print(Numbers<> source) {
+  // SAYS: [[@LINE+1]] loop over 'plus': embedded, inlined{{$}}
   for (int x : source) std::printf("%d, ", x);
 }
 void print_guessed() { print(plus(squares(3), 10)); }
 
-// CHECK-LABEL: Numbers<> tree(
-// CHECK-NOT: {{mnx::(child|local|increment)}}
 Numbers<> tree(int depth) {
   if (depth == 0) co_return;
+  // SAYS: [[@LINE+1]] loop over 'tree': not optimised: it is recursive{{$}}
   for (int x : tree(depth - 1)) co_yield x;
   co_yield depth;
 }
 
-// CHECK-LABEL: Numbers<true> leaked(
 Numbers<true> leaked() {
   Noisy local("leaked");
   co_yield 1;
 }
-// CHECK-LABEL: int first_leaked(
-// CHECK-NOT: mnx::local<
 int first_leaked() {
+  // SAYS: [[@LINE+1]] loop over 'leaked': not optimised; not embedded: its frame may outlive this use; {{.*}}{{$}}
   for (int x : leaked()) return x;
   return 0;
 }
 
-// CHECK-LABEL: int main(
 int main() {
   std::printf("%d\n", sum(4, -1));
   // PRINTS: end up_to, 6

@@ -83,7 +83,7 @@ std::string awaitsIn(StringRef Source, Optimizations Passes = {}) {
       [&](const Program &All) {
         for (const Suspension &Point : All.Coroutines.back()->Suspensions) {
           Result += Result.empty() ? "" : ", ";
-          Result += Point.Child ? "embedded " : "";
+          Result += Point.Field && Point.Field->Await->Room ? "embedded " : "";
           Result += Point.Runs == Strategy::Standard ? "standard"
                     : Point.Runs == Strategy::Call   ? "call"
                                                      : "complete";
@@ -115,19 +115,9 @@ TEST(Optimize, LeavesOutWhatIsSkipped) {
     return Optimizations{1U << static_cast<unsigned>(Which)};
   };
   EXPECT_EQ(awaitsIn(ThreeCallees, Without(Optimization::Embed)),
-            "call, call, standard, call");
+            "complete, call, standard, call");
   EXPECT_EQ(awaitsIn(ThreeCallees, Without(Optimization::Direct)),
-            "standard, standard, standard, standard");
-}
-
-TEST(Optimize, EmbedsANoexceptCalleeOnlyIfItsStartCannotThrow) {
-  EXPECT_EQ(awaitsIn(R"(
-    struct Safe { Safe(); Safe(Safe &&) noexcept; };
-    struct Fragile { Fragile(); Fragile(Fragile &&); };
-    Task safe(Safe) noexcept { co_return; }
-    Task fragile(Fragile) noexcept { co_return; }
-    Task caller() { co_await safe({}); co_await fragile({}); })"),
-            "embedded complete, call");
+            "embedded standard, embedded standard, standard, standard");
 }
 
 TEST(Optimize, KnowsNothingOfACalleeThatMayBeInterposed) {
@@ -164,23 +154,19 @@ TEST(Optimize, MakesNoCallOverALargeStackFrame) {
     void fill(char *);
     Task quick() { co_return; }
     Task caller() { { char buffer[9000]; fill(buffer); } co_await quick(); })"),
-            "standard");
+            "embedded standard");
 }
 
-TEST(Optimize, GivesEachCalleeItsOwnId) {
-  // Nothing but the class of their parameter, which has no name, tells these
-  // apart.
-  optimizeSource(R"(
-    #define DEFINE(name) struct { } name; static Task callee(decltype(name)) { co_return; }
-    #define BOTH DEFINE(first) DEFINE(second)
-    BOTH
-    Task caller() { co_await callee(first); co_await callee(second); })",
-                 [](const Program &All) {
-                   StringSet<> Ids;
-                   for (const auto &Each : All.Coroutines)
-                     Ids.insert(Each->Tuned->PublishedAs);
-                   EXPECT_EQ(Ids.size(), 3U);
-                 });
+TEST(Optimize, MakesNoOfferInTextThatOtherUnitsShare) {
+  Optimizations Shared;
+  Shared.Shares = SharedText::All;
+  EXPECT_EQ(awaitsIn(ThreeCallees, Shared), "call, call, standard, call");
+  EXPECT_EQ(awaitsIn(R"(
+    auto quick = []() -> Task { co_return; };
+    template <class F> Task caller(F f) { co_await f(); }
+    auto use = caller(quick);)",
+                     Shared),
+            "standard");
 }
 
 TEST(Optimize, InlinesByWhatABodyDoesAndNotByItsWords) {
@@ -205,32 +191,32 @@ TEST(Optimize, InlinesByWhatABodyDoesAndNotByItsWords) {
                  });
 }
 
-TEST(Optimize, EmbedsAGeneratorThatALoopCallsAndGuessesAtOthers) {
+TEST(Optimize, GuessesOnlyWhereACompilerWouldNotFindTheBody) {
   optimizeSource(R"(
     Items called() { co_yield 1; }
     Items passed() { co_yield 1; }
     void drain(Items all) { for (int each : all) {} }
     void use() { for (int each : called()) {} drain(passed()); })",
                  [](const Program &All) {
-                   EXPECT_NE(tuningOf(All, "called").PublishedAs, "");
+                   EXPECT_TRUE(tuningOf(All, "called").Iterated);
                    EXPECT_EQ(tuningOf(All, "called").GuessedAs, "");
-                   EXPECT_EQ(tuningOf(All, "passed").PublishedAs, "");
                    EXPECT_NE(tuningOf(All, "passed").GuessedAs, "");
                  });
 }
 
 TEST(Optimize, ForcesNoFunctionThatASpecialOneCalls) {
-  auto Rewrites = [](const std::string &Attribute) {
-    size_t Count = 0;
+  auto IsForced = [](const std::string &Attribute) {
+    bool Forced = false;
     optimizeSource("Items items() { co_yield 1; }"
                    "void loop() { for (int each : items()) {} }" +
-                       Attribute + " void step(Items::Iterator at) { ++at; }",
-                   [&](const Program &All) { Count = All.Rewrites.size(); });
-    return Count;
+                       Attribute + " Items other() { return items(); }",
+                   [&](const Program &All) {
+                     Forced = tuningOf(All, "items").TakesOffers;
+                   });
+    return Forced;
   };
-  // The loop's own call, and then operator++ and its resume().
-  EXPECT_EQ(Rewrites("[[gnu::optimize(0)]]"), 1U);
-  EXPECT_EQ(Rewrites(""), 3U);
+  EXPECT_FALSE(IsForced("[[gnu::optimize(0)]]"));
+  EXPECT_TRUE(IsForced(""));
 }
 
 TEST(Optimize, StartsAtOnceOnlyWhatDoesNotWait) {

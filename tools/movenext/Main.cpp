@@ -89,6 +89,8 @@ int main(int Argc, const char **Argv) {
     return fail("give either -o or --out-dir", UsageError);
   LoweringOptions Options = loweringOptions({});
   Options.Functions = Functions;
+  if (!OutputDir.empty())
+    Options.Passes.Shares = SharedText::Headers;
   if (Check && (Options.wantsView() || Output != "-" || !OutputDir.empty()))
     return fail("--check writes nothing, so it takes no view, -o or --out-dir",
                 UsageError);

@@ -25,10 +25,19 @@ enum class Interposable : std::uint8_t { None, MarkedVisible, AllButHidden };
 Interposable interposableSymbols(const CompilerProfile &Compiler,
                                  llvm::ArrayRef<std::string> Flags);
 
+/// The lowered text that is compiled with other units too. These may
+/// instantiate its templates, and must not be given a text that suits just this
+/// one.
+enum class SharedText : std::uint8_t { None, Headers, All };
+
 struct Optimizations {
   /// A bit for each that is left out.
   unsigned Skipped = 0;
   Interposable Symbols = Interposable::None;
+  SharedText Shares = SharedText::None;
+  bool HasThreadStorage = true;
+  /// Says at each await and loop what was done, or why not.
+  bool Remarks = false;
 
   bool has(Optimization Which) const {
     return !(Skipped >> static_cast<unsigned>(Which) & 1);

@@ -91,10 +91,14 @@ struct Tuning {
   bool Pooled = false;
   bool NoTransfers = false;
   bool Iterated = false;
+  bool Copied = false;
+  bool TakesOffers = false;
   Start Starts = Start::Usual;
   bool InlinesMoveNext = false;
-  /// The ids by which callers name the machine, or guess at it, if any does.
-  std::string PublishedAs, GuessedAs;
+  /// A warning is off from the start of the declaration to the body.
+  bool HasExcusedHead = false;
+  /// The id by which loops guess at the machine, if any does.
+  std::string GuessedAs;
 };
 
 /// One member of a machine, or a union of members that are never alive

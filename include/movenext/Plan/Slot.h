@@ -63,8 +63,8 @@ struct AwaitField {
   bool BoxesOperand = false;
   /// With no `Operand`, the type of the reference that it is given.
   Code Reference = {};
-  /// A callee's frame, to end instead of the operand that would only do that.
-  const Slot *Child = nullptr;
+  /// Ends the frame in it, in place of destructors that would only do that.
+  const Slot *Room = nullptr;
   /// It ends all that it holds by itself, so its statement has no guard.
   bool CleansUp = false;
 };
@@ -80,12 +80,12 @@ struct Slot {
     Control, ///< A condition, a position, a caught exception.
   };
   enum class Storage : std::uint8_t {
-    None,   ///< It stays where the user declared it, or only names a type.
-    Plain,  ///< A member of its own type.
-    Object, ///< Raw bytes, in which an object is constructed and destroyed.
-    Part,   ///< Owns a member of another slot until that is complete.
-    Static, ///< Like Object, with static duration.
-    Child,  ///< The frame of the callee `ChildId`.
+    None,    ///< It stays where the user declared it, or only names a type.
+    Plain,   ///< A member of its own type.
+    Object,  ///< Raw bytes, in which an object is constructed and destroyed.
+    Part,    ///< Owns a member of another slot until that is complete.
+    Static,  ///< Like Object, with static duration.
+    Support, ///< An object of the optimiser's, which needs no construction.
   };
 
   const Coroutine *Owner = nullptr;
@@ -132,9 +132,8 @@ struct Slot {
   /// The await's field that it is a part of, if any.
   Slot *Within = nullptr;
 
-  std::string ChildId;
-  /// A child's frame is destroyed out of line.
-  bool EndsByCall = false;
+  /// One of the coroutines whose frames it has room for, if it is a room.
+  const Coroutine *Lodger = nullptr;
 
   /// The number of the scope or full expression that it lasts for, or 0.
   unsigned Scope = 0;

@@ -24,6 +24,7 @@ struct Suspension {
     Standard,  ///< The calls that [expr.await] lists.
     Call,      ///< Runs the awaited callee by a call, and waits if it suspends.
     Complete,  ///< The same, for one that cannot suspend. It has no state.
+    Resume,    ///< Shows await_suspend which body it resumes.
     MoveFrame, ///< Moves the frame from the stack to the heap first.
     Poll,      ///< In a value: asks the awaiter again at each resumption.
     Pause,     ///< In a value: ends the step, and has no awaiter.
@@ -46,10 +47,10 @@ struct Suspension {
   const Slot *Field = nullptr;
 
   Strategy Runs = Strategy::Standard;
-  /// The callee's frame, if this machine holds it, and whether the call runs a
-  /// copy of the callee's body.
-  const Slot *Child = nullptr;
-  bool CopiesChild = false;
+  /// The variable in which the callee has said how to start it, if it has, and
+  /// whether that runs a copy of its body.
+  std::string Answer;
+  bool CopiesCallee = false;
 
   bool cleansUp() const { return Field && Field->Await->CleansUp; }
 };
@@ -69,8 +70,8 @@ struct Cleanup {
   Code Release = {};
   /// A name for the type, if only the function may call the destructor.
   std::string PrivateType = {};
-  /// The child to end instead, if the destructor would do nothing else.
-  const Slot *Instead = nullptr;
+  /// Ends the frame in it instead, if the destructor would do nothing else.
+  const Slot *Room = nullptr;
 };
 
 /// A stretch of a scope, and what must be declared each time it is entered. A
@@ -238,10 +239,8 @@ struct Do {
 struct RangeFor {
   unsigned Colon;
   const Slot *Iterator, *End;
-  /// What tells the compiler which machine the iterator resumes, if known.
-  Code Finder = {};
-  /// That need not be checked.
-  bool IsSure = false;
+  /// What tells the compiler which body the iterator resumes, if anything does.
+  const Slot *Link = nullptr;
   /// What stands for the iterator, if not the slot itself.
   Code Position = {};
 };

@@ -29,15 +29,16 @@ struct Thresholds {
   unsigned ListedStates = 3;
 
   /// The weight up to which a body is worth copying into its caller.
-  unsigned CopiedWeight = 400;
+  unsigned CopiedWeight = 700;
   /// The weight of all the copies that one caller may hold.
-  unsigned CallerAllowance = 300;
+  unsigned CallerAllowance = 800;
   /// All the machines of a unit may hold this weight of copies, or a third of
   /// their own if that is more.
-  unsigned UnitAllowance = 600;
+  unsigned UnitAllowance = 2000;
   /// A caller keeps storage for a frame even on the paths that make no call.
   std::uint64_t EmbeddedBytes = 2048;
-  /// Slots that the optimiser moves to the stack share no storage there.
+  /// The stack that a function may take, with its copies and the slots that the
+  /// optimiser moves there.
   std::uint64_t StackBytes = 2048;
 
   static Thresholds zero() { return {0, 0, 0, 0, 0, 0, 0, 0, 0, 0}; }

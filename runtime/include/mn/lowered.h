@@ -14,6 +14,7 @@
 #include <mn/lowered/guard.h>
 #include <mn/lowered/loops.h>
 #include <mn/lowered/moving.h>
+#include <mn/lowered/offers.h>
 #include <mn/lowered/packs.h>
 #include <mn/lowered/slot.h>
 #include <mn/lowered/start.h>

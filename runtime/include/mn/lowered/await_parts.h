@@ -135,27 +135,29 @@ struct passed_operand : Earlier {
 };
 #undef MN_CHECK_TYPE
 
-// An operand whose destructor would only destroy a frame. The frame lies beside it, and is ended
-// instead.
-template <class T, class Child>
-struct framed;
-template <class T, class Child>
-struct slot<framed<T, Child>> : slot<T> {
-  MN_INLINE void end() noexcept { child.end(); }
+// An operand whose frame may lie in a room. It and the results would only destroy that frame, so
+// the room does that in their place if it can.
+template <class T, class Room>
+struct housed;
+template <class Parts, class Earlier, class T, class Room>
+struct room_part : Parts {
+  MN_INLINE void end() noexcept(ends_quietly<Parts>) {
+    room.template end_for<T>() ? Earlier::end() : Parts::end();
+  }
 
-  Child child;
+  Room room;
 };
-
-template <class T, class Child>
-struct needs_end<slot<framed<T, Child>>> : flag<true> {};
+template <class Parts, class Earlier, class Operand>
+struct to_room : type<Parts> {};
+template <class Parts, class Earlier, class T, class Room>
+struct to_room<Parts, Earlier, housed<T, Room>> : type<room_part<Parts, Earlier, T, Room>> {};
 
 template <class Earlier, class T>
 struct operand_part : type<kept_operand<Earlier, slot<T>, T>> {};
 template <class Earlier, class T>
 struct operand_part<Earlier, box<T>> : type<kept_operand<Earlier, slot<T>, T>> {};
-template <class Earlier, class T, class Child>
-struct operand_part<Earlier, framed<T, Child>>
-    : type<kept_operand<Earlier, slot<framed<T, Child>>, T>> {};
+template <class Earlier, class T, class Room>
+struct operand_part<Earlier, housed<T, Room>> : operand_part<Earlier, T> {};
 template <class Earlier, class T>
 struct operand_part<Earlier, T&> : type<passed_operand<Earlier, T&>> {};
 template <class Earlier, class T>

@@ -81,10 +81,13 @@ struct made_parts {
   Last& last;
 };
 
+template <class Call, class Operand, class Earlier>
+using parts_after = typename to_room<
+    typename to_awaiter<to_awaitable<typename operand_part<Earlier, Operand>::is, Call>>::type,
+    Earlier, Operand>::is;
 template <class Call, class Operand, class... Temporaries>
-using await_parts = typename to_awaiter<to_awaitable<
-    typename operand_part<typename temporary_parts<no_part, 1, Temporaries...>::is, Operand>::is,
-    Call>>::type;
+using await_parts =
+    parts_after<Call, Operand, typename temporary_parts<no_part, 1, Temporaries...>::is>;
 
 template <class Call, class Operand, class... Temporaries>
 struct await_field : await_parts<Call, Operand, Temporaries...> {

@@ -18,12 +18,43 @@ struct __attribute__((__may_alias__)) entries {
 
 // Clang's builtins call the entries by a convention of their own. It passes the frame alike, but a
 // call that Clang sees to reach an ordinary function is undefined, so it must not see that.
-MN_INLINE entries entries_of(resume_function resume, resume_function destroy) noexcept {
+MN_INLINE resume_function entry_of(resume_function function) noexcept {
 #if defined(__clang__) && !defined(__builtin_coro_resume)
-  __asm__("" : "+r"(resume), "+r"(destroy));
+  __asm__("" : "+r"(function));
 #endif
-  return {resume, destroy};
+  return function;
 }
+MN_INLINE entries entries_of(resume_function resume, resume_function destroy) noexcept {
+  return {entry_of(resume), entry_of(destroy)};
+}
+
+// The frame of an object that is one handle and nothing else.
+template <class T>
+MN_INLINE entries* frame_in(T& object) noexcept {
+  static_assert(sizeof(T) == sizeof(void*), "lower this file again");
+  using handle __attribute__((__may_alias__)) = void*;
+  return static_cast<entries*>(*static_cast<handle*>(mnx::address(object)));
+}
+
+// An entry that does what a frame's own does. If it were passed bare, GCC at -O1 would find a call
+// of a forced function too late to inline it, which is an error.
+struct shown_entry {
+  resume_function resume;
+};
+
+// Makes a library's load of the entry no longer a mystery. Unlike `entries`, the type that is
+// stored to cannot be the handle that the library loads first.
+MN_INLINE void show(entries* frame, shown_entry entry) noexcept {
+  reinterpret_cast<shown_entry*>(frame)->resume = entry.resume;
+}
+
+// For a function that shows an entry to a library. GCC inlines an indirect call only if it finds
+// early on that the target is a parameter, so it must have the library's code at hand by then.
+#if defined(__OPTIMIZE__) && !defined(__clang__)
+#define MN_SHOWING inline __attribute__((__flatten__))
+#else
+#define MN_SHOWING MN_INLINE
+#endif
 
 // How a resumption ended.
 struct outcome {

@@ -48,8 +48,17 @@ template <class MoveNext, class Machine>
 MoveNext& body_of(rank<0>);
 
 template <class Promise, class Machine>
-constexpr std::size_t lead_of =
-    tuning_of<Machine> & no_transfers ? 0 : alignof(visible_part<Promise>) / sizeof(void*);
+constexpr std::size_t lead_of = (tuning_of<Machine> & (no_transfers | takes_offers)) == no_transfers
+                                    ? 0
+                                    : alignof(visible_part<Promise>) / sizeof(void*);
+
+// Which of a frame's functions resumes it. Only those that are used are compiled.
+template <class Frame, unsigned = Frame::tuning & (no_transfers | iterated)>
+constexpr resume_function resume_entry = &drive;
+template <class Frame>
+constexpr resume_function resume_entry<Frame, no_transfers> = &Frame::resume;
+template <class Frame>
+constexpr resume_function resume_entry<Frame, no_transfers | iterated> = &Frame::resume_copy;
 
 // A frame is never constructed or destroyed as a whole.
 template <class Promise, class Machine, class MoveNext>
@@ -90,7 +99,7 @@ struct frame : lead_words<lead_of<Promise, Machine>>,
     body(self.machine, promise, steps::before_body(run, self.awaiters()));                         \
     steps::after_body(run, promise, returns_void<Promise>());                                      \
   }                                                                                                \
-  MN_CATCH_ALL { steps::fail(self.head, self.machine.state); }                                     \
+  MN_CATCH_ALL { steps::fail(flag<(tuning & iterated) != 0>(), self.head, self.machine.state); }   \
   if (run.suspended || destroying) return {run.next, false};                                       \
   if (steps::finish(run, self.head, self.awaiters(), self.machine.state)) return {run.next, true}; \
   self.head.promise.end();                                                                         \
@@ -106,13 +115,15 @@ struct frame : lead_words<lead_of<Promise, Machine>>,
     MN_RUN(state, destroying, no_calls);
   }
 
-  // Start a child that lies in its caller's frame, given what its awaiter transfers to.
-  MN_INLINE outcome call(void*, const step& caller) noexcept {
-    return advance(&this->head, caller.stack_limit);
+  // What an await starts the frame by, in place of a transfer to it or of its entry.
+  static MN_INLINE outcome start_copy(void* address, std::uintptr_t stack_limit) {
+    MN_SELF;
+    MN_RUN(0, false, stack_limit);
   }
-  MN_INLINE outcome call_copy(void*, const step& caller) noexcept {
-    frame& self = *this;
-    MN_RUN(0, false, caller.stack_limit);
+  static MN_INLINE void start_resuming(void* address) {
+    MN_SELF;
+    self.head.abi.resume = mnx::entry_of(resume_entry<frame>);
+    mnx::follow(run_copy(self, 0, false).next);
   }
 
   // The entries of a frame that makes no transfer.
@@ -153,14 +164,6 @@ struct frame : lead_words<lead_of<Promise, Machine>>,
 #undef MN_RUN
 #undef MN_SELF
 };
-
-// Which of those functions a frame uses. Only they are compiled.
-template <class Frame, unsigned = Frame::tuning & (no_transfers | iterated)>
-constexpr resume_function resume_entry = &drive;
-template <class Frame>
-constexpr resume_function resume_entry<Frame, no_transfers> = &Frame::resume;
-template <class Frame>
-constexpr resume_function resume_entry<Frame, no_transfers | iterated> = &Frame::resume_copy;
 
 template <class Frame, class Memory, unsigned = Frame::tuning & iterated>
 constexpr resume_function destroy_entry = &Frame::template destroy<Memory>;

@@ -1,126 +1,25 @@
-// Range-for over a generator whose machine is known. The library's own iterator still does the
-// work: these only show the compiler where its resume() goes.
+// Range-for over a generator whose machine may be known. The library's own iterator still does the
+// work: these only show the compiler where its resume() goes. The range and the iterator are each
+// one handle.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #ifndef MN_LOWERED_LOOPS_H
 #define MN_LOWERED_LOOPS_H
 #pragma GCC system_header
 
-#include <mn/lowered/children.h>
+#include <mn/lowered/offers.h>
 
 namespace mnx {
 
-// `++iterator`. The finder knows the frame that this may resume, and the function that it expects
-// there, which is checked unless `Sure`. Storing what is there already makes the library's load of
-// it a constant.
-template <bool Sure, class Iterator, class Finder>
-MN_INLINE void increment_at(Iterator& iterator, Finder& finder) {
-  auto* const frame = static_cast<entries*>(finder.frame_of(iterator));
-  if (Sure || __builtin_expect(frame && frame->resume == finder.resume(), 1)) {
-    frame->resume = finder.resume();
-    ++iterator;
-  } else {
-    ++iterator;
-  }
-}
-
-// An iterator that travels in a register is made elsewhere and copied, so the frame cannot have
-// been given its address. Any other may be written to by the body that it resumes.
-template <class Iterator>
-constexpr bool is_unaliased =
-    sizeof(Iterator) <= 2 * sizeof(void*) && std::is_trivially_copyable<Iterator>::value &&
-    std::is_copy_constructible<Iterator>::value;
-
-template <bool Sure, class Iterator, class Finder>
-MN_INLINE std::enable_if_t<is_unaliased<Iterator>> increment(Iterator& __restrict iterator,
-                                                             Finder&& finder) {
-  mnx::increment_at<Sure>(iterator, finder);
-}
-template <bool Sure, class Iterator, class Finder>
-MN_INLINE std::enable_if_t<!is_unaliased<Iterator>> increment(Iterator& iterator, Finder&& finder) {
-  mnx::increment_at<Sure>(iterator, finder);
-}
-
-// Has a type of its own, so that no operator of the library's competes with the ones below.
-template <class End>
-struct shown_end {
-  End position;
-};
-
-template <class Iterator, class End, class Finder, bool Sure = false>
-struct shown_iterator {
-  MN_INLINE bool operator!=(shown_end<End>& end) {
-    return static_cast<bool>(position != end.position);
-  }
-  // GCC tries the comparison on the results of begin() and end() first.
-  bool operator!=(shown_end<End>&&);
-  MN_INLINE decltype(auto) operator*() { return *position; }
-  MN_INLINE void operator++() { mnx::increment<Sure>(position, finder); }
-
-  Iterator position;
-  Finder finder;
-};
-
-template <class Range>
-using iterator_of = std::decay_t<decltype(std::declval<Range&>().begin())>;
-template <class Range>
-using end_of = std::decay_t<decltype(std::declval<Range&>().end())>;
-
-// The result of a call, with its frame beside it. With `OnlyDestroys`, its destructor would do
-// nothing but destroy that frame.
-template <class Callee, bool OnlyDestroys, bool AlwaysResumes, class = typename Callee::signature>
-class local_range;
-template <class Callee, bool OnlyDestroys, bool AlwaysResumes, class Range, class... Parameters>
-class local_range<Callee, OnlyDestroys, AlwaysResumes, Range(Parameters...)> {
- public:
-  MN_INLINE explicit local_range(Callee call, Parameters&&... arguments) {
-    call.storage = child_.operator->();
-    ::new (range_) Range(call.start(MN_FORWARD(arguments)...));
-  }
-  local_range(const local_range&) = delete;
-  MN_INLINE ~local_range() noexcept(std::is_nothrow_destructible<Range>::value) {
-    OnlyDestroys ? destroy_entry<typename Callee::frame_type, no_heap>(&child_->head)
-                 : range_.end();
-  }
-
-  MN_INLINE auto begin() {
-    return shown_iterator<iterator_of<Range>, end_of<Range>, child_storage<Callee>&, AlwaysResumes>{
-        range_->begin(), child_};
-  }
-  MN_INLINE shown_end<end_of<Range>> end() { return {range_->end()}; }
-
-  template <class... Object>
-  static MN_INLINE auto function(const char* name, Object&... object) noexcept {
-    return [call = Callee{nullptr, name, object...}](Parameters... arguments)
-               MN_INLINE_LAMBDA { return local_range(call, MN_FORWARD(arguments)...); };
-  }
-
- private:
-  child_storage<Callee> child_;
-  slot<Range> range_;
-};
-
-// `local<Id>::function("f")(a, b)` is `f(a, b)`, for a loop.
-template <unsigned long long Id, bool OnlyDestroys, bool AlwaysResumes>
-using local = local_range<callee_of<Id>, OnlyDestroys, AlwaysResumes>;
-
-// A guess needs no type, so its function may come later in the file, or be a template.
+// A machine is local to its function, so a loop finds its entry through a friend that the function
+// defines. That may come later in the file, or be a template. An id means something in one file.
 namespace {
 
-template <unsigned long long Id>
+template <unsigned Id>
 struct guess {
   friend MN_INLINE resume_function resume_of(guess) noexcept;
-
-  // The iterator is one handle and nothing else.
-  template <class Iterator>
-  static MN_INLINE void* frame_of(Iterator& iterator) noexcept {
-    static_assert(sizeof(Iterator) == sizeof(void*), "lower this file again");
-    using handle __attribute__((__may_alias__)) = void*;
-    return *static_cast<handle*>(mnx::address(iterator));
-  }
-  static MN_INLINE resume_function resume() noexcept { return resume_of(guess()); }
 };
 
-template <unsigned long long Id, class Promise, class Machine, class MoveNext>
+template <unsigned Id, class Promise, class Machine, class MoveNext>
 struct answer {
   friend MN_INLINE resume_function resume_of(guess<Id>) noexcept {
     return resume_entry<frame<Promise, Machine, MoveNext>>;
@@ -131,20 +30,132 @@ struct answer {
 
 }  // namespace
 
-// A range that is likely to be run by one machine.
-template <class Guess, class Range>
-struct guessed {
-  MN_INLINE auto begin() {
-    return shown_iterator<iterator_of<Range>, end_of<Range>, Guess>{range.begin(), {}};
-  }
-  MN_INLINE shown_end<end_of<Range>> end() { return {range.end()}; }
+// These two work on copies, so that the addresses of the loop's own objects go nowhere.
+template <class Range>
+MN_SHOWING auto begin_showing(entries* frame, shown_entry entry) {
+  slot<Range> copy;
+  __builtin_memcpy(copy.bytes, &frame, sizeof frame);
+  mnx::show(frame, entry);
+  return copy.get().begin();
+}
+template <class Iterator>
+MN_SHOWING entries* increment_showing(entries* frame, shown_entry entry) {
+  slot<Iterator> copy;
+  __builtin_memcpy(copy.bytes, &frame, sizeof frame);
+  mnx::show(frame, entry);
+  ++copy.get();
+  return mnx::frame_in(copy);
+}
 
-  Guess guess;
+// Remembers the entry of the frame that a loop began with. If `Sure`, each increment resumes that
+// frame. `Guess` is the id of the machine that it likely has.
+template <bool Sure, unsigned... Guess>
+struct link {
+  template <class Range>
+  MN_INLINE auto begin(Range& range) {
+    entries* const frame = mnx::frame_in(range);
+    entry = frame ? frame->resume : nullptr;
+    if (frame && entry == expected()) return mnx::begin_showing<Range>(frame, {shown()});
+    return range.begin();
+  }
+
+  template <class Iterator>
+  MN_INLINE void increment(Iterator& iterator) const {
+    entries* frame = mnx::frame_in(iterator);
+    if (__builtin_expect(Sure ? entry == expected() : frame && frame->resume == expected(), 1)) {
+      frame = mnx::increment_showing<Iterator>(frame, {shown()});
+    } else if (Sure) {
+      frame = mnx::increment_showing<Iterator>(frame, {entry});
+    } else {
+      return static_cast<void>(++iterator);
+    }
+    __builtin_memcpy(mnx::address(iterator), &frame, sizeof frame);
+  }
+
+  MN_INLINE resume_function expected() const noexcept {
+    const resume_function choices[] = {entry, resume_of(guess<Guess>())...};
+    return choices[sizeof...(Guess)];
+  }
+  MN_INLINE resume_function shown() const noexcept {
+    return sizeof...(Guess) ? mnx::entry_of(expected()) : entry;
+  }
+
+  resume_function entry;
+};
+
+// Has a type of its own, so that no operator of the library's competes with the ones below.
+template <class End>
+struct linked_end {
+  End position;
+};
+
+template <class Iterator, class End, class Link>
+struct linked_iterator {
+  MN_INLINE bool operator!=(linked_end<End>& end) {
+    return static_cast<bool>(position != end.position);
+  }
+  // GCC tries the comparison on the results of begin() and end() first.
+  bool operator!=(linked_end<End>&&);
+  MN_INLINE decltype(auto) operator*() { return *position; }
+  MN_INLINE void operator++() { link.increment(position); }
+
+  Iterator position;
+  Link link;
+};
+
+// The rooms of the frames that a loop runs. Storing again what destroys each, once the loop is
+// over, spares a compiler the proof that it has not changed. It could not keep the frames in
+// registers until it had one, and cannot find one until it does.
+template <class... Rooms>
+struct loop_rooms {
+  MN_INLINE void note() noexcept {}
+  MN_INLINE void show() noexcept {}
+};
+template <class Room, class... Others>
+struct loop_rooms<Room, Others...> {
+  static constexpr std::size_t at = sizeof(advance_function) + sizeof(resume_function);
+
+  MN_INLINE void note() noexcept {
+    __builtin_memcpy(&destroy, room.bytes + at, sizeof destroy);
+    others.note();
+  }
+  MN_INLINE void show() noexcept {
+    __builtin_memcpy(room.bytes + at, &destroy, sizeof destroy);
+    others.show();
+  }
+
+  Room& room;
+  resume_function destroy;
+  loop_rooms<Others...> others;
+};
+MN_INLINE loop_rooms<> rooms() noexcept { return {}; }
+template <class Room, class... Others>
+MN_INLINE loop_rooms<Room, Others...> rooms(Room& first, Others&... others) noexcept {
+  return {first, nullptr, mnx::rooms(others...)};
+}
+
+// The range of a loop that does not suspend.
+template <class Link, class Rooms, class Range>
+struct linked {
+  using iterator = std::decay_t<decltype(std::declval<Range&>().begin())>;
+  using sentinel = std::decay_t<decltype(std::declval<Range&>().end())>;
+
+  MN_INLINE ~linked() noexcept(std::is_nothrow_destructible<Range>::value) { rooms.show(); }
+
+  MN_INLINE linked_iterator<iterator, sentinel, Link> begin() {
+    rooms.note();
+    Link own = link;
+    return {own.begin(range), own};
+  }
+  MN_INLINE linked_end<sentinel> end() { return {range.end()}; }
+
+  Link link;
+  Rooms rooms;
   Range range;
 };
 #ifdef __cpp_deduction_guides
-template <class Guess, class Range>
-guessed(Guess, Range&&) -> guessed<Guess, Range>;
+template <class Link, class Rooms, class Range>
+linked(Link, Rooms, Range&&) -> linked<Link, Rooms, Range>;
 #endif
 
 }  // namespace mnx

@@ -53,9 +53,13 @@ struct protocol {
   }
   static MN_INLINE void after_body(step&, Promise&, flag<false>) noexcept {}
 
-  // Stands in the handler.
-  __attribute__((__noinline__)) static void fail(head_type& head, State& state) noexcept(
-      noexcept(head.promise->unhandled_exception())) {
+  // Stands in the handler. A call would keep a frame that is copied into a loop in memory.
+  __attribute__((__noinline__)) static void fail(
+      flag<false>, head_type& head,
+      State& state) noexcept(noexcept(head.promise->unhandled_exception())) {
+    fail(flag<true>(), head, state);
+  }
+  static MN_INLINE void fail(flag<true>, head_type& head, State& state) {
     MN_TRY { Calls(head.promise.get()).unhandled_exception(); }
     MN_CATCH_ALL {
       head.abi.resume = nullptr;

@@ -75,31 +75,43 @@ struct copied_start {
   advance_function unused;
 };
 
+// Where a frame's memory has come from.
+template <class Frame>
+struct allocated {
+  using memory = typename Frame::template memory<>;
+
+  MN_INLINE resume_function destroyer() const noexcept { return destroy_entry<Frame, memory>; }
+  MN_INLINE void release(void* block) const { memory::release(block, sizeof(Frame)); }
+  MN_INLINE void launched() const noexcept {}
+};
+
 // Undoes what a failed launch does not know of.
 template <class Copies, class Memory>
 struct unlaunched {
   MN_INLINE ~unlaunched() {
-    if (built == launched) return;
+    if (built == launched) {
+      memory.launched();
+      return;
+    }
     if (built >= with_arguments) mnx::end_copies<Copies>(machine);
-    Memory::release(block, size);
+    memory.release(block);
   }
 
+  const Memory& memory;
   void* block;
-  std::size_t size;
   void* machine;
   stage built;
 };
 
 // Fills a frame that has its closure. `Object` is empty, or the type of *this.
-template <class Result, class Memory, class... Object, class Frame, class... Arguments>
-MN_INLINE Result start_in(Frame& self, const char* name, same<Object>&... object,
-                          Arguments&&... arguments) {
+template <class Result, class... Object, class Frame, class Memory, class... Arguments>
+MN_INLINE Result start_in(Frame& self, const Memory& memory, const char* name,
+                          same<Object>&... object, Arguments&&... arguments) {
   using Copies = typename Frame::copies;
   using Start = std::conditional_t<(Frame::tuning & eager) != 0, copied_start<Frame>, shared_start>;
-  unlaunched<typename Frame::copies_to_end, Memory> undo{&self, sizeof self, &self.machine,
-                                                         with_memory};
+  unlaunched<typename Frame::copies_to_end, Memory> undo{memory, &self, &self.machine, with_memory};
   self.lead_with(advance_entry<Frame>);
-  self.head.abi = mnx::entries_of(resume_entry<Frame>, destroy_entry<Frame, Memory>);
+  self.head.abi = mnx::entries_of(resume_entry<Frame>, memory.destroyer());
   auto* copies = ::new (undo.machine) Copies{MN_FORWARD(arguments)...};
   self.machine.state = 0;
   undo.built = with_arguments;
@@ -118,11 +130,11 @@ MN_CORO_WRAPPER Result allocation_failure(flag<false>) {
 }
 
 template <class Machine, class Result>
-using unless_moving = std::enable_if_t<!(tuning_of<Machine> & moving), Result>;
+using if_usual = std::enable_if_t<!(tuning_of<Machine> & (moving | takes_offers)), Result>;
 
 template <class Result, class Promise, class Machine, class MoveNext, class... Arguments>
-MN_INLINE unless_moving<Machine, Result> start(const char* name, MoveNext& move_next,
-                                               Arguments&&... arguments) {
+MN_INLINE if_usual<Machine, Result> start(const char* name, MoveNext& move_next,
+                                          Arguments&&... arguments) {
   using Frame = frame<Promise, Machine, MoveNext>;
   using Memory = typename Frame::template memory<>;
   auto* self = static_cast<Frame*>(Memory::allocate(rank<2>(), sizeof(Frame), arguments...));
@@ -130,13 +142,13 @@ MN_INLINE unless_moving<Machine, Result> start(const char* name, MoveNext& move_
     return mnx::allocation_failure<Result, Promise>(may_fail<Promise>());
   }
   self->keep(&move_next);
-  return mnx::start_in<Result, Memory>(*self, name, MN_FORWARD(arguments)...);
+  return mnx::start_in<Result>(*self, allocated<Frame>(), name, MN_FORWARD(arguments)...);
 }
 
 template <class Result, class Promise, class Machine, class MoveNext, class Object,
           class... Arguments>
-MN_INLINE unless_moving<Machine, Result> start_member(const char* name, MoveNext& move_next,
-                                                      Object& object, Arguments&&... arguments) {
+MN_INLINE if_usual<Machine, Result> start_member(const char* name, MoveNext& move_next,
+                                                 Object& object, Arguments&&... arguments) {
   using Frame = frame<Promise, Machine, MoveNext>;
   using Memory = typename Frame::template memory<>;
   auto* self =
@@ -145,7 +157,8 @@ MN_INLINE unless_moving<Machine, Result> start_member(const char* name, MoveNext
     return mnx::allocation_failure<Result, Promise>(may_fail<Promise>());
   }
   self->keep(&move_next);
-  return mnx::start_in<Result, Memory, Object>(*self, name, object, MN_FORWARD(arguments)...);
+  return mnx::start_in<Result, Object>(*self, allocated<Frame>(), name, object,
+                                       MN_FORWARD(arguments)...);
 }
 
 }  // namespace mnx

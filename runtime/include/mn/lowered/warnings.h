@@ -59,6 +59,10 @@
   MN_IGNORE("-Winvalid-offsetof")
 // clang-format on
 
+// Brackets the head of a function that is inlined here, and that other files link to.
+#define MN_HEAD_BEGIN MN_PRAGMA(GCC diagnostic push) MN_IGNORE("-Wattributes")
+#define MN_HEAD_END MN_PRAGMA(GCC diagnostic pop)
+
 #define MN_MACHINE_END MN_PRAGMA(GCC diagnostic pop)
 
 #endif  // MN_LOWERED_WARNINGS_H
