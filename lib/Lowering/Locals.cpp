@@ -181,6 +181,13 @@ Initializer Locals::initializerOf(const Declarator &D, const Node *Init,
   };
   bool HasText = Init && fillsTextArray(*Init);
   if (Any(&Type::isArrayType)) {
+    if (llvm::any_of(Instantiated, [&](auto Each) {
+          return hasPrivateDestructor(
+              Context.getBaseElementType(Each.Found->getType()));
+        }))
+      refuse(D.Name.Begin,
+             "an array whose elements have a private destructor cannot live "
+             "across a suspension; declare each element by itself");
     if (isa<DecompositionDecl>(D.Variable))
       return {How::Wrapped,
               form::Paren(form::CopyOfArray(Build.typeOf(Variable), Value))};

@@ -62,4 +62,13 @@ struct std::coroutine_traits<Picky, Closure> {
 };
 // CHECK: :[[#@LINE+1]]:[[#]]: error: the promise uses this lambda's closure
 void inspects() { []() -> Picky { co_return; }(); }
+
+class Shy {
+  ~Shy();
+  static Task<> several() {
+    // CHECK: :[[#@LINE+1]]:[[#]]: error: an array whose elements have a private destructor
+    Shy all[2];
+    co_await Pause{};
+  }
+};
 // CHECK: [[#]] errors generated.
