@@ -37,18 +37,44 @@ bool TreeFile::addVersion(Versions &All, Version New, const TreeUnit &By) {
   return !By.HasForcedIncludes || Same == All.begin();
 }
 
+/// For a reading with no edit at `At`, which needs the user's text unless it
+/// skipped that. To it, the function is no coroutine.
+bool TreeFile::keepUnchanged(Place At, const Reading &Reader) {
+  Versions &All = Edited[At];
+  auto Covers = [&](Span Part) { return At.first - Part.Offset < Part.Length; };
+  if (!At.second || !All.front().Shared || any_of(Reader.Unread, Covers))
+    return true;
+  Sharing Lines{All.front().Shared->FirstLine, All.front().Shared->LastLine};
+  Version Plain{File.Text.substr(At.first, At.second), Lines};
+  Plain.IsLowered = false;
+  return addVersion(All, std::move(Plain), Reader.By);
+}
+
 bool TreeFile::add(const Inclusion &Read, ArrayRef<Edit> Lowering,
                    const TreeUnit &By) {
   Splice Own(Read, Lowering);
   addShields(Own, Read, LineDirectives);
-  std::map<std::pair<unsigned, unsigned>, Version> Wanted;
+  std::map<Place, Version> Wanted;
   for (const Edit &Each : Lowering) {
     Version &New = Wanted[{Each.Offset, Each.Length}];
     New.Shared = New.Text.empty() ? Each.Shared : std::nullopt;
     New.Text += Own.textOf(Each);
+    for (const Condition &Test : Read.Conditions)
+      if (Test.Holds && Test.Text.Offset - Each.Offset < Each.Length)
+        New.Branches.push_back(Test.Text.Offset);
   }
-  for (auto &[Place, New] : Wanted)
-    if (!addVersion(Edited[Place], std::move(New), By))
+  for (auto &[At, New] : Wanted) {
+    bool IsFirst = !Edited.count(At);
+    if (!addVersion(Edited[At], std::move(New), By))
+      return false;
+    if (IsFirst && !all_of(Readings, [&, Where = At](const Reading &Earlier) {
+          return keepUnchanged(Where, Earlier);
+        }))
+      return false;
+  }
+  Readings.push_back({By, Read.Unread});
+  for (Place At : make_first_range(Edited))
+    if (!Wanted.count(At) && !keepUnchanged(At, Readings.back()))
       return false;
 
   // A source that takes a branch of its own may cut a function otherwise.
@@ -82,7 +108,8 @@ TreeFile::Versions TreeFile::needed(const Versions &All) {
   for (const Version &Spare : make_filter_range(All, IsUnused)) {
     auto Serves = find_if(Kept, [&](const Version &Each) {
       const std::set<std::string> &Has = Spare.Shared->Borrowed;
-      return all_of(Each.Shared->Borrowed,
+      return Each.IsLowered && Each.Branches == Spare.Branches &&
+ all_of(Each.Shared->Borrowed,
                     [&](const std::string &Name) { return Has.count(Name); });
     });
     if (Serves == Kept.end())
@@ -121,13 +148,13 @@ std::string TreeFile::chooseAmong(const Versions &All) const {
 TreeFile::Merged TreeFile::merged() const {
   Merged Result;
   std::vector<Edit> Changes;
-  for (const auto &[Place, All] : Edited) {
+  for (const auto &[At, All] : Edited) {
     Versions Kept = needed(All);
-    Changes.push_back({Place.first, Place.second,
+    Changes.push_back({At.first, At.second,
                        Kept.size() == 1 ? Kept[0].Text : chooseAmong(Kept)});
     for (const Version &Each : drop_begin(Kept))
       Result.Macros.insert(Each.Macros.begin(), Each.Macros.end());
-    if (Kept.size() > 1 && Place.second)
+    if (Kept.size() > 1 && At.second)
       Result.Lines.push_back(Kept[0].Shared->FirstLine);
   }
 

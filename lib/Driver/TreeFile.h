@@ -58,19 +58,29 @@ private:
   struct Version {
     std::string Text;
     std::optional<Sharing> Shared;
-    std::set<std::string> Macros;
+    /// The `#if`s in it that held, by their offsets.
+    std::vector<unsigned> Branches = {};
+    std::set<std::string> Macros = {};
+    bool IsLowered = true;
+  };
+  using Place = std::pair<unsigned, unsigned>;
+  struct Reading {
+    TreeUnit By;
+    std::vector<Span> Unread;
   };
   /// The versions of one edit. The first is for any unit that has no other.
   using Versions = std::vector<Version>;
 
   static bool addVersion(Versions &All, Version New, const TreeUnit &By);
+  bool keepUnchanged(Place At, const Reading &Reader);
   static Versions needed(const Versions &All);
   std::string chooseAmong(const Versions &All) const;
 
   Inclusion File;
   bool LineDirectives;
   /// By their offsets and lengths.
-  std::map<std::pair<unsigned, unsigned>, Versions> Edited;
+  std::map<Place, Versions> Edited;
+  std::vector<Reading> Readings;
 };
 
 } // namespace movenext

@@ -18,6 +18,8 @@ namespace {
 
 /// Parameters whose declarations take no more columns share one line.
 constexpr size_t ShortList = 64;
+/// A longer return type gets a name, so that it is written once.
+constexpr size_t ShortResult = 40;
 
 class MachineWriter {
 public:
@@ -150,15 +152,21 @@ private:
   }
 
   Fragment promiseType() {
-    Fragment Arguments = Types.ahead(Planned.Result);
+    Fragment Arguments = Types.ahead(Planned.Result), Alias;
     if (Planned.AsValue)
       return "using " + Planned.PromiseType + " = mnx::value_promise_for<" +
              Arguments + ">;";
+    if (Arguments.str().size() > ShortResult) {
+      std::string Name = Identifiers.fresh("result_type");
+      Alias = "using " + Name + " = " + std::exchange(Arguments, Name) + ";\n" +
+              Fragment::line(Source.line(Planned.Body.Begin));
+      ResultType = Name;
+    }
     if (!Planned.ObjectType.empty())
       Arguments += ", " + Types.ahead(Planned.ObjectType);
     if (!Planned.Parameters.empty())
       Arguments += ", " + parameterTypes();
-    return "using " + Planned.PromiseType + " = mnx::promise_for<" + Arguments +
+    return Alias + "using " + Planned.PromiseType + " = mnx::promise_for<" + Arguments +
            ">;";
   }
 
@@ -267,7 +275,7 @@ private:
     append_range(Arguments, Planned.Arguments);
     Code Call =
         (Planned.Object.empty() ? "mnx::start<" : "mnx::start_member<") +
-        Planned.Result + ", " + Planned.PromiseType + ", " + Machine + ">(" +
+        ResultType + ", " + Planned.PromiseType + ", " + Machine + ">(" +
         commaSeparated(Arguments) + ")";
     if (Planned.Launches == Coroutine::Launch::RunAsMain)
       Call = "mnx::run_main(" + Call + ")";
@@ -282,6 +290,7 @@ private:
   bool Shared;
   Names Identifiers;
   std::string Unit;
+  Code ResultType = Planned.Result;
   std::string PackType, ListType;
   Prologue Types;
   Lines Out;

@@ -105,11 +105,10 @@ static StringRef patternOf(Form Is) {
   case Form::LateArgument:      return "$0mn_argument($1)";
   case Form::Index:             return "mnx::index<$0>()";
 
-  case Form::CalleeProbe:
-    return "auto callee = [](auto* mn_object) -> decltype(&mnx::bare<decltype(*mn_object)>::$0) { return {}; };";
-  case Form::MemberCallee:      return "mnx::member_callee<$0, $1>";
   case Form::UnknownArgument:   return "mnx::nothing";
-  case Form::AssertPlainCall:   return "static_assert(mnx::is_plain_call<$0, $1, mnx::key<$2>>, $3);";
+  case Form::AssertPlainCall:   return "mnx::assume_plain_call<$0, $1, mnx::key<$2>>();";
+  case Form::AssertPlainMemberCall:
+    return "mnx::assume_plain_call<$0, $1, mnx::key<$2>>(MN_MEMBER($3));";
 
   case Form::CopyIntoMember:    return "::new (mnx::address($0)) mnx::box<$1>{$2}";
   case Form::ListIntoMember:    return "::new (mnx::address($0)) $1$2";
@@ -165,7 +164,8 @@ static StringRef patternOf(Form Is) {
   case Form::ThenReturn:        return "{ $0; $1 }";
   case Form::EndThenReturn:     return "{ $0; $1.end(); $2 }";
   case Form::IfReturnsVoid:
-    return "{\n  if constexpr (mnx::returns_void<$0>::value) $1\n  else $2\n}";
+    return "if constexpr (mnx::returns_void<$0>::value)\n  $1\nelse\n  $2";
+  case Form::Block:             return "{ $0 }";
 
   case Form::MemberBegin:       return "$0.begin()";
   case Form::MemberEnd:         return "$0.end()";
@@ -196,7 +196,7 @@ static StringRef patternOf(Form Is) {
   case Form::Pragma:            return "_Pragma($0)";
   case Form::SharedNew:         return "::new (mn_at) $0$1";
   case Form::BoxType:           return "mnx::box<$0>";
-  case Form::AssertNoConversion: return "static_assert(mnx::binds_directly<$0, $1>, $2);";
+  case Form::AssertNoConversion: return "mnx::assume_no_conversion<$0, $1>();";
   case Form::WrapperAttribute:  return "MN_CORO_WRAPPER ";
   case Form::IgnoreWarning:     return "MN_IGNORE($0)";
   case Form::AssertNoTransform:

@@ -63,6 +63,9 @@ private:
   std::string Open, Last;
 };
 
+/// A tab is taken to be four columns wide.
+size_t columnsOf(StringRef Text) { return Text.size() + 3 * Text.count('\t'); }
+
 /// `Remark`, cut to `Room` columns.
 std::string shortened(StringRef Remark, size_t Room) {
   if (Remark.size() <= Room)
@@ -115,7 +118,7 @@ private:
   static size_t widthOf(ArrayRef<Piece> Words) {
     size_t Width = 0;
     for (const Piece &Each : Words)
-      Width += Each.Text.size();
+      Width += columnsOf(Each.Text);
     return Width;
   }
 
@@ -148,7 +151,7 @@ private:
     if (HasRemark)
       Result += Indentation +
                 shortened(Remark,
-                          PageWidth - std::min(Indentation.size(), PageWidth)) +
+                          PageWidth - std::min(columnsOf(Indentation), PageWidth)) +
                 "\n";
     wrapCode(Indentation);
   }
@@ -172,11 +175,11 @@ private:
       Costs.push_back(Each.Text.empty() ? std::nullopt
                                         : Brackets.costBefore(Each.Text));
       Brackets.pass(Each.Text);
-      Columns.push_back(Columns.back() + Each.Text.size());
+      Columns.push_back(Columns.back() + columnsOf(Each.Text));
     }
 
     // `From` is the first word of a line, which begins in column `Margin`.
-    size_t From = 0, Margin = 0, Deeper = Indentation.size() + 4;
+    size_t From = 0, Margin = 0, Deeper = columnsOf(Indentation) + 4;
     auto ColumnOf = [&](size_t At) {
       return Margin + Columns[At] - Columns[From];
     };

@@ -156,13 +156,14 @@ public:
     Inclusion *File = inclusionAt(Range.getBegin());
     if (!File || File->By == Author::Toolchain)
       return;
+    unsigned Begin = SM.getFileOffset(Range.getBegin()),
+ End = SM.getFileOffset(Range.getEnd());
+    File->Unread.push_back({Begin, End - Begin});
     static const llvm::Regex Include(
         "^[ \t]*(#[ \t]*include[ \t]*\"([^\"]+)\")");
     StringRef Text = File->Text;
     for (StringRef Line :
-         llvm::split(Text.slice(SM.getFileOffset(Range.getBegin()),
-                                SM.getFileOffset(Range.getEnd())),
-                     '\n')) {
+         llvm::split(Text.slice(Begin, End), '\n')) {
       SmallVector<StringRef, 3> Parts;
       if (!Line.contains("include") || !Include.match(Line, &Parts))
         continue;

@@ -6,18 +6,10 @@
 
 #include "Assumptions.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
 namespace movenext {
-
-Code Assumptions::message(StringRef Found, const Node &N) const {
-  std::string Text = "movenext did not expect " + Found.str() + " '";
-  for (unsigned Token = N.Range.Begin; Token < N.Range.End; ++Token)
-    Text += Lowered.Unit.Preprocessor.getSpelling(Stream[Token]);
-  return form::StringLiteral(Text + "'; lower this instantiation too");
-}
 
 /// The parameter for the argument at `Position` of a call to `Callee`, as its
 /// template has it.
@@ -71,8 +63,7 @@ void Assumptions::assumeUnconverted(const Node &N, const Code &Value) {
   if (!Parameter)
     return;
   Build.add(step::Assume{
-      form::AssertNoConversion(*Parameter, form::TypeAndCategory(Value),
-                               message("a conversion of", N))});
+      form::AssertNoConversion(*Parameter, form::TypeAndCategory(Value))});
 }
 
 void Assumptions::assumeNoneConverted(const Node &N) {
@@ -89,33 +80,26 @@ void Assumptions::assumeNoneConverted(const Node &N) {
   }
 }
 
-/// The type of what `Call` calls, or one with no signature if that is
-/// overloaded.
-std::optional<Code> Assumptions::calleeType(const Node &Call,
-                                            const Code &Residual) {
+/// The check for `Call`, if its callee can be named. `Residual` is that of the
+/// callee.
+std::optional<Code> Assumptions::plainCall(const Node &Call, const Code &Residual,
+                                           const Code &Defaults, const Code &Arguments) {
   const Node &Callee = Call.Operands[0].withoutParens();
   const auto *Member = dyn_cast<CXXDependentScopeMemberExpr>(Callee.Written);
   if (Callee.Is != Node::Kind::Member &&
       !isa<DependentScopeDeclRefExpr>(Callee.Written))
-    return form::TypeAndCategory(Residual);
+    return form::AssertPlainCall(form::TypeAndCategory(Residual), Defaults, Arguments);
   if (!Member || Member->hasExplicitTemplateArgs() || Member->getQualifier() ||
       !Member->getMember().isIdentifier() || Callee.Operands.empty() ||
       !Types.canRepeat(Callee.Operands[0]))
     return std::nullopt;
 
-  Slot &Probe =
-      Build.slot(Slot::Role::Control, Result.Identifiers.numbered("callee"),
-                 Call.Range.Begin);
-  Probe.Stored = Slot::Storage::None;
-  Probe.Probe = form::CalleeProbe(Member->getMember().getAsString());
-  Probe.Type = form::Decltype("callee");
-  Result.NamedTypes.push_back(&Probe);
   Code Object = Callee.Operands[0].Range;
   if (Member->isArrow())
     Object = form::Pointee(form::Decltype(form::Arrow(Object)));
   else
     Object = form::TypeAndCategory(Object);
-  return form::MemberCallee(Code(Piece::Type, Probe), Object);
+  return form::AssertPlainMemberCall(Object, Defaults, Arguments, Member->getMember().getAsString());
 }
 
 void Assumptions::assumePlainCall(const Node &N,
@@ -150,10 +134,9 @@ void Assumptions::assumePlainCall(const Node &N,
     return llvm::any_of(argumentsOf(E.Of->Consumer),
                         llvm::IsaPred<CXXDefaultArgExpr>);
   });
-  if (std::optional<Code> Callee = calleeType(N, ResidualOf(N.Operands[0])))
-    Build.add(step::Assume{form::AssertPlainCall(
-        *Callee, form::boolean(!HasDefaults), commaSeparated(Arguments),
-        message("a temporary for an argument of", N))});
+  if (std::optional<Code> Check = plainCall(N, ResidualOf(N.Operands[0]),
+        form::boolean(!HasDefaults), commaSeparated(Arguments)))
+    Build.add(step::Assume{*Check});
 }
 
 } // namespace movenext

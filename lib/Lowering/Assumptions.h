@@ -27,8 +27,8 @@ public:
 
 private:
   std::optional<Code> referenceParameter(const Node &N);
-  std::optional<Code> calleeType(const Node &Call, const Code &Residual);
-  Code message(llvm::StringRef Found, const Node &N) const;
+  std::optional<Code> plainCall(const Node &Call, const Code &Residual,
+ const Code &Defaults, const Code &Arguments);
 };
 
 } // namespace movenext

@@ -122,7 +122,9 @@ Code Returns::statementFor(const CoreturnStmt &Return, Code Value,
   if (!Context.getLangOpts().CPlusPlus17)
     return form::Return(
         form::ReturnEither(Code(Piece::Value, *Result.Promise), Value));
-  return form::IfReturnsVoid(Result.PromiseType, AsVoid, AsValue);
+  // In code that is copied, it may be the body of an `if`.
+  Code Either = form::IfReturnsVoid(Result.PromiseType, AsVoid, AsValue);
+  return Guard ? Either : form::Block(Either);
 }
 
 } // namespace movenext

@@ -88,6 +88,8 @@ struct Inclusion {
   /// Whether its warnings are off, as they also are if its includer's are.
   bool IsSystem = false;
   std::vector<IncludeDirective> Includes;
+  /// The branches that the parse did not take, and their includes.
+  std::vector<Span> Unread;
   std::vector<SkippedSibling> Skipped;
   std::vector<Condition> Conditions;
   /// From `__has_include`, `__has_embed` and `#embed`.

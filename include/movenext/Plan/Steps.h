@@ -155,7 +155,7 @@ struct Define {
   Code Declaration;
   bool IsStatic = false;
 };
-/// A static_assert of what the next steps assume.
+/// Has the compiler check what the next steps assume. It runs nothing.
 struct Assume {
   Code Assertion;
 };

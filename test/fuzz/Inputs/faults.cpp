@@ -186,3 +186,17 @@ Job run() {
 void start() { Job job = run(); play(); }
 Case registered(17, start);
 }
+
+// A frame that moved ended its awaiter twice if await_suspend threw.
+namespace case9400624 {
+struct Host {
+unsigned b = 18u;
+MobileJob run(unsigned c) {
+if (flip()) co_return co_await(Hop(c));
+c += co_await(Hop(78u));
+co_return c;
+}
+};
+void start() { Host host; host.run(57u); play_mobile(); }
+Case registered(9400624, start);
+}

@@ -27,8 +27,8 @@ template <class Probe, class Object>
 auto member_in(rank<1>) -> decltype(std::declval<Probe&>()(static_cast<Object*>(nullptr)));
 template <class Probe, class Object>
 nothing member_in(rank<0>);
-template <class Probe, class Object>
-using member_callee = decltype(mnx::member_in<Probe, bare<Object>>(rank<1>()));
+#define MN_MEMBER(name) \
+  [](auto* mn_object) -> decltype(&mnx::bare<decltype(*mn_object)>::name) { return {}; }
 
 template <class Parameter>
 constexpr bool takes_temporary =
@@ -49,8 +49,23 @@ struct plain_call<Callee, Defaults, I, key<>, Parameter>
            plain_call<Callee, Defaults, I + 1, key<>>::value> {};
 template <class Callee, bool Defaults, std::size_t I>
 struct plain_call<Callee, Defaults, I, key<>, nothing> : flag<true> {};
+
+// These do nothing, but stop the build of an instantiation that the lowering did not provide for.
 template <class Callee, bool Defaults, class Arguments>
-constexpr bool is_plain_call = plain_call<Callee, Defaults, 0, Arguments>::value;
+MN_INLINE void assume_plain_call() noexcept {
+  static_assert(plain_call<Callee, Defaults, 0, Arguments>::value,
+                "movenext did not expect a temporary for an argument; lower this instantiation too");
+}
+template <class Object, bool Defaults, class Arguments, class Probe>
+MN_INLINE void assume_plain_call(Probe) noexcept {
+  using callee = decltype(mnx::member_in<Probe, bare<Object>>(rank<1>()));
+  mnx::assume_plain_call<callee, Defaults, Arguments>();
+}
+template <class Parameter, class Argument>
+MN_INLINE void assume_no_conversion() noexcept {
+  static_assert(binds_directly<Parameter, Argument>,
+                "movenext did not expect a conversion; lower this instantiation too");
+}
 
 }  // namespace mnx
 
