@@ -188,7 +188,7 @@ Case registered(17, start);
 }
 
 // A frame that moved ended its awaiter twice if await_suspend threw.
-namespace case9400624 {
+namespace case18 {
 struct Host {
 unsigned b = 18u;
 MobileJob run(unsigned c) {
@@ -198,5 +198,5 @@ co_return c;
 }
 };
 void start() { Host host; host.run(57u); play_mobile(); }
-Case registered(9400624, start);
+Case registered(18, start);
 }
