@@ -6,6 +6,7 @@
 
 import os
 import shlex
+import shutil
 
 import lit.formats
 
@@ -22,6 +23,9 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 config.environment["CCACHE_DIR"] = os.path.join(config.test_exec_root, "ccache")
+
+if shutil.which("nvcc"):
+    config.available_features.add("nvcc")
 
 for name, value in [
     ("%movenext-cc", os.path.join(bin_dir, "movenext-cc")),

@@ -11,6 +11,7 @@ movenext_add_library(movenextDriver NO_PCH
   Lower.cpp
   LoweredSource.cpp
   ModuleTemplates.cpp
+  Nvcc.cpp
   Options.cpp
   OriginalPaths.cpp
   Plans.cpp

@@ -8,6 +8,7 @@
 #include "BuildCopies.h"
 #include "Process.h"
 #include "movenext/Driver/Installation.h"
+#include "movenext/Driver/Nvcc.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -71,6 +72,9 @@ Expected<ScratchDir> Compilation::createDir(StringRef Source,
 
 /// `#line` does not reach the name of the compilation unit.
 void Compilation::hideDirFromDebugger(StringRef Dir, StringRef Source) {
+  // nvcc compiles a temporary file of its own.
+  if (isNvcc(Command.Compiler))
+    return;
   SmallString<128> Home = Source.drop_back(sys::path::filename(Source).size());
 
   bool Mapped = false;

@@ -8,6 +8,7 @@
 // need to know few. An unknown flag is one word, with the role Other.
 
 #include "movenext/Driver/CompileCommand.h"
+#include "movenext/Driver/Nvcc.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -208,6 +209,9 @@ bool isOwnWarning(StringRef Flag) {
 }
 
 bool isCxx(StringRef File, StringRef Language, StringRef Compiler) {
+  if (isNvcc(Compiler) &&
+      (Language.empty() ? File.ends_with(".cu") : Language == "cu"))
+    return true;
   if (!Language.empty() && Language != "none")
     return Language.starts_with("c++") && !Language.ends_with("cpp-output");
   StringRef Extension = sys::path::extension(File);
@@ -245,11 +249,17 @@ std::vector<Argument> parseArguments(ArrayRef<std::string> Line,
     } else if (std::optional<Argument> Flag = takeFrontendFlag(Line)) {
       Args.push_back(std::move(*Flag));
     } else {
-      Args.push_back(takeFlag(Line));
+      Args.push_back(isNvcc(Compiler) ? takeNvccFlag(Line) : takeFlag(Line));
       if (Args.back().Name == "-x")
         Language = Args.back().Value;
     }
   }
+  // For nvcc, -x also speaks of the inputs before it.
+  if (isNvcc(Compiler))
+    for (Argument &Arg : Args)
+      if (Arg.Kind == Argument::OtherInput &&
+          isCxx(Arg.Value, Language, Compiler))
+        Arg.Kind = Argument::CxxSource;
   // The preprocessor gets them after the others.
   addPassedFlags(Passed, Quoted, Args);
   return Args;

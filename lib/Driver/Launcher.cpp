@@ -13,6 +13,9 @@
 #include "Precompiled.h"
 #include "Runtime.h"
 #include "Scan.h"
+#include "movenext/Driver/Installation.h"
+#include "movenext/Driver/Nvcc.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -85,21 +88,25 @@ Error useCopies(StringRef Path, const LoweredSource &Source,
 }
 
 /// Returns whether any of the sources uses the runtime.
-Expected<bool> lowerSources(const CompileCommand &Command,
+Expected<bool> lowerSources(const CompileCommand &Given,
                             const LoweringOptions &Options, Compilation &Job) {
   // Only the names of the headers are wanted, and lowering does not change
   // them.
-  if (Command.find("-M") || Command.find("-MM")) {
+  if (Given.find("-M") || Given.find("-MM")) {
     Job.append({"-D__movenext__"});
     return false;
   }
   std::optional<CompilerProfile> Compiler;
-  CompileCommand AsText = withPrecompiledAsText(Command);
   bool UsesRuntime = false;
-  for (const Argument &Arg : Command.Args) {
+  bool UsesMachines = false;
+  for (const Argument &Arg : Given.Args) {
     // The compiler reports a missing file. A stream can be read only once.
     if (Arg.Kind != Argument::CxxSource || !sys::fs::is_regular_file(Arg.Value))
       continue;
+    CompileCommand Command;
+    if (Error E = hostCommand(Given, Arg.Value).moveInto(Command))
+      return E;
+    CompileCommand AsText = withPrecompiledAsText(Command);
     if (!Compiler)
       if (Error E = queryCompiler(Command).moveInto(Compiler)) {
         if (mayBeAsync(Arg.Value, AsText, CompilerProfile()))
@@ -117,13 +124,24 @@ Expected<bool> lowerSources(const CompileCommand &Command,
         lowerSource(Arg.Value, Command, *Compiler, Own, /*OnlyIfAsync=*/true);
     if (!Source)
       return Source.takeError();
-    for (const Inclusion &File : Source->Graph.Inclusions)
+    for (const Inclusion &File : Source->Graph.Inclusions) {
       UsesRuntime |= needsRuntime(File.RealPath);
-    if (Error E =
-            useCopies(Arg.Value, *Source, Command, *Compiler, Options, Job))
+      UsesMachines |= File.RealPath == runtimePath("include/mn/machine.h");
+    }
+    if (Error E = useCopies(Arg.Value, *Source, Given, *Compiler, Options, Job))
       return E;
   }
+  if (isNvcc(Given.Compiler) && Compiler && !UsesMachines)
+    Job.append({"-DMN_HOST_ONLY"});
   return UsesRuntime;
+}
+
+Words linkFlags(const RuntimeArchive &Runtime, const CompileCommand &Command) {
+  if (!isNvcc(Command.Compiler))
+    return {"-x", "none", Runtime.Path, "-pthread"};
+  // Its `-x` would speak of an archive too.
+  return {"-L", sys::path::parent_path(Runtime.Path).str(),
+          ("-l:" + sys::path::filename(Runtime.Path)).str(), "-lpthread"};
 }
 
 Expected<int> launchOne(const CompileCommand &Command,
@@ -138,9 +156,12 @@ Expected<int> launchOne(const CompileCommand &Command,
   std::optional<RuntimeArchive> Runtime;
   if (LinkRuntime && Command.links() && !Command.find("-r") &&
       (*UsesRuntime || linksRuntimeUser(Command))) {
-    if (Error E = runtimeFor(Command).moveInto(Runtime))
+    Expected<CompileCommand> Host = hostCommand(Command, "");
+    if (!Host)
+      return Host.takeError();
+    if (Error E = runtimeFor(*Host).moveInto(Runtime))
       return E;
-    Job.append({"-x", "none", Runtime->Path, "-pthread"});
+    Job.append(linkFlags(*Runtime, Command));
   }
   return std::move(Job).run();
 }

@@ -3,6 +3,7 @@ movenext_add_library(movenextFrontend
   ClangArguments.cpp
   Consumer.cpp
   CrashReport.cpp
+  Cuda.cpp
   Diagnostics.cpp
   Evidence.cpp
   ForeignCode.cpp

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Diagnostics.h"
+#include "Cuda.h"
 #include "ForeignCode.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/DeclTemplate.h"
@@ -208,6 +209,7 @@ void HeldDiagnostics::HandleDiagnostic(DiagnosticsEngine::Level Level,
     return noteWarning(Info, IsNote);
   // A machine may take the address of a label, as GCC's coroutines may.
   if (Info.getID() == diag::err_coro_invalid_addr_of_label ||
+      isCudaRedeclaration(Info) ||
       (Level == DiagnosticsEngine::Fatal && Foreign.hasStopped())) {
     DropNotes = true;
     return;

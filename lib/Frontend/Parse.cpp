@@ -9,6 +9,7 @@
 
 #include "movenext/Frontend/Parse.h"
 #include "Consumer.h"
+#include "Cuda.h"
 #include "Diagnostics.h"
 #include "Evidence.h"
 #include "ForeignCode.h"
@@ -150,6 +151,7 @@ void parseTokens(Parser &P, LangOptions &Language, std::vector<Token> &Tokens,
         Files.isInToolchain(
             P.getPreprocessor().getSourceManager().getExpansionLoc(Next));
     AtEnd = P.ParseTopLevelDecl(Declarations, Imports);
+    findLaunchFunction(P.getActions().getASTContext());
   }
 }
 
@@ -210,6 +212,7 @@ protected:
     DiagnosticsEngine &Diags = Clang.getDiagnostics();
     Shield->finish(Unit);
     Tokens = respell(std::move(Tokens), Unit);
+    respellCuda(Tokens, PP);
     if (!Job.Plan.isFirst() && !hasEveryKeyword(Unit))
       return reject(Unit, Held, {{}, {}, /*Badness=*/~0U});
     if (!Request.Compiler.isClang() && !Job.Plan.hasSurveyed() &&

@@ -16,11 +16,18 @@ namespace movenext {
 
 // mn::Machine<int> patrol(Unit& unit);  =>  auto patrol(Unit& unit);
 bool rewriteValueTypes(const ParsedUnit &Unit, Program &Into) {
-  for (const FunctionDecl *Each : checkValueUses(Unit.Context))
-    if (TokenRange Type = Into.Stream->of(
-            Each->getFunctionTypeLoc().getReturnLoc().getSourceRange());
-        !Type.empty())
+  for (const FunctionDecl *Each : checkValueUses(Unit.Context)) {
+    TokenRange Type = Into.Stream->of(
+        Each->getFunctionTypeLoc().getReturnLoc().getSourceRange());
+    if (Type.empty())
+      continue;
+    // nvcc writes out a lambda's `-> auto` as a type that has no name there.
+    if (isLambdaCallOperator(Each) &&
+        Into.Stream->is(Type.Begin - 1, tok::arrow))
+      Into.Rewrites.push_back({{Type.Begin - 1, Type.End}, Code()});
+    else
       Into.Rewrites.push_back({Type, form::Auto()});
+  }
   return !Unit.Context.getDiagnostics().hasErrorOccurred();
 }
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Driver/Installation.h"
+#include "movenext/Driver/Nvcc.h"
 #include "movenext/Driver/Rewriter.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
@@ -65,8 +66,14 @@ Expected<std::vector<Input>> findInputs(const Words &Flags) {
   for (Input &In : Inputs) {
     if (BuildDir.empty() || Compiler.getNumOccurrences())
       In.Command.Compiler = Compiler;
+    if (BuildDir.empty() && !Compiler.getNumOccurrences() &&
+        StringRef(In.File).ends_with(".cu"))
+      In.Command.Compiler = "nvcc";
     In.Command.append(Flags);
     In.Command.takeOwnOptions();
+    if (Error E =
+            hostCommand(In.Command, In.File, In.Directory).moveInto(In.Command))
+      return E;
   }
   return Inputs;
 }

@@ -210,7 +210,7 @@ class EagerPromise : public Promise<T> {
   std::suspend_never initial_suspend() const noexcept { return {}; }
   MN_FAST_PATH Finish final_suspend() noexcept {
     if constexpr (!std::is_void_v<T>) this->require_value();
-    return {this->has_state()};
+    return Finish{this->has_state()};
   }
   static void abandon(std::coroutine_handle<> handle) noexcept { handle.destroy(); }
 

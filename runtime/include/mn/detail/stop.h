@@ -14,7 +14,11 @@ namespace detail {
 
 /// Where there is nothing to print on, a debugger shows the reason as this function's argument.
 [[noreturn, gnu::cold, gnu::noinline]] MN_DEVICE inline void stop(const char* reason) noexcept {
-#if __STDC_HOSTED__ && (defined(__unix__) || defined(__APPLE__))
+#ifdef __CUDA_ARCH__
+  printf("movenext: %s\n", reason);
+  __trap();
+  __builtin_unreachable();
+#elif __STDC_HOSTED__ && (defined(__unix__) || defined(__APPLE__))
   fprintf(stderr, "movenext: %s\n", reason);
   __builtin_abort();
 #else

@@ -14,8 +14,9 @@
 #define MN_CORO_WRAPPER
 #endif
 
-// Marks a function that a GPU may call too.
-#ifdef __CUDACC__
+// Marks a function that a GPU may call too. That draws false warnings from nvcc for types of the
+// host, so movenext-cc turns it off where there is no <mn/machine.h>.
+#if defined(__CUDACC__) && !defined(MN_HOST_ONLY)
 #define MN_DEVICE __host__ __device__
 #else
 #define MN_DEVICE
@@ -24,9 +25,9 @@
 // For the one-line functions that a machine is made of: a compiler that gives up on inlining them
 // in a long move_next has to keep the step and the guards in memory.
 #ifdef __OPTIMIZE__
-#define MN_INLINE inline __attribute__((__always_inline__)) MN_CORO_WRAPPER
+#define MN_INLINE MN_DEVICE inline __attribute__((__always_inline__)) MN_CORO_WRAPPER
 #else
-#define MN_INLINE inline MN_CORO_WRAPPER
+#define MN_INLINE MN_DEVICE inline MN_CORO_WRAPPER
 #endif
 
 #define MN_FORWARD(name) static_cast<decltype(name)&&>(name)

@@ -147,7 +147,7 @@ struct linked {
     Link own = link;
     return {own.begin(range), own};
   }
-  MN_INLINE linked_end<sentinel> end() { return {range.end()}; }
+  MN_INLINE linked_end<sentinel> end() { return linked_end<sentinel>{range.end()}; }
 
   Link link;
   Rooms rooms;

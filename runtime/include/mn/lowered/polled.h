@@ -74,6 +74,12 @@ struct ignored {
   MN_INLINE ignored(T&&) noexcept {}
 };
 
+#ifdef __CUDA_ARCH__
+// It has no definition, so a kernel that would call it stops the build. nvcc itself would drop the
+// calls of host functions that follow, and say nothing of them in a system header.
+extern "C" __device__ void movenext_a_machine_on_a_gpu_cannot_await_a_standard_awaiter();
+#endif
+
 // A standard awaiter.
 template <class Operand, class Find = usual_finder, operand_kind = kind_of<Operand>>
 struct polled {
@@ -84,6 +90,9 @@ struct polled {
   MN_INLINE ~polled() { detach(); }
 
   MN_INLINE Progress poll(bool first, MachineOwner* owner) {
+#ifdef __CUDA_ARCH__
+    movenext_a_machine_on_a_gpu_cannot_await_a_standard_awaiter();
+#endif
     if (!first) return frame.waker.poll(owner) ? Progress::finished : Progress::waiting;
     auto& awaiter = operand.get();
     using Next = decltype(awaiter.await_suspend(frame.begin(owner)));

@@ -12,9 +12,10 @@
 #include <mn/lowered/tuning.h>
 
 // A sanitizer must see every frame freed. A shared library could not be unloaded while a thread had
-// a list of its to empty.
-#if !MN_HOSTED || (defined(__ELF__) && defined(__PIC__) && !defined(__PIE__)) || \
-    defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) ||             \
+// a list of its to empty. nvcc's pass for the GPU may not name the lists.
+#if !MN_HOSTED || defined(__CUDA_ARCH__) ||                          \
+    (defined(__ELF__) && defined(__PIC__) && !defined(__PIE__)) ||   \
+    defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || \
     defined(__SANITIZE_HWADDRESS__)
 #define MN_POOL 0
 #elif defined(__has_feature)

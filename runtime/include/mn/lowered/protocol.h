@@ -8,7 +8,8 @@
 #include <mn/lowered/frame_parts.h>
 #include <mn/lowered/step.h>
 
-#ifdef __cpp_exceptions
+// nvcc reads each file again for the GPU, which has no exceptions, and runs no frame.
+#if defined(__cpp_exceptions) && !defined(__CUDA_ARCH__)
 #define MN_TRY try
 #define MN_CATCH_ALL catch (...)
 #define MN_RETHROW throw

@@ -18,7 +18,7 @@ struct no_end {};
 
 template <class Range>
 MN_INLINE no_iterator loop_begin(Range& range, flag<true>) noexcept {
-  return {!range.kept()};
+  return no_iterator{!range.kept()};
 }
 template <class Range>
 MN_INLINE decltype(auto) loop_begin(Range& range, flag<false>) {

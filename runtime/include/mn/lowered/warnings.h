@@ -42,8 +42,19 @@
   MN_IGNORE("-Wsequence-point")
 #endif
 
+// nvcc has warnings of its own: for code that is not reached, a variable or a label that is not used,
+// a jump past a declaration, `offsetof`, and `always_inline`.
+#ifdef __NVCC_DIAG_PRAGMA_SUPPORT__
+#define MN_IGNORE_BEGIN MN_PRAGMA(GCC diagnostic push) MN_PRAGMA(nv_diagnostic push) \
+  _Pragma("nv_diag_suppress 111, 128, 177, 546, 550, 1427, 2473")
+#define MN_IGNORE_END MN_PRAGMA(nv_diagnostic pop) MN_PRAGMA(GCC diagnostic pop)
+#else
+#define MN_IGNORE_BEGIN MN_PRAGMA(GCC diagnostic push)
+#define MN_IGNORE_END MN_PRAGMA(GCC diagnostic pop)
+#endif
+
 #define MN_MACHINE_BEGIN                  \
-  MN_PRAGMA(GCC diagnostic push)          \
+  MN_IGNORE_BEGIN                         \
   MN_IGNORE_FOR_COMPILER                  \
   MN_IGNORE_REPORTED                      \
   MN_IGNORE("-Wunused-variable")          \
@@ -60,9 +71,9 @@
 // clang-format on
 
 // Brackets the head of a function that is inlined here, and that other files link to.
-#define MN_HEAD_BEGIN MN_PRAGMA(GCC diagnostic push) MN_IGNORE("-Wattributes")
-#define MN_HEAD_END MN_PRAGMA(GCC diagnostic pop)
+#define MN_HEAD_BEGIN MN_IGNORE_BEGIN MN_IGNORE("-Wattributes")
+#define MN_HEAD_END MN_IGNORE_END
 
-#define MN_MACHINE_END MN_PRAGMA(GCC diagnostic pop)
+#define MN_MACHINE_END MN_IGNORE_END
 
 #endif  // MN_LOWERED_WARNINGS_H

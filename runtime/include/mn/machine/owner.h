@@ -32,9 +32,9 @@ class MachineOwner {
  public:
   /// The machine needs another step. This may be called from any thread or interrupt, and during a
   /// step, so it only takes note. On true, the same thread goes on to `run`.
-  MN_DEVICE virtual bool wake() noexcept { return false; }
+  virtual bool wake() noexcept { return false; }
   /// May step the machine, and destroy it.
-  MN_DEVICE virtual void run() {}
+  virtual void run() {}
 
  protected:
   ~MachineOwner() = default;
@@ -72,7 +72,7 @@ class Waker {
     if (__atomic_load_n(&stage_, __ATOMIC_ACQUIRE) != woken) poll(nullptr);
   }
 
-  MN_INLINE void wake() {
+  void wake() {
     if (MN_SINGLE_THREADED) {
       __atomic_store_n(&stage_, waking, __ATOMIC_RELAXED);
     } else {
@@ -99,8 +99,8 @@ struct WakerFrame {
     return std::coroutine_handle<Waker>::from_address(this);
   }
 
-  MN_DEVICE static void resume(void* frame) { static_cast<WakerFrame*>(frame)->waker.wake(); }
-  MN_DEVICE static void destroy(void*) {}
+  static void resume(void* frame) { static_cast<WakerFrame*>(frame)->waker.wake(); }
+  static void destroy(void*) {}
 
   mnx::entries abi;
   Waker waker;
