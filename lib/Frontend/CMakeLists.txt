@@ -4,6 +4,7 @@ movenext_add_library(movenextFrontend
   Consumer.cpp
   CrashReport.cpp
   Cuda.cpp
+  DeducedValues.cpp
   Diagnostics.cpp
   Evidence.cpp
   ForeignCode.cpp
@@ -22,7 +23,6 @@ movenext_add_library(movenextFrontend
   SemaHooks.cpp
   Target.cpp
   TokenSyntax.cpp
-  ValueInstantiations.cpp
   Values.cpp
   )
 set_source_files_properties(ClangArguments.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON

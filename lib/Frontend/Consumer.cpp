@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Consumer.h"
+#include "DeducedValues.h"
 #include "Identity.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/DeclCXX.h"
@@ -40,11 +41,14 @@ void resolveUsingOfAllocators(CXXRecordDecl &Class) {
 
 class Consumer : public ASTConsumer {
 public:
-  explicit Consumer(const Identity &Files) : Files(Files) {}
+  Consumer(const Identity &Files, std::optional<ValueNumbers> &Values)
+      : Files(Files), Values(Values) {}
 
   /// Templates stay, because they may instantiate the user's coroutines.
   bool shouldSkipFunctionBody(Decl *D) override {
-    const FunctionDecl *Function = D->getAsFunction();
+    FunctionDecl *Function = D->getAsFunction();
+    if (Function && Values)
+      Values->beforeBody(*Function);
     return Function && !Function->isTemplated() &&
            !Function->isTemplateInstantiation() &&
            Files.isInToolchain(
@@ -60,12 +64,14 @@ public:
 
 private:
   const Identity &Files;
+  std::optional<ValueNumbers> &Values;
 };
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> createConsumer(const Identity &Files) {
-  return std::make_unique<Consumer>(Files);
+std::unique_ptr<ASTConsumer>
+createConsumer(const Identity &Files, std::optional<ValueNumbers> &Values) {
+  return std::make_unique<Consumer>(Files, Values);
 }
 
 } // namespace movenext

@@ -8,6 +8,7 @@
 #define MOVENEXT_LIB_FRONTEND_CONSUMER_H
 
 #include <memory>
+#include <optional>
 
 namespace clang {
 class ASTConsumer;
@@ -16,10 +17,12 @@ class ASTConsumer;
 namespace movenext {
 
 class Identity;
+class ValueNumbers;
 
 /// Spares Sema the function bodies that cannot matter, and keeps it from the
-/// declarations that would crash it.
-std::unique_ptr<clang::ASTConsumer> createConsumer(const Identity &Files);
+/// declarations that would crash it. `Values` is filled before the parse.
+std::unique_ptr<clang::ASTConsumer>
+createConsumer(const Identity &Files, std::optional<ValueNumbers> &Values);
 
 } // namespace movenext
 

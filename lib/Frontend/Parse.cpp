@@ -10,6 +10,7 @@
 #include "movenext/Frontend/Parse.h"
 #include "Consumer.h"
 #include "Cuda.h"
+#include "DeducedValues.h"
 #include "Diagnostics.h"
 #include "Evidence.h"
 #include "ForeignCode.h"
@@ -22,7 +23,6 @@
 #include "Respell.h"
 #include "SemaHooks.h"
 #include "Target.h"
-#include "ValueInstantiations.h"
 #include "movenext/Frontend/CompilerProfile.h"
 #include "movenext/Frontend/CrashReport.h"
 #include "movenext/Frontend/IncludeGraph.h"
@@ -180,7 +180,7 @@ protected:
                                                  StringRef) override {
     Files = &attach<Identity>(Clang.getPreprocessor(), Request.Compiler,
                               Job.Plan.current());
-    return createConsumer(*Files);
+    return createConsumer(*Files, Values);
   }
 
   void ExecuteAction() override {
@@ -222,6 +222,7 @@ protected:
       followLaterFeatures(Request.Compiler, Clang.getLangOpts(),
                           PP.getIdentifierTable());
       Foreign.findCoroutines(Tokens);
+      Values.emplace(S, Tokens);
       S.CurContext = nullptr;
       parseTokens(P, Clang.getLangOpts(), Tokens, *Files);
       Held.forgiveForeignCode();
@@ -291,6 +292,7 @@ private:
 
   Attempts &Job;
   const ParseRequest &Request;
+  std::optional<ValueNumbers> Values;
   // The preprocessor owns these.
   Identity *Files = nullptr;
   MacroShield *Shield = nullptr;

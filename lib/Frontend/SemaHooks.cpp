@@ -93,12 +93,7 @@ private:
     TemplateArgumentListInfo Args(Loc, Loc);
     Args.addArgument(S.getTrivialTemplateArgumentLoc(
         TemplateArgument(QualType(Context.IntTy)), {}, Loc));
-#if CLANG_VERSION_MAJOR >= 22
-    return S.CheckTemplateIdType(ElaboratedTypeKeyword::None,
-                                 TemplateName(Task), Loc, Args, nullptr, false);
-#else
-    return S.CheckTemplateIdType(TemplateName(Task), Loc, Args);
-#endif
+    return specialize(S, *Task, Args);
   }
 
   Sema &S;
@@ -108,6 +103,18 @@ private:
 };
 
 } // namespace
+
+QualType specialize(Sema &S, ClassTemplateDecl &Template,
+                    TemplateArgumentListInfo &Arguments) {
+#if CLANG_VERSION_MAJOR >= 22
+  return S.CheckTemplateIdType(
+      ElaboratedTypeKeyword::None, TemplateName(&Template),
+      Arguments.getLAngleLoc(), Arguments, nullptr, false);
+#else
+  return S.CheckTemplateIdType(TemplateName(&Template),
+                               Arguments.getLAngleLoc(), Arguments);
+#endif
+}
 
 void installHooks(Sema &S) {
   S.addExternalSource(new Hooks(S)); // Sema counts references to it.

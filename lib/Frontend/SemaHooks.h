@@ -10,7 +10,10 @@
 #include "llvm/ADT/StringRef.h"
 
 namespace clang {
+class ClassTemplateDecl;
+class QualType;
 class Sema;
+class TemplateArgumentListInfo;
 } // namespace clang
 
 namespace movenext {
@@ -28,6 +31,10 @@ inline constexpr llvm::StringLiteral VoidTypeHook = "__movenext_void";
 inline constexpr llvm::StringLiteral MainTypeHook = "__movenext_main";
 
 void installHooks(clang::Sema &S);
+
+/// `Template<Arguments>`, which is null after an error.
+clang::QualType specialize(clang::Sema &S, clang::ClassTemplateDecl &Template,
+                           clang::TemplateArgumentListInfo &Arguments);
 
 } // namespace movenext
 

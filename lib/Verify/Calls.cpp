@@ -72,7 +72,8 @@ static bool mayVanish(const FunctionDecl &Callee) {
   return Callee.getBuiltinID() ||
          isa_and_nonnull<CoroutineBodyStmt>(Callee.getBody()) ||
          (Class && Class->getName() == "coroutine_handle") ||
-         (Callee.isInStdNamespace() && Callee.getNameAsString() == "get");
+         ((Callee.isInStdNamespace() || isRuntime(Class, "Joined")) &&
+          Callee.getNameAsString() == "get");
 }
 
 /// A value polls an awaiter of mn::bare, and does not call these.

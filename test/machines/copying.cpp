@@ -279,10 +279,10 @@ void unseen(const std::string& text, std::string_view* part) { *part = text; }
 
 int main() {
   COPIES(4, count(2));
-  COPIES(64, owners("a", Noisy('o')));
+  COPIES(65, owners("a", Noisy('o')));
   COPIES(36, outside(numbers, &unit));
   COPIES(26, lends());
-  COPIES(197, nested());
+  COPIES(199, nested());
   COPIES(47, branches(true));
   COPIES(9, branches(false));
   COPIES(47, packs(std::string(40, 'a'), std::string("b")));

@@ -13,18 +13,36 @@
 // The tag keeps a native caller from linking to a lowered function.
 #define MN_ON_HEAP __attribute__((__abi_tag__("heap")))
 
+// The parse numbers the functions, so that their machines have different types there too.
+#ifdef __movenext__
+#define MN_WHOSE , int Function = 0
+#define MN_SAME , Function
+// Such a conversion is a mistake, which movenext explains once the parse is over.
+#define MN_CONVERTS_TO(Other)                                \
+  template <int N, std::enable_if_t<N != Function, int> = 0> \
+  operator Other<T, N>&() const {                            \
+    return *static_cast<Other<T, N>*>(mnx::address(*this));  \
+  }
+#else
+#define MN_CONVERTS_TO(Other)
+#define MN_WHOSE
+#define MN_SAME
+#endif
+
 namespace mn {
 
 /// As a return type: a function that is run by `move_next()`, and ends with a `T`.
-template <class T = void>
+template <class T = void MN_WHOSE>
 class MN_ON_HEAP Machine final : public detail::OnHeap<T>,
-                                 public detail::MachineInterface<Machine<T>, T> {
+                                 public detail::MachineInterface<Machine<T MN_SAME>, T> {
  public:
   using returning = detail::Returning<T>;
 
   struct promise_type : detail::HeapPromise<returning> {
     Machine get_return_object() { return Machine(*this); }
   };
+
+  MN_CONVERTS_TO(Machine)
 
 #ifdef MN_EDITOR
   template <class Value, std::enable_if_t<std::is_convertible<Value, T>::value, int> = 0>
@@ -38,9 +56,9 @@ class MN_ON_HEAP Machine final : public detail::OnHeap<T>,
 };
 
 /// As a return type: an input range of what the function yields.
-template <class T>
+template <class T MN_WHOSE>
 class MN_ON_HEAP Sequence final : public detail::OnHeap<T>,
-                                  public detail::SequenceInterface<Sequence<T>, T> {
+                                  public detail::SequenceInterface<Sequence<T MN_SAME>, T> {
  public:
   using returning = detail::Yielding<T>;
 
@@ -51,12 +69,17 @@ class MN_ON_HEAP Sequence final : public detail::OnHeap<T>,
     std::suspend_always await_transform(mnx::ignored);
   };
 
+  MN_CONVERTS_TO(Sequence)
+
  private:
   explicit Sequence(promise_type& promise) : detail::OnHeap<T>(promise) {}
 };
 
 }  // namespace mn
 
+#undef MN_CONVERTS_TO
 #undef MN_ON_HEAP
+#undef MN_SAME
+#undef MN_WHOSE
 
 #endif  // MN_MACHINE_RETURN_TYPES_H

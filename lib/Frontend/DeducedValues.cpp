@@ -1,17 +1,55 @@
-//===- ValueInstantiations.cpp - Bodies that only a type asks for ---------===//
+//===- DeducedValues.cpp - What auto would do for a machine ---------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "ValueInstantiations.h"
+#include "DeducedValues.h"
+#include "SemaHooks.h"
 #include "movenext/Frontend/Values.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 
 using namespace clang;
 
 namespace movenext {
+
+ValueNumbers::ValueNumbers(Sema &S, ArrayRef<Token> Tokens) : S(S) {
+  if (!S.getPreprocessor().isMacroDefined("MN_MACHINE_H"))
+    return;
+  for (size_t Name = 1; Name + 1 < Tokens.size(); ++Name) {
+    if (Tokens[Name].isNot(tok::identifier) ||
+        Tokens[Name + 1].isNot(tok::l_paren))
+      continue;
+    size_t Before = Name - 1;
+    while (Before > 1 && Tokens[Before].is(tok::coloncolon))
+      Before -= 1 + Tokens[Before - 1].is(tok::identifier);
+    if (Tokens[Before].isOneOf(tok::identifier, tok::greater,
+                               tok::greatergreater, tok::kw_auto))
+      Declared[Tokens[Name].getIdentifierInfo()] = Tokens[Name].getLocation();
+  }
+}
+
+void ValueNumbers::beforeBody(FunctionDecl &F) {
+  if (F.isTemplated() || F.getTemplatedKind() != FunctionDecl::TK_NonTemplate ||
+      !F.getIdentifier() || !namesValue(F.getReturnType()) ||
+      Declared.lookup(F.getIdentifier()) != F.getLocation())
+    return;
+  ASTContext &Context = S.getASTContext();
+  const auto *Plain = cast<ClassTemplateSpecializationDecl>(
+      F.getReturnType()->getAsCXXRecordDecl());
+  SourceLocation Loc = F.getLocation();
+  TemplateArgumentListInfo Arguments(Loc, Loc);
+  for (const TemplateArgument &Each :
+       {Plain->getTemplateArgs()[0],
+        TemplateArgument(Context, Context.MakeIntValue(++Count, Context.IntTy),
+                         Context.IntTy)})
+    Arguments.addArgument(S.getTrivialTemplateArgumentLoc(Each, {}, Loc));
+  QualType Own = specialize(S, *Plain->getSpecializedTemplate(), Arguments);
+  if (!Own.isNull())
+    Context.adjustDeducedFunctionResultType(&F, Own);
+}
 
 static void findUnread(Decl *D, llvm::DenseSet<const Decl *> &Seen,
                        SmallVectorImpl<FunctionDecl *> &Into) {

@@ -1,0 +1,45 @@
+//===- DeducedValues.h - What auto would do for a machine -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MOVENEXT_LIB_FRONTEND_DEDUCEDVALUES_H
+#define MOVENEXT_LIB_FRONTEND_DEDUCEDVALUES_H
+
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace clang {
+class FunctionDecl;
+class IdentifierInfo;
+class Token;
+class Sema;
+} // namespace clang
+
+namespace movenext {
+
+/// Gives each plain function that returns a value a type of its own, so that an
+/// overload or a std::variant can tell two apart: `mn::Machine<T, Number>`.
+class ValueNumbers {
+public:
+  ValueNumbers(clang::Sema &S, llvm::ArrayRef<clang::Token> Tokens);
+
+  void beforeBody(clang::FunctionDecl &F);
+
+private:
+  clang::Sema &S;
+  /// Where each name last looks as if a function were declared. Sema would take
+  /// a declaration after the numbering for one of another type.
+  llvm::DenseMap<const clang::IdentifierInfo *, clang::SourceLocation> Declared;
+  unsigned Count = 0;
+};
+
+/// In the output, `decltype(f<T>())` instantiates a function that returns a
+/// value, as it does any that returns `auto`. This does the same in the parse.
+void instantiateValues(clang::Sema &S);
+
+} // namespace movenext
+
+#endif // MOVENEXT_LIB_FRONTEND_DEDUCEDVALUES_H
