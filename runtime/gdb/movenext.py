@@ -453,7 +453,8 @@ def awaited_in(slot: gdb.Value) -> gdb.Value:
     if not class_name(slot.type).startswith("mnx::slot<mnx::polled<"):
         return slot
     operand = slot.type.strip_typedefs().template_argument(0).strip_typedefs().template_argument(0)
-    return reinterpret(slot, operand) if class_name(operand).startswith("mnx::machine_") else slot
+    is_held = class_name(operand).startswith("mnx::machine_") and operand.sizeof == slot.type.sizeof
+    return reinterpret(slot, operand) if is_held else slot
 
 
 class Shown(NamedTuple):

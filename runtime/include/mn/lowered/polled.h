@@ -39,15 +39,31 @@ struct direct_wait : type<void> {};
 template <class Operand>
 using direct_wait_for = typename direct_wait<bare<Operand>, Operand>::is;
 
-enum class operand_kind { awaiter, direct, next_step, own_machine, borrowed_machine };
+enum class operand_kind {
+  awaiter,
+  direct,
+  next_step,
+  own_machine,
+  instant_machine,
+  borrowed_machine
+};
+
+template <class M>
+std::enable_if_t<!M::may_suspend &&
+                     mn::detail::copies_as_bytes<mn::detail::Kept<typename M::value_type>>,
+                 flag<true>>
+    is_instant(rank<1>);
+template <class M>
+flag<false> is_instant(rank<0>);
 
 template <class Operand>
 constexpr operand_kind kind_of =
-    std::is_same<bare<Operand>, mn::NextStep>::value ? operand_kind::next_step
-    : !std::is_void<direct_wait_for<Operand>>::value ? operand_kind::direct
-    : !mn::detail::is_machine<Operand>               ? operand_kind::awaiter
-    : std::is_reference<Operand>::value              ? operand_kind::borrowed_machine
-                                                     : operand_kind::own_machine;
+    std::is_same<bare<Operand>, mn::NextStep>::value       ? operand_kind::next_step
+    : !std::is_void<direct_wait_for<Operand>>::value       ? operand_kind::direct
+    : !mn::detail::is_machine<Operand>                     ? operand_kind::awaiter
+    : std::is_reference<Operand>::value                    ? operand_kind::borrowed_machine
+    : decltype(mnx::is_instant<Operand>(rank<1>()))::value ? operand_kind::instant_machine
+                                                           : operand_kind::own_machine;
 
 #ifdef __movenext__
 // The parse has operator co_await even where the compiler has not.
@@ -174,6 +190,33 @@ struct polled<M, Find, operand_kind::own_machine> {
   MN_INLINE void detach() noexcept { machine.held.detach(); }
 
   box<M> machine;
+};
+
+// A machine that never suspends runs where it was made, and so stays in registers.
+template <class M, class T = typename M::value_type>
+struct outcome_of_run {
+  MN_INLINE outcome_of_run(M&& machine)
+      : kept(mn::detail::InPlace(), (machine.move_next(), machine.take_result())) {}
+
+  mn::detail::Kept<T> kept;
+};
+template <class M>
+struct outcome_of_run<M, void> {
+  MN_INLINE outcome_of_run(M&& machine) { machine.move_next(), machine.result(); }
+
+  mn::detail::Kept<void> kept;
+};
+
+template <class M, class Find>
+struct polled<M, Find, operand_kind::instant_machine> {
+  static constexpr bool may_suspend = false, may_wait = false, relocatable = true;
+  static constexpr std::size_t weight = M::weight;
+  using obstacle = mn::detail::Copyable;
+
+  MN_INLINE Progress poll(bool, MachineOwner*) noexcept { return Progress::finished; }
+  MN_INLINE decltype(auto) await_resume() { return outcome.kept.take(); }
+
+  outcome_of_run<M> outcome;
 };
 
 // A machine that outlives the await must forget this one's owner.

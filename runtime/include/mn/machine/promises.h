@@ -73,6 +73,11 @@ struct Returning : Destination<T> {
   }
   /// For a reference, and for what converts only as an expression, such as `0` to a pointer.
   MN_INLINE void return_value(T&& value) { this->fill(MN_FORWARD(value)); }
+  /// For `return {variable};`.
+  MN_INLINE void return_value(
+      std::conditional_t<std::is_reference<T>::value, InPlace, const T&> value) {
+    this->fill(value);
+  }
 };
 template <>
 struct Returning<void> : Destination<void> {
