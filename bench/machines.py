@@ -54,18 +54,16 @@ def main() -> None:
 
     def cells(name: str, other: str, most: float) -> list[str]:
         return [
-            limits.ratio(f"{label}, {name}", time(label, name), time(other.format(label), name), most)
+            limits.ratio(
+                f"{label}, {name}", time(label, name), time(other.format(label), name), most
+            )
             for label in COMPILERS
         ]
 
-    means = [
-        limits.ratio(
-            f"{label}, geometric mean",
-            *(geometric_mean(time(row, name) for name in names) for row in (label, "Rust")),
-            most=1,
-        )
-        for label in COMPILERS
-    ]
+    def mean(row: str) -> float:
+        return geometric_mean(time(row, name) for name in names)
+
+    means = [limits.ratio(f"{label}, mean", mean(label), mean("Rust"), 1) for label in COMPILERS]
     lines = [[name, *cells(name, "Rust", MOST_SLOWER)] for name in names]
     table("ns per operation, machine / Rust", list(COMPILERS), [*lines, ["geometric mean", *means]])
 

@@ -31,10 +31,12 @@ static bool isNextStep(const Node &N) {
 }
 
 /// The variable that `N` is, or that it passes to std::move.
-static const Node *variableIn(const Node &N) {
-  const auto *Call = dyn_cast<CallExpr>(N.Written);
-  const Node &Inner =
-      Call && Call->isCallToStdMove() ? N.Operands.back().withoutParens() : N;
+static const Node *variableIn(const Node &N, const Tokens &Stream) {
+  // In a template, the call has no callee yet.
+  bool Moves = isa<CallExpr>(N.Written) && N.Range.End == N.Range.Begin + 6 &&
+               Stream.word(N.Range.Begin) == "std" &&
+               Stream.word(N.Range.Begin + 2) == "move";
+  const Node &Inner = Moves ? N.Operands.back() : N;
   const auto *Name = dyn_cast<DeclRefExpr>(Inner.Written);
   return Name && isa<VarDecl>(Name->getDecl()) &&
                  !Name->getDecl()->isParameterPack()
@@ -63,7 +65,7 @@ Code Awaits::lowerInValue(const Node &N) {
   Code Value = openOperand(N);
   Code Arguments =
       commaSeparated({form::TypeAndCategory(Value), operatorFinder(N)});
-  const Node *Variable = variableIn(Bare);
+  const Node *Variable = variableIn(Bare, Stream);
   if (Variable && Query.namesThreadLocal(*Variable))
     Variable = nullptr;
   Slot &Field = Temporaries.newSlot(Slot::Role::Awaiter, N.Range.Begin,

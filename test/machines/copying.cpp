@@ -147,6 +147,11 @@ MN_ASYNC Int packs(Ts... texts) {
   return (... + int((texts + "!").size() + await(count(1))));
 }
 
+template <class M>
+MN_ASYNC Int forwards(M machine) {
+  return await(std::move(machine));
+}
+
 // Its own copy constructor keeps the registry right.
 struct Tracked {
   static inline std::set<const Tracked*> all;
@@ -286,6 +291,7 @@ int main() {
   COPIES(47, branches(true));
   COPIES(9, branches(false));
   COPIES(47, packs(std::string(40, 'a'), std::string("b")));
+  COPIES(4, forwards(count(2)));
   COPIES(2, trusted());
   COPIES(3, walker.walk());
   COPIES(4, walker.snapshot());

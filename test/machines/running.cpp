@@ -43,6 +43,8 @@ MN_ASYNC auto after(int steps, T value) -> Of<T> {
   return value;
 }
 
+MN_ASYNC mn::Machine<int> at_once(int value) { return {value}; }
+
 auto soon(int value) { return after(1, value); }
 
 static void nesting() {
@@ -107,7 +109,7 @@ MN_ASYNC mn::Machine<std::unique_ptr<int>> outer(Noisy, bool throws) {
     events += error.what();
   }
   auto named = inner(Noisy('n'), throws);
-  return std::make_unique<int>(await(named) + await(soon(5)));
+  return std::make_unique<int>(await(named) + await(soon(await(at_once(5)))));
 }
 
 static void endings() {

@@ -48,6 +48,15 @@ struct value_layout {
       mn::detail::largest_of<sizeof(Machine), closure_end, kept_at + sizeof(kept)>();
 };
 
+// A misaligned member keeps x86-64 from returning a small machine packed into two registers. Clang
+// would then read two neighbouring arguments with one load, which stalls behind their stores.
+#pragma pack(push, 1)
+struct returned_in_memory {
+  char first;
+  short second;
+};
+#pragma pack(pop)
+
 struct its_captures;
 struct its_result;
 
@@ -208,7 +217,10 @@ class value_core
     run(promise, current);
   }
 
-  alignas(layout::alignment) unsigned char bytes_[layout::size];
+  union {
+    alignas(layout::alignment) unsigned char bytes_[layout::size];
+    std::conditional_t<(layout::size >= 8), returned_in_memory, char> unused_;
+  };
 };
 
 template <class T>
