@@ -178,6 +178,14 @@ struct contents<slot<T>, Name>
                                             machine_contents<std::remove_cv_t<T>, Name>,
                                             object_contents<std::remove_cv_t<T>, Name>>> {};
 
+#if defined(__cpp_exceptions) && MN_HAS_LIBRARY
+// A machine that has been moved from is still ended inside its handler, which needs the exception.
+template <class Name>
+struct contents<slot<std::exception_ptr>, Name> : object_contents<std::exception_ptr, Name> {
+  static MN_INLINE void move(void* to, void* from) { contents::copy(to, from); }
+};
+#endif
+
 template <class Operand, class Find, operand_kind Kind, class Name>
 struct contents<slot<polled<Operand, Find, Kind>>, Name>
     : std::conditional_t<Kind == operand_kind::awaiter || Kind == operand_kind::direct,
