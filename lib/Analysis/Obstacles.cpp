@@ -64,6 +64,16 @@ private:
         Each.Variable->isReserved(Function.getLangOpts()) !=
             ReservedIdentifierStatus::NotReserved)
       return "loop_iterator";
+    if (const auto *Whole = dyn_cast<DecompositionDecl>(Each.Variable)) {
+      ArrayRef<BindingDecl *> Parts = Whole->bindings();
+      const auto *Pointing = llvm::find_if(Parts, [](const BindingDecl *Part) {
+        return !pointeesOf(Part->getType()).empty();
+      });
+      if (!Parts.empty())
+        return (*(Pointing == Parts.end() ? Parts.begin() : Pointing))
+            ->getName()
+            .str();
+    }
     return Each.Variable->getIdentifier() ? Each.Variable->getName().str()
                                           : "unnamed";
   }

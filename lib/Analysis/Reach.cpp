@@ -49,6 +49,9 @@ SmallVector<QualType> argumentsOf(const CXXRecordDecl *Class) {
   if (const auto *Made =
           dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class))
     addTypes(Made->getTemplateArgs().asArray(), Result);
+  // Its second only tells the iterators of different containers apart.
+  if (Class && isNamed(*Class, {"__normal_iterator"}))
+    Result.truncate(1);
   return Result;
 }
 

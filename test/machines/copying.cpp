@@ -1,5 +1,5 @@
 // Which machines can be copied, and that a copy goes on by itself from any suspension.
-// RUN: %movenext-cc %cxx -std=c++17 -Wall -Wextra -Werror -fsanitize=address %s -o %t && %t
+// RUN: %movenext-cc %cxx -std=c++20 -Wall -Wextra -Werror -fsanitize=address %s -o %t && %t
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -194,6 +195,17 @@ MN_ASYNC Int total(Range range) {
 PINNED(total(numbers));
 PINNED(total(std::array<char, 16>()));
 
+// A view's iterators lead to what it views, and not to the view.
+MN_ASYNC Int viewed(std::span<const int> all) {
+  int sum = 0;
+  for (int each : all) sum += each, STEP;
+  return sum;
+}
+struct Member {
+  decltype(viewed({})) machine;
+};
+static_assert(std::is_trivially_copyable_v<Member>);
+
 // What is not.
 
 struct Cursor {
@@ -238,6 +250,7 @@ UNSAFE(reference, int& r = v[0]; STEP; return r);
 UNSAFE(view, std::string_view part = s; STEP; return part[0]);
 UNSAFE(text, const char* p = s.c_str() + 1; STEP; return *p);
 UNSAFE(iterator, auto at = v.begin(); STEP; return *at);
+UNSAFE(binding, std::map<int, int> all; auto [at, added] = all.insert({1, 2}); STEP; return at->second + added);
 UNSAFE(own_loop, for (int each : v) n += each, STEP; return n);
 UNSAFE(own_array, int all[2] = {}; for (int each : all) n += each, STEP; return n);
 UNSAFE(list_loop, for (int each : {1, n}) n += each, STEP; return n);

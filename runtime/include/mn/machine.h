@@ -16,4 +16,10 @@
 #include <mn/machine/join.h>
 #include <mn/machine/return_types.h>
 
+// A machine's type is local to its function. GCC warns of a member of such a type in any file that
+// it takes for a header, as it does a lowered one.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+#endif
+
 #endif  // MN_MACHINE_H
