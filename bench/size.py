@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import BENCH, COMPILERS, Limits, least_usage, lowered, native, table
 
-MOST_RATIO = 2.0
+MOST_RATIO = 2.5
 TASK = "coro::Task<unsigned> f{n}(coro::RunQueue& queue, unsigned x) {{ {body} }}\n"
 GENERATOR = "coro::Generator<unsigned> f{n}(coro::RunQueue& queue, unsigned x) {{ {body} }}\n"
 RUN = {

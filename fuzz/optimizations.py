@@ -17,7 +17,7 @@ TRACES = {
     "embedded variable": r"mnx::owner_in\(",
     "embedded lambda": r"MN_FORCED_BEFORE",
     "hidden offer": r"mnx::aside\(",
-    "nested offer": r"mnx::offer\([^()]*\)\), \w+\(\(static_cast<void>\(mnx::offer",
+    "nested offer": r"mnx::offer\([^()]*\)\),\s+\w+\(\s*\(static_cast<void>\(\s*mnx::offer",
     "linked loop": r"mnx::link<",
     "guessed loop": r"mnx::answer<",
     "eager start": r"mnx::eager\b",

@@ -132,6 +132,49 @@ class Task {
   Handle handle_;
 };
 
+// Its awaiter takes the frame and resumes it, and says whether it had to wait.
+class ResumedTask {
+ public:
+  struct promise_type;
+  using Handle = std::coroutine_handle<promise_type>;
+
+  struct FinalAwaiter : std::suspend_always {
+    void await_suspend(Handle self) const noexcept {
+      if (const std::coroutine_handle<> waiter = self.promise().next) resume_later(waiter);
+    }
+  };
+
+  struct promise_type : Result<unsigned> {
+    ResumedTask get_return_object() noexcept { return ResumedTask(*this); }
+    std::suspend_always initial_suspend() noexcept { return {}; }
+    FinalAwaiter final_suspend() noexcept { return {}; }
+    void unhandled_exception() noexcept { error = std::current_exception(); }
+    std::coroutine_handle<> next;
+    std::exception_ptr error;
+    Canary canary;
+  };
+
+  struct Awaiter : UniqueFrame<promise_type> {
+    bool await_ready() noexcept { return false; }
+    bool await_suspend(std::coroutine_handle<> next) {
+      handle_.resume();
+      if (handle_.done()) return false;
+      handle_.promise().next = next;
+      return true;
+    }
+    unsigned await_resume() {
+      if (handle_.promise().error) std::rethrow_exception(handle_.promise().error);
+      return handle_.promise().take();
+    }
+  };
+
+  Awaiter operator co_await() && noexcept { return {std::move(frame_)}; }
+
+ private:
+  explicit ResumedTask(promise_type& promise) : frame_(promise) {}
+  UniqueFrame<promise_type> frame_;
+};
+
 template <class T>
 class Generator {
  public:

@@ -150,6 +150,8 @@ void Interpreter::execute(const Stmt *S) {
     scope([&] {
       execute(If->getInit());
       execute(If->getConditionVariableDeclStmt());
+      if (auto Kept = If->getNondiscardedCase(Context))
+        return execute(*Kept);
       execute(truth(evaluateFully(If->getCond())) ? If->getThen()
                                                   : If->getElse());
     });

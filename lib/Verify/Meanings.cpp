@@ -248,16 +248,6 @@ private:
                               : E.getType());
     Found.Category = E.getValueKind();
     const NamedDecl *Target = targetOf(E);
-    if (const NamedDecl *Embedded =
-            At.As == Anchor::Call && isa<CXXOperatorCallExpr>(E)
-                ? embeddedBy(Target)
-                : nullptr) {
-      Target = Embedded;
-      Operands.erase(Operands.begin());
-      // A loop's range is wrapped together with the frame.
-      if (isSupport(E.getType()->getAsCXXRecordDecl()))
-        Found.Type = identify(cast<FunctionDecl>(Embedded)->getReturnType());
-    }
     Found.Target = {Target, Ids.of(Target)};
     if (isQuestion(E) && !asksAboutValue(E))
       if (auto Value = E.getIntegerConstantExpr(Text.Unit.Context))
@@ -272,26 +262,6 @@ private:
           Ids.of(Twine(Ids.of(Ids.writtenScope(F->getDeclContext()))) +
                  " overloads " + F->getNameAsString());
     }
-  }
-
-  /// The optimiser calls an object of the support in place of a coroutine.
-  /// Gives the function whose move_next is among the template arguments around
-  /// `D`.
-  const NamedDecl *embeddedBy(const Decl *D) const {
-    for (; isSupport(D); D = cast<Decl>(D->getDeclContext()))
-      if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D))
-        for (const TemplateArgument &Each :
-             Class->getTemplateArgs().asArray()) {
-          const CXXRecordDecl *Part =
-              Each.getKind() == TemplateArgument::Type
-                  ? Each.getAsType()->getAsCXXRecordDecl()
-                  : nullptr;
-          if (const NamedDecl *Found = embeddedBy(Part))
-            return Found;
-          if (Part && Part->isLambda() && Ids.writtenScope(Part) != Part)
-            return dyn_cast<FunctionDecl>(Ids.writtenScope(Part));
-        }
-    return nullptr;
   }
 
   static bool isQuestion(const Expr &E) {

@@ -11,8 +11,7 @@
 #define MN_LOWERED_MOVING_H
 #pragma GCC system_header
 
-#include <mn/lowered/awaited.h>
-#include <mn/lowered/start.h>
+#include <mn/lowered/children.h>
 
 namespace mnx {
 
@@ -28,15 +27,6 @@ struct first_step : step {
   void (*end)(void* awaiter) = nullptr;
 };
 
-// move_to_heap ends the awaiter if anything throws, so an await's field must not do that too.
-template <class Awaiter>
-Awaiter& unguarded(Awaiter* awaiter) noexcept {
-  return *awaiter;
-}
-template <class... Ts>
-auto& unguarded(await_field<Ts...>* field) noexcept {
-  return field->get();
-}
 template <class Awaiter>
 void end_awaiter(Awaiter* awaiter) {
   awaiter->~Awaiter();
@@ -53,7 +43,9 @@ MN_INLINE bool suspend_after_moving(step& current, Awaiter& awaiter, Promise& pr
   auto& first = static_cast<first_step&>(current);
   first.awaiter = reinterpret_cast<char*>(&awaiter) - reinterpret_cast<char*>(&promise);
   first.suspend_on = [](void* moved, void* owner) {
-    return step{}.suspend(mnx::unguarded(static_cast<Awaiter*>(moved)), *static_cast<Promise*>(owner));
+    // Not through an await's field, which would end itself a second time if this throws.
+    return step{}.suspend(mnx::awaiter_in(*static_cast<Awaiter*>(moved)),
+                          *static_cast<Promise*>(owner));
   };
   first.end = [](void* moved) { mnx::end_awaiter(static_cast<Awaiter*>(moved)); };
   return current.suspended = true;
