@@ -68,7 +68,9 @@ TEST(Objects, AreJudgedByTheirTypes) {
 }
 
 TEST(Objects, AreSeenToBeLent) {
-  EXPECT_EQ(where<FunctionDecl>(R"(
+  EXPECT_EQ(
+      where<VarDecl>(
+          R"(
       #include <string>
       #include <string_view>
       using Text = std::string;
@@ -87,12 +89,14 @@ TEST(Objects, AreSeenToBeLent) {
       Task joined(Text t) { return by_value(t + "x"); }
       Task unknown(Text t) { return unseen(t); }
       auto copied(Text t) { return [=] { return t.size(); }; }
+      #define CALL(f) auto calls_##f = f(Text());
+      CALL(direct) CALL(indirect) CALL(viewed) CALL(stored) CALL(captured)
+      CALL(moved) CALL(joined) CALL(unknown) CALL(copied) CALL(by_value)
     )",
-                                [](const FunctionDecl &F) {
-                                  return F.getNumParams() == 1 &&
-                                         lendsParameter(F, 0);
-                                }),
-            "direct indirect viewed stored captured");
+          [](const VarDecl &V) {
+            return !lentArguments(V.getInit()->IgnoreImplicit()).empty();
+          }),
+      "calls_direct calls_indirect calls_viewed calls_stored calls_captured");
 }
 
 TEST(Survey, FindsSuspensionsAndWhatNeedsAnAddress) {
