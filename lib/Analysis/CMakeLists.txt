@@ -2,6 +2,7 @@ movenext_add_library(movenextAnalysis
   Declarator.cpp
   Discover.cpp
   Facts.cpp
+  LastCalls.cpp
   Limits.cpp
   Objects.cpp
   Obstacles.cpp

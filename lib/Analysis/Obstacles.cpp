@@ -59,7 +59,7 @@ public:
 private:
   std::string describe(const PointsTo::Object &Each) const {
     if (!Each.Variable)
-      return "temporary_object";
+      return Each.Temporary ? "temporary_object" : "copy_of_this";
     if (Hidden.contains(Each.Variable) &&
         Each.Variable->isReserved(Function.getLangOpts()) !=
             ReservedIdentifierStatus::NotReserved)
@@ -85,7 +85,11 @@ private:
   }
 
   bool isKept(const PointsTo::Object &Each) const {
-    if (Each.Depth || (!Each.Variable && !Each.Temporary))
+    if (Flow.isCapturedThis(Each))
+      return true;
+    if (Each.Depth ||
+        (!Each.Variable &&
+         !isa_and_nonnull<MaterializeTemporaryExpr>(Each.Temporary)))
       return false;
     if (Each.Variable)
       return isKept(*Each.Variable);
@@ -96,8 +100,9 @@ private:
   }
 
   unsigned tokenOf(const PointsTo::Object &Each) const {
-    unsigned Token = Stream.at(Each.Variable ? Each.Variable->getLocation()
-                                             : Each.Temporary->getBeginLoc());
+    unsigned Token = Each.Variable    ? Stream.at(Each.Variable->getLocation())
+                     : Each.Temporary ? Stream.at(Each.Temporary->getBeginLoc())
+                                      : Tokens::None;
     return Token == Tokens::None ? Stream.at(Function.getBody()->getBeginLoc())
                                  : Token;
   }
@@ -112,8 +117,9 @@ private:
     if (Each.Escapes)
       Result.push_back({{}, describe(Each), tokenOf(Each)});
     // What nothing reads again may point anywhere.
-    bool IsRead = Each.Type.isDestructedType() ||
-                  (Each.Variable && (HasGoto || Live.contains(Each.Variable)));
+    bool IsRead = Each.Type.isDestructedType() || Flow.isCapturedThis(Each) ||
+                  (Each.Variable ? HasGoto || Live.contains(Each.Variable)
+                                 : Operands.contains(Each.Temporary));
     if (!IsRead)
       return;
     if (!Each.Type->isReferenceType() && pointsIntoItself(Each.Type))
@@ -210,6 +216,9 @@ private:
            Found.suspendsIn({Stream.of(E).End, Whole.End}) ||
            Kept.Operands.count(First)))
         Temporaries.insert(E);
+      if (isa<MaterializeTemporaryExpr>(E) && !InOperand &&
+          Found.suspendsIn({Stream.of(E).End, Whole.End}))
+        Operands.insert(E);
     }
     if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
       return expression(Default->getExpr());
@@ -318,7 +327,9 @@ private:
   /// The compiler's own variables that are kept, and those that only extend a
   /// loop's range.
   llvm::DenseSet<const ValueDecl *> Hidden, Ranges;
-  llvm::DenseSet<const Expr *> Temporaries;
+  /// The temporaries that are kept, and those of them that are used after a
+  /// later suspension of their statement.
+  llvm::DenseSet<const Expr *> Temporaries, Operands;
   std::vector<std::tuple<std::string, unsigned, Targets>> Awaited;
   /// The end of the smallest expression that an operand can be, and its value.
   llvm::MapVector<const std::pair<const unsigned, KeptTokens::Operand> *,

@@ -22,11 +22,21 @@ PointsTo::PointsTo(const FunctionDecl &Function)
     : Objects(Followed), Top{Function} {
   Objects[Outside].Holds = Top.This = only(Outside);
   SmallVector<const ValueDecl *> Given(Function.parameters());
-  if (isLambdaCallOperator(&Function))
+  if (isLambdaCallOperator(&Function)) {
     for (const LambdaCapture &Each :
          llvm::cast<CXXRecordDecl>(Function.getParent())->captures())
-      if (Each.getCaptureKind() == LCK_ByCopy)
+      if (Each.getCaptureKind() == LCK_ByCopy) {
         Given.push_back(Each.getCapturedVar());
+      } else if (Each.getCaptureKind() == LCK_StarThis) {
+        llvm::DenseMap<const ValueDecl *, FieldDecl *> Others;
+        FieldDecl *Copy = nullptr;
+        llvm::cast<CXXRecordDecl>(Function.getParent())
+            ->getCaptureFields(Others, Copy);
+        Objects.push_back({Copy->getType()});
+        Objects.back().Holds = only(Outside);
+        Top.This = only(Followed);
+      }
+  }
   for (const ValueDecl *Each : Given) {
     Object &Copy = Objects[object(Each, nullptr)];
     if (!isa<ParmVarDecl>(Each) || Each->getDeclContext() != &Function)
@@ -44,11 +54,6 @@ Targets PointsTo::only(unsigned Number) {
   Targets Result;
   Result.set(Number);
   return Result;
-}
-
-const PointsTo::Object *PointsTo::objectOf(const void *Key) const {
-  auto Found = Top.Objects.find(Key);
-  return Found == Top.Objects.end() ? nullptr : &Objects[Found->second];
 }
 
 unsigned PointsTo::object(const ValueDecl *Variable, const Expr *Temporary) {
@@ -83,6 +88,27 @@ Targets PointsTo::beyond(Targets From) const {
     Grew = From |= Next;
   }
   return From;
+}
+
+void PointsTo::useAs(const Targets &Places, QualType T) {
+  if (T.isNull() || T->isVoidType())
+    return;
+  for (unsigned Each : Places)
+    if (Each >= Followed && !referentsOf(T).mayBeIn(Objects[Each].Type))
+      Top.Changed |=
+          !std::exchange(Objects[Each].IsPunned, true) && !Objects[Each].Depth;
+}
+
+/// The candidates in which one of `Wanted` may lie.
+Targets PointsTo::among(const Targets &Candidates,
+                        const Pointees &Wanted) const {
+  Targets Result;
+  if (!Wanted.empty())
+    for (unsigned Each : Candidates)
+      if (Each < Followed || Objects[Each].IsPunned ||
+          Wanted.mayBeIn(Objects[Each].Type))
+        Result.set(Each);
+  return Result;
 }
 
 void PointsTo::store(const Targets &Places, Targets Value) {
@@ -145,6 +171,12 @@ void PointsTo::statement(const Stmt *S) {
   } else if (const auto *Coroutine = dyn_cast<CoroutineBodyStmt>(S)) {
     statement(Coroutine->getBody());
   } else {
+    if (const auto *Handler = dyn_cast<CXXCatchStmt>(S);
+        Handler && Handler->getExceptionDecl())
+      store(only(object(Handler->getExceptionDecl(), nullptr)),
+            among(Thrown | only(Outside),
+                  pointeesOf(Handler->getCaughtType().getNonReferenceType())) |
+                only(Outside));
     for (const Stmt *Child : S->children())
       statement(Child);
   }
@@ -193,6 +225,10 @@ Targets PointsTo::cast(const CastExpr &E) {
   Targets Operand = evaluate(E.getSubExpr());
   if (E.getType()->isVoidType() || E.getType()->isBooleanType())
     return E.isGLValue() ? Operand : Targets();
+  if (E.getCastKind() == CK_BitCast || E.getCastKind() == CK_IntegralToPointer)
+    useAs(Operand, E.getType()->getPointeeType());
+  if (E.getCastKind() == CK_LValueBitCast)
+    useAs(Operand, E.getType());
   if (E.getCastKind() != CK_LValueToRValue &&
       E.getCastKind() != CK_LValueToRValueBitCast)
     return Operand;
@@ -258,11 +294,7 @@ Targets PointsTo::await(const CoroutineSuspendExpr &E) {
     Result |= Operand.Value;
   Pointees Wanted =
       E.isGLValue() ? referentsOf(E.getType()) : pointeesOf(E.getType());
-  Targets Kept;
-  for (unsigned Each : Result)
-    if (Each >= Followed && Wanted.mayBeIn(Objects[Each].Type))
-      Kept.set(Each);
-  return Wanted.empty() ? Kept : Kept | only(Outside);
+  return among(Result | only(Outside), Wanted);
 }
 
 Targets PointsTo::valueOf(const Expr &E) {
@@ -309,8 +341,13 @@ Targets PointsTo::valueOf(const Expr &E) {
     Targets Place = only(Outside);
     if (New->getNumPlacementArgs() == 1)
       Place |= evaluate(New->getPlacementArg(0));
+    useAs(Place, New->getAllocatedType());
     store(Place, evaluate(New->getInitializer()));
     return Place;
+  }
+  if (const auto *Throw = dyn_cast<CXXThrowExpr>(&E)) {
+    Thrown |= evaluate(Throw->getSubExpr());
+    return {};
   }
   if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(&E))
     return evaluate(Opaque->getSourceExpr());

@@ -30,7 +30,7 @@ public:
   /// A variable or a temporary, with all that it owns.
   struct Object {
     clang::QualType Type;
-    /// One of these is given.
+    /// One of these is given, except for a lambda's copy of `*this`.
     const clang::ValueDecl *Variable = nullptr;
     const clang::Expr *Temporary = nullptr;
     /// How many calls down it lives. The function's own are at 0.
@@ -39,6 +39,8 @@ public:
     Targets Holds = {};
     /// Its address is stored outside the function.
     bool Escapes = false;
+    /// It is used as memory for some other type, so its own tells nothing.
+    bool IsPunned = false;
   };
 
   explicit PointsTo(const clang::FunctionDecl &Function);
@@ -48,8 +50,10 @@ public:
   Targets of(const clang::Expr &E) const { return Values.lookup(&E); }
   /// What a `T` that lies in one of `Places` may point at.
   Targets load(const Targets &Places, clang::QualType T) const;
-  /// Null if the function has no such variable or temporary.
-  const Object *objectOf(const void *VariableOrTemporary) const;
+  /// Whether `Each` is the copy of `*this` that a lambda has captured.
+  bool isCapturedThis(const Object &Each) const {
+    return Top.This.test(Followed) && &Each == &Objects[Followed];
+  }
   const Object &operator[](unsigned Number) const { return Objects[Number]; }
   const std::deque<Object> &objects() const { return Objects; }
 
@@ -78,6 +82,7 @@ private:
     const clang::Expr &Whole;
     const clang::FunctionDecl *Callee;
     llvm::SmallVector<Input, 4> Inputs = {};
+    bool Constructs = false;
   };
 
   static Targets only(unsigned Number);
@@ -85,6 +90,8 @@ private:
                   const clang::Expr *Temporary);
   void store(const Targets &Places, Targets Value);
   Targets beyond(Targets From) const;
+  void useAs(const Targets &Places, clang::QualType T);
+  Targets among(const Targets &Candidates, const Pointees &Wanted) const;
 
   void run(Activation &Called);
   void statement(const clang::Stmt *S);
@@ -106,7 +113,9 @@ private:
   Targets resultOf(const Call &Made);
   const clang::FunctionDecl *bodyToRead(const Call &Made) const;
   Targets read(const Call &Made, const clang::FunctionDecl &Definition);
-  Targets guess(const Call &Made);
+  Targets guess(Call Made);
+  void callBack(Call &Made);
+  void link(const Call &Made, const Input &Changed);
   Targets flow(const Call &Made, const Input &From, clang::QualType Into,
                bool AsReference) const;
   Targets carriedBy(const Input &From) const;
@@ -117,6 +126,8 @@ private:
   Activation *Current = &Top;
   /// Those whose own member functions are running, and that copy themselves.
   Targets Trusted;
+  /// What any exception may point at.
+  Targets Thrown;
   /// How many more expressions of callees may be read in this pass.
   unsigned Budget = 0;
 };

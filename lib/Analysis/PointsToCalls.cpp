@@ -22,6 +22,11 @@ static bool isLibrary(const FunctionDecl *F) {
   return F && (isStandard(*F) || isInRuntime(*F));
 }
 
+/// As that of a std::function does.
+static bool callsUser(const FunctionDecl *F) {
+  return F && F->getOverloadedOperator() == OO_Call;
+}
+
 static bool isAsync(const FunctionDecl *F) {
   return F && (isa_and_nonnull<CoroutineBodyStmt>(F->getBody()) ||
                namesValue(F->getDeclaredReturnType()));
@@ -31,6 +36,29 @@ static bool isIterator(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   return Class && isStandard(*Class) && Class->getIdentifier() &&
          Class->getName().contains("iterator");
+}
+
+static bool isCalled(const FunctionDecl *F,
+                     std::initializer_list<StringRef> Names) {
+  return F && F->getIdentifier() && llvm::is_contained(Names, F->getName());
+}
+
+/// The call operators of a class of the user's that have been compiled.
+static SmallVector<const FunctionDecl *> callOperators(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  SmallVector<const FunctionDecl *> Result;
+  if (!Class || !Class->hasDefinition())
+    return Result;
+  for (const NamedDecl *Each :
+       Class->lookup(Class->getASTContext().DeclarationNames.getCXXOperatorName(
+           OO_Call))) {
+    Each = Each->getUnderlyingDecl();
+    if (const auto *Generic = dyn_cast<FunctionTemplateDecl>(Each))
+      Result.append(Generic->spec_begin(), Generic->spec_end());
+    else if (const auto *Plain = dyn_cast<FunctionDecl>(Each))
+      Result.push_back(Plain);
+  }
+  return Result;
 }
 
 static bool isClosure(QualType T) {
@@ -67,6 +95,10 @@ Targets PointsTo::call(const CallExpr &E) {
   } else {
     evaluate(E.getCallee());
   }
+  // The algorithms of std::ranges are objects only in name.
+  if (Object && callsUser(Method) && isStandard(*Method) &&
+      Method->getParent()->isEmpty())
+    Object = nullptr;
   if (Object) {
     QualType Type = Object->getType();
     Made.Inputs.push_back(
@@ -87,7 +119,10 @@ Targets PointsTo::call(const CallExpr &E) {
 }
 
 Targets PointsTo::construct(const CXXConstructExpr &E) {
-  Call Made{E, E.getConstructor()};
+  const CXXConstructorDecl *Maker = E.getConstructor();
+  if (Maker->isInheritingConstructor())
+    Maker = Maker->getInheritedConstructor().getConstructor();
+  Call Made{E, Maker, {}, /*Constructs=*/true};
   for (const Expr *Each : E.arguments())
     Made.Inputs.push_back(input(*Each));
   if (!E.getConstructor()->isCopyOrMoveConstructor())
@@ -101,10 +136,10 @@ Targets PointsTo::construct(const CXXConstructExpr &E) {
 }
 
 Targets PointsTo::resultOf(const Call &Made) {
-  bool Follows = isa<CXXConstructExpr>(Made.Whole) ||
-                 llvm::any_of(Made.Inputs, [](const Input &Each) {
-                   return Each.Value.find_last() >= Followed;
-                 });
+  bool Follows =
+      Made.Constructs || llvm::any_of(Made.Inputs, [](const Input &Each) {
+        return Each.Value.find_last() >= Followed;
+      });
   if (!Follows)
     return Made.Whole.isGLValue() || !pointeesOf(Made.Whole.getType()).empty()
                ? only(Outside)
@@ -129,8 +164,8 @@ const FunctionDecl *PointsTo::bodyToRead(const Call &Made) const {
       Made.Callee ? Made.Callee->getDefinition() : nullptr;
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Definition);
   if (!Definition || !Definition->getBody() || isLibrary(Definition) ||
-      isAsync(Definition) || (Method && Method->isVirtual()) || !Budget ||
-      Current->Depth == MaxDepth)
+      isAsync(Definition) || Definition->isVariadic() ||
+      (Method && Method->isVirtual()) || !Budget || Current->Depth == MaxDepth)
     return nullptr;
   for (const Activation *In = Current; In; In = In->Caller)
     if (&In->Function == Definition)
@@ -147,7 +182,7 @@ const FunctionDecl *PointsTo::bodyToRead(const Call &Made) const {
 Targets PointsTo::read(const Call &Made, const FunctionDecl &Definition) {
   Activation Called{Definition, Current, Current->Depth + 1};
   ArrayRef<Input> Arguments = Made.Inputs;
-  bool Constructs = isa<CXXConstructExpr>(Made.Whole);
+  bool Constructs = Made.Constructs;
   {
     llvm::SaveAndRestore Inside(Current, &Called);
     if (Constructs) {
@@ -197,82 +232,149 @@ Targets PointsTo::flow(const Call &Made, const Input &From, QualType Into,
   bool HoldsOne = !AsReference && referentsOf(From.Type).mayBeIn(Into);
   // A container takes the elements that an iterator leads to.
   if (Standard && !AsReference && !HoldsOne && isIterator(From.Type) &&
-      Into.isDestructedType())
-    Candidates = beyond(
-        load(From.IsLent ? load(From.Value, From.Type) : From.Value, Into));
+      Into.isDestructedType()) {
+    Targets Sources = From.IsLent ? load(From.Value, From.Type) : From.Value;
+    Candidates = beyond(load(Sources, Into));
+    for (unsigned Each : Sources)
+      if (Each >= Followed && mayBorrow(Into, Objects[Each].Type))
+        Candidates.set(Each);
+  }
+  // emplace and its like pass their arguments on to some constructor.
+  bool Forwards = Standard && Callee->getPrimaryTemplate() &&
+                  !isCalled(Callee, {"make_pair", "make_tuple"});
   bool IsCopied =
       !AsReference &&
-      (Standard  ? HoldsOne || (Wanted.Any && Into.isDestructedType())
+      (Standard ? (HoldsOne || (Wanted.Any && Into.isDestructedType())) &&
+                      !(From.IsObject && Wanted.Any) &&
+                      !(Forwards && From.IsLValue && mayBorrow(Into, From.Type))
        : Library ? !From.IsLValue || isa<CXXConstructorDecl>(Callee) ||
                        Callee->isOverloadedOperator()
                  : Callee && Callee->getASTContext().hasSameUnqualifiedType(
                                  From.Type, Into));
   if (From.IsLent && !IsCopied)
     Candidates |= From.Value;
+  return among(Candidates, Wanted);
+}
 
-  Targets Result;
-  for (unsigned Each : Candidates)
-    if (Each < Followed || Wanted.mayBeIn(Objects[Each].Type))
-      Result.set(Each);
-  return Result;
+/// A function that is not read may call what it is given, with any part of its
+/// other inputs. What that returns is one more input.
+void PointsTo::callBack(Call &Made) {
+  SmallVector<Input> Results;
+  for (const Input &Given : Made.Inputs) {
+    if (Given.IsObject)
+      continue;
+    Targets Others = only(Outside);
+    for (const Input &Each : Made.Inputs)
+      if (&Each != &Given)
+        Others |= beyond(Each.Value);
+    for (const FunctionDecl *Operator : callOperators(Given.Type)) {
+      Call Back{Made.Whole, Operator};
+      const FunctionDecl *Definition = bodyToRead(Back);
+      if (!Definition)
+        continue;
+      Targets Self = Given.Value;
+      if (!Given.IsLent)
+        store(Self = only(object(nullptr, &Made.Whole)), Given.Value);
+      Back.Inputs.push_back({Given.Type, Self, true, true, /*IsObject=*/true});
+      for (const ParmVarDecl *Each : Definition->parameters())
+        Back.Inputs.push_back({Each->getType().getNonReferenceType(),
+                               among(Others, pointeesOf(Each->getType())),
+                               Each->getType()->isReferenceType()});
+      QualType Gives = Definition->getReturnType();
+      Results.push_back({Gives.getNonReferenceType(), read(Back, *Definition),
+                         Gives->isReferenceType()});
+    }
+  }
+  Made.Inputs.append(Results);
+}
+
+/// Stores in `Changed`, if the callee can write to it, what it may take from
+/// the inputs.
+void PointsTo::link(const Call &Made, const Input &Changed) {
+  bool Library = isLibrary(Made.Callee);
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Made.Callee);
+  bool IsMember = Made.Inputs.front().IsObject;
+  bool ByPointer = !Changed.IsLent && Changed.Type->isPointerType();
+  QualType Type = ByPointer ? Changed.Type->getPointeeType() : Changed.Type;
+  // std::back_inserter(v) and v.begin() are ways to write to v.
+  bool ByIterator = Library && !IsMember && !Changed.IsLent && isIterator(Type);
+  // Most of a library's functions write only to their object.
+  bool OnlyReads = Library && !Changed.IsObject && !callsUser(Made.Callee) &&
+                   !isCalled(Made.Callee, {"exchange", "swap"}) &&
+                   (IsMember || !(Made.Whole.getType()->isVoidType() ||
+                                  ByIterator || ByPointer));
+  if (!(Changed.IsLValue || ByPointer || ByIterator) || OnlyReads ||
+      Type.isConstQualified() ||
+      (Changed.IsObject && Method && Method->isConst()))
+    return;
+  if (Library && Changed.IsObject && Made.Inputs.size() == 2 &&
+      Made.Callee->getOverloadedOperator() == OO_Equal)
+    for (unsigned Place : load(Changed.Value, Type))
+      if (Place < Followed || !pointeesOf(Objects[Place].Type).empty())
+        store(only(Place),
+              among(carriedBy(Made.Inputs[1]), assignedThrough(Type)));
+  // Only a library's function is known to store what it is given.
+  Targets Places = Changed.Value;
+  if (!Library || ByIterator || callsUser(Made.Callee))
+    Places.reset(Outside);
+  bool MayLinkToItself = !Library &&
+                         !(Made.Callee && Made.Callee->getBuiltinID()) &&
+                         !copiesItself(Type->getAsCXXRecordDecl());
+  for (unsigned Place : Places) {
+    if (MayLinkToItself && Type->isRecordType() && Place >= Followed &&
+        pointeesOf(Type).mayBeIn(Type))
+      store(only(Place), only(Place));
+    for (const Input &From : Made.Inputs)
+      if (&From != &Changed && !(ByIterator && From.Value.test(Place)))
+        store(only(Place),
+              flow(Made, From, ByIterator ? Objects[Place].Type : Type, false));
+  }
 }
 
 /// Goes by the types. A function may link its arguments to each other and to
 /// its result, and is taken to keep none of them for itself.
-Targets PointsTo::guess(const Call &Made) {
+Targets PointsTo::guess(Call Made) {
   bool Library = isLibrary(Made.Callee);
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Made.Callee);
   bool IsMember = !Made.Inputs.empty() && Made.Inputs.front().IsObject;
-
-  for (const Input &Changed : Made.Inputs) {
-    bool ByPointer = !Changed.IsLent && Changed.Type->isPointerType();
-    QualType Type = ByPointer ? Changed.Type->getPointeeType() : Changed.Type;
-    // std::back_inserter(v) and v.begin() are ways to write to v.
-    bool ByIterator =
-        Library && !IsMember && !Changed.IsLent && isIterator(Type);
-    if (!(Changed.IsLValue || ByPointer || ByIterator) ||
-        Type.isConstQualified() ||
-        (Changed.IsObject && Method && Method->isConst()) ||
-        (Library && IsMember && !Changed.IsObject &&
-         Made.Callee->getNameAsString() != "swap") ||
-        (Library && !IsMember && !Made.Whole.getType()->isVoidType() &&
-         !ByIterator && !ByPointer &&
-         Made.Callee->getNameAsString() != "exchange"))
-      continue;
-    // Only a library's function is known to store what it is given.
-    Targets Places = Changed.Value;
-    if (!Library || ByIterator)
-      Places.reset(Outside);
-    for (const Input &From : Made.Inputs)
-      for (unsigned Place : Places)
-        if (&From != &Changed && !(ByIterator && From.Value.test(Place)))
-          store(
-              only(Place),
-              flow(Made, From, ByIterator ? Objects[Place].Type : Type, false));
-  }
+  callBack(Made);
+  for (const Input &Changed : Made.Inputs)
+    link(Made, Changed);
 
   QualType Type = Made.Whole.getType();
   bool AsReference = Made.Whole.isGLValue();
-  if (!AsReference && copiesItself(Type->getAsCXXRecordDecl()))
+  // A class that copies and ends itself is taken to own what it points at.
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+      !AsReference && copiesItself(Class) && Type.isDestructedType())
     return only(Outside);
+  // What the pointer shares is outside, and may itself point at something.
+  if (Library && isCalled(Made.Callee, {"allocate_shared", "make_shared"})) {
+    QualType Shared =
+        Made.Callee->getTemplateSpecializationArgs()->get(0).getAsType();
+    for (const Input &From : Made.Inputs)
+      store(only(Outside), flow(Made, From, Shared, false));
+    return only(Outside);
+  }
   // What a library's member or algorithm gives is found through the object or
   // the iterators. A key that it is lent is only compared.
+  bool TakesRange = callsUser(Made.Callee) && !IsMember && !AsReference;
   bool Searches =
-      Library && isStandard(*Made.Callee) &&
-      (IsMember || (!isa<CXXConstructExpr>(Made.Whole) &&
-                    llvm::any_of(Made.Inputs, [](const Input &Each) {
-                      return !Each.IsLent && (isIterator(Each.Type) ||
-                                              Each.Type->isPointerType());
-                    })));
+      Library && isStandard(*Made.Callee) && !Made.Constructs &&
+      (IsMember
+           ? !callsUser(Made.Callee)
+           : TakesRange || llvm::any_of(Made.Inputs, [](const Input &Each) {
+               return !Each.IsLent &&
+                      (isIterator(Each.Type) || Each.Type->isPointerType());
+             }));
   Targets Result;
   for (const Input &From : Made.Inputs)
-    if (From.IsObject || !Searches || !From.IsLent ||
-        !pointeesOf(From.Type).empty())
-      Result |= flow(Made,
-                     Searches && !From.IsObject
-                         ? Input{From.Type, carriedBy(From), false}
-                         : From,
-                     Type, AsReference);
+    if (!Searches || From.IsObject ||
+        (TakesRange &&
+         (From.Type->isRecordType() || From.Type->isArrayType()) &&
+         (&From == Made.Inputs.begin() || !isIterator(Type))))
+      Result |= flow(Made, From, Type, AsReference);
+    else if (!From.IsLent || !pointeesOf(From.Type).empty())
+      Result |=
+          flow(Made, {From.Type, carriedBy(From), false}, Type, AsReference);
   if (Result.empty() && (AsReference || !pointeesOf(Type).empty()))
     Result.set(Outside);
   return Result;

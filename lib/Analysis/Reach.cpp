@@ -52,6 +52,13 @@ SmallVector<QualType> argumentsOf(const CXXRecordDecl *Class) {
   // Its second only tells the iterators of different containers apart.
   if (Class && isNamed(*Class, {"__normal_iterator"}))
     Result.truncate(1);
+  // What std::bind gives lists its parts as a signature does.
+  if (const auto *Listed = Result.empty()
+                               ? nullptr
+                               : Result.back()->getAs<FunctionProtoType>()) {
+    Result.back() = Listed->getReturnType();
+    llvm::append_range(Result, Listed->param_types());
+  }
   return Result;
 }
 
@@ -93,7 +100,8 @@ Kind kindOf(const CXXRecordDecl &Class) {
     return Kind::Members;
   if (isNamed(Class,
               {"any", "coroutine_handle", "copyable_function", "function",
-               "future", "move_only_function", "packaged_task"}))
+               "function_ref", "future", "jthread", "move_only_function",
+               "packaged_task", "reference", "shared_future", "thread"}))
     return Kind::Erased;
   if (isNamed(Class, {"error_code", "error_condition", "source_location"}))
     return Kind::Closed;
@@ -102,7 +110,8 @@ Kind kindOf(const CXXRecordDecl &Class) {
     return Kind::Owner;
   // Copies of a shared_ptr lead to the same object, which outlives each.
   bool Borrows =
-      Class.hasTrivialDestructor()
+      Class.hasTrivialDestructor() ||
+              isNamed(Class, {"_Iterator", "__iterator"})
           ? llvm::any_of(partsOf(Class), hasPointer)
           : isNamed(Class,
                     {"lock_guard", "match_results", "scoped_lock",
@@ -176,12 +185,52 @@ bool isIn(const Pointees &Wanted, QualType Whole, TypeSet &Seen) {
            (Is == Kind::Members && Part->isPointerType() &&
             copiesItself(Class) && isIn(Wanted, Part->getPointeeType(), Seen));
   };
-  return Is == Kind::Erased ||
+  // A machine that gives out more than its result cannot be copied itself.
+  if (isPartOfValue(Class))
+    return llvm::any_of(argumentsOf(Class), Holds);
+  return (Is == Kind::Erased && !Class->hasTrivialDestructor()) ||
          (Is == Kind::Members && llvm::any_of(partsOf(*Class), Holds)) ||
          (Is == Kind::Owner && llvm::any_of(argumentsOf(Class), Holds));
 }
 
+bool borrows(QualType Made, QualType Source, TypeSet &Seen) {
+  const Type *Own = bare(Made);
+  if (Own == bare(Source) || !Seen.insert(Own).second)
+    return false;
+  const CXXRecordDecl *Class = Own->getAsCXXRecordDecl();
+  bool MayRefer = pointeesOf(Made).mayBeIn(Source);
+  if (!Class || !MayRefer)
+    return MayRefer && (Own->isReferenceType() || Source->isArrayType());
+  auto Borrows = [&](QualType Part) { return borrows(Part, Source, Seen); };
+  switch (kindOf(*Class)) {
+  case Kind::Owner:
+    return llvm::any_of(argumentsOf(Class), Borrows);
+  case Kind::Members:
+    if (Class->isAggregate())
+      return llvm::any_of(partsOf(*Class), Borrows);
+    return Class->hasInheritedConstructor() ||
+           llvm::any_of(Class->decls(), [&](const Decl *Each) {
+             const auto *Maker =
+                 dyn_cast_or_null<CXXConstructorDecl>(Each->getAsFunction());
+             return Maker && !Maker->isCopyOrMoveConstructor() &&
+                    (Maker != Each ||
+                     llvm::any_of(Maker->parameters(), [&](auto *Parameter) {
+                       return Borrows(Parameter->getType());
+                     }));
+           });
+  case Kind::View:
+    return !isNamed(*Class, {"shared_ptr", "weak_ptr"});
+  default:
+    return false;
+  }
+}
+
 } // namespace
+
+bool mayBorrow(QualType Made, QualType Source) {
+  TypeSet Seen;
+  return borrows(Made, Source, Seen);
+}
 
 bool Pointees::mayBeIn(QualType Whole) const {
   TypeSet Seen;
@@ -191,6 +240,14 @@ bool Pointees::mayBeIn(QualType Whole) const {
 Pointees pointeesOf(QualType T) {
   Collector All;
   All.add(T);
+  return All.Found;
+}
+
+Pointees assignedThrough(QualType T) {
+  Collector All;
+  for (QualType Argument : argumentsOf(T->getAsCXXRecordDecl()))
+    if (Argument->isReferenceType())
+      All.add(Argument.getNonReferenceType());
   return All.Found;
 }
 

@@ -23,8 +23,14 @@ struct Pointees {
 };
 
 Pointees pointeesOf(clang::QualType T);
+/// Those of the objects to which a `T` from std::tie refers.
+Pointees assignedThrough(clang::QualType T);
 /// Those of a reference to a `T`.
 Pointees referentsOf(clang::QualType T);
+
+/// Whether making a `Made`, or a part of one, from an lvalue of type `Source`
+/// may give something that refers to it.
+bool mayBorrow(clang::QualType Made, clang::QualType Source);
 
 /// Whether the user has written a copy constructor for `Class`.
 bool copiesItself(const clang::CXXRecordDecl *Class);

@@ -110,6 +110,12 @@ public:
   }
 
   bool VisitFunctionDecl(FunctionDecl *F) {
+    // The name may stand inside an enable_if.
+    if (FunctionTypeLoc Type = F->getFunctionTypeLoc();
+        Type && F->getDeclaredReturnType()->isDependentType() &&
+        !isValue(F->getDeclaredReturnType()) && F->getBody() &&
+        isa<CoroutineBodyStmt>(F->getBody()))
+      Open = Type.getReturnLoc().getSourceRange();
     if (!namesValue(F->getDeclaredReturnType()) || isa<CXXConversionDecl>(F) ||
         !F->getFunctionTypeLoc())
       return true;
@@ -132,12 +138,25 @@ public:
 
   bool VisitTypeLoc(TypeLoc Written) {
     if (namesValue(Written.getType()) &&
+        !(Open.isValid() && SM.isPointWithin(Written.getEndLoc(),
+                                             Open.getBegin(), Open.getEnd())) &&
         Settled.insert(Written.getEndLoc()).second)
       report(Context, Written.getBeginLoc(),
              "%0 can only be the return type of an async function, for which "
              "it means 'auto'; write 'auto', a template parameter, "
              "'decltype(f(...))' or 'mn::AnyMachine<T, Bytes>'")
           << Written.getType();
+    return true;
+  }
+
+  bool VisitCXXMemberCallExpr(CXXMemberCallExpr *E) {
+    bool IsReported = Function && namesValue(Function->getReturnType()) &&
+                      !isa<CoroutineBodyStmt>(Function->getBody());
+    if (!IsReported && isa_and_nonnull<CXXConversionDecl>(E->getMethodDecl()) &&
+        numberOf(E->getType()) && numberOf(E->getObjectType()))
+      report(Context, E->getImplicitObjectArgument()->getBeginLoc(),
+             "the machines of two functions have different types; hold either "
+             "in an 'mn::AnyMachine<T, Bytes>' or a 'std::variant'");
     return true;
   }
 
@@ -200,6 +219,8 @@ private:
   const SourceManager &SM;
   bool ChecksOrder;
   const FunctionDecl *Function = nullptr;
+  /// The last return type whose meaning only an instantiation shows.
+  SourceRange Open;
   /// The last tokens of the names that are allowed, or have been reported.
   llvm::DenseSet<SourceLocation> Settled;
   llvm::DenseSet<const FunctionDecl *> Early;

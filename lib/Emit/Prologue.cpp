@@ -413,11 +413,10 @@ std::optional<Fragment> Prologue::standIn(unsigned Token) {
   if (In == Setting::Body || In == Setting::Factory)
     return std::nullopt;
   auto Named = Planned.Mentions.find(Token);
-  if (Named != Planned.Mentions.end())
-    // The parameters themselves are in scope ahead of the body.
-    return Named->second->Is == Slot::Role::Parameter
-               ? std::nullopt
-               : std::optional(access(Piece::Value, *Named->second));
+  // The parameters themselves are in scope ahead of the body.
+  if (Named != Planned.Mentions.end() &&
+      Named->second->Is != Slot::Role::Parameter)
+    return access(Piece::Value, *Named->second);
   if (In == Setting::Type && binary_search(Planned.ConstCaptures, Token))
     return "mnx::as_const(" + Render.stream().word(Token).str() + ")";
   return std::nullopt;

@@ -240,6 +240,10 @@ static StringRef patternOf(Form Is) {
   case Form::LoopEnd:           return "mnx::loop_end($0)";
   case Form::PositionIn:        return "mnx::position($0, $1)";
   case Form::HasOtherShape:     return "mnx::shape_of<$0> != $1";
+  case Form::HasOtherOutline:   return "mnx::outline_of<$0> != $1";
+  case Form::HasOtherValue:     return "static_cast<std::uint32_t>($0) != $1";
+  case Form::Surrendered:       return "mnx::surrendered($0)";
+  case Form::OnlyIfValid:       return ", typename mnx::if_valid<$0>::is = 0>";
   case Form::AsParsed:          return "mnx::as_parsed<$0, static_cast<bool>($1)>::value";
 
   case Form::StringLiteral:     return "\"$0\"";

@@ -8,6 +8,7 @@
 #include "DeducedValues.h"
 #include "Identity.h"
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTMutationListener.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclContextInternals.h"
 #include "clang/Basic/Version.h"
@@ -39,7 +40,7 @@ void resolveUsingOfAllocators(CXXRecordDecl &Class) {
   }
 }
 
-class Consumer : public ASTConsumer {
+class Consumer : public ASTConsumer, ASTMutationListener {
 public:
   Consumer(const Identity &Files, std::optional<ValueNumbers> &Values)
       : Files(Files), Values(Values) {}
@@ -62,7 +63,21 @@ public:
       resolveUsingOfAllocators(*Class);
   }
 
+  ASTMutationListener *GetASTMutationListener() override { return this; }
+
 private:
+  using ASTMutationListener::AddedCXXTemplateSpecialization;
+  void AddedCXXTemplateSpecialization(const FunctionTemplateDecl *,
+                                      const FunctionDecl *Made) override {
+    if (Values)
+      Values->afterSpecializing(*const_cast<FunctionDecl *>(Made));
+  }
+
+  void CompletedTagDefinition(const TagDecl *Tag) override {
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Tag); Class && Values)
+      Values->afterDefining(*Class);
+  }
+
   const Identity &Files;
   std::optional<ValueNumbers> &Values;
 };

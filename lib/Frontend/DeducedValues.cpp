@@ -18,7 +18,19 @@ namespace movenext {
 ValueNumbers::ValueNumbers(Sema &S, ArrayRef<Token> Tokens) : S(S) {
   if (!S.getPreprocessor().isMacroDefined("MN_MACHINE_H"))
     return;
-  for (size_t Name = 1; Name + 1 < Tokens.size(); ++Name) {
+  bool IsExplicit = false;
+  for (size_t Name = 1; Name + 2 < Tokens.size(); ++Name) {
+    if (Tokens[Name].is(tok::kw_template))
+      IsExplicit = Tokens[Name + 1].is(tok::less)
+                       ? Tokens[Name + 2].is(tok::greater)
+                       : Tokens[Name - 1].isOneOf(tok::semi, tok::r_brace,
+                                                  tok::l_brace, tok::kw_extern);
+    IsExplicit |=
+        Tokens[Name].is(tok::kw_friend) && Tokens[Name - 1].isNot(tok::greater);
+    IsExplicit &= !Tokens[Name].isOneOf(tok::semi, tok::l_brace);
+    if (IsExplicit && Tokens[Name].is(tok::identifier) &&
+        Tokens[Name + 1].isOneOf(tok::less, tok::l_paren))
+      Specialized.insert(Tokens[Name].getIdentifierInfo());
     if (Tokens[Name].isNot(tok::identifier) ||
         Tokens[Name + 1].isNot(tok::l_paren))
       continue;
@@ -32,9 +44,29 @@ ValueNumbers::ValueNumbers(Sema &S, ArrayRef<Token> Tokens) : S(S) {
 }
 
 void ValueNumbers::beforeBody(FunctionDecl &F) {
-  if (F.isTemplated() || F.getTemplatedKind() != FunctionDecl::TK_NonTemplate ||
-      !F.getIdentifier() || !namesValue(F.getReturnType()) ||
-      Declared.lookup(F.getIdentifier()) != F.getLocation())
+  if (F.getTemplatedKind() != FunctionDecl::TK_NonTemplate)
+    return;
+  // An operator that is defined in its class cannot be declared again.
+  if (F.getIdentifier() ? Declared.lookup(F.getIdentifier()) == F.getLocation()
+                        : isa<CXXMethodDecl>(F) && !isa<CXXConversionDecl>(F))
+    number(F);
+}
+
+void ValueNumbers::afterSpecializing(FunctionDecl &F) {
+  if (!Specialized.contains(F.getIdentifier()) && !isa<CXXConversionDecl>(F))
+    number(F);
+}
+
+void ValueNumbers::afterDefining(const CXXRecordDecl &Class) {
+  for (CXXMethodDecl *Each : Class.methods())
+    if (Class.isLambda() ? Each == Class.getLambdaCallOperator()
+                         : bool(Each->getInstantiatedFromMemberFunction()))
+      afterSpecializing(*Each);
+}
+
+void ValueNumbers::number(FunctionDecl &F) {
+  if (Declared.empty() || !namesValue(F.getReturnType()) || F.isTemplated() ||
+      F.getReturnType()->isDependentType())
     return;
   ASTContext &Context = S.getASTContext();
   const auto *Plain = cast<ClassTemplateSpecializationDecl>(

@@ -10,8 +10,10 @@
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace clang {
+class CXXRecordDecl;
 class FunctionDecl;
 class IdentifierInfo;
 class Token;
@@ -20,19 +22,26 @@ class Sema;
 
 namespace movenext {
 
-/// Gives each plain function that returns a value a type of its own, so that an
+/// Gives each function that returns a value a type of its own, so that an
 /// overload or a std::variant can tell two apart: `mn::Machine<T, Number>`.
 class ValueNumbers {
 public:
   ValueNumbers(clang::Sema &S, llvm::ArrayRef<clang::Token> Tokens);
 
   void beforeBody(clang::FunctionDecl &F);
+  void afterSpecializing(clang::FunctionDecl &F);
+  /// For the members of a closure, or of a template's instantiation.
+  void afterDefining(const clang::CXXRecordDecl &Class);
 
 private:
+  void number(clang::FunctionDecl &F);
+
   clang::Sema &S;
   /// Where each name last looks as if a function were declared. Sema would take
   /// a declaration after the numbering for one of another type.
   llvm::DenseMap<const clang::IdentifierInfo *, clang::SourceLocation> Declared;
+  /// Likewise, the names in explicit specialisations and instantiations.
+  llvm::DenseSet<const clang::IdentifierInfo *> Specialized;
   unsigned Count = 0;
 };
 

@@ -93,10 +93,22 @@ bool isPartOfValue(const CXXRecordDecl *Class) {
          isInRuntime(*Class);
 }
 
+unsigned numberOf(QualType Value) {
+  const auto *Made = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Value->getAsCXXRecordDecl());
+  return Made && isValue(Value) && Made->getTemplateArgs().size() > 1
+             ? Made->getTemplateArgs()[1].getAsIntegral().getZExtValue()
+             : 0;
+}
+
 bool namesValue(QualType T) {
   if (!isValue(T))
     return false;
   for (const Type *Sugar = T.getTypePtr();;) {
+    if (const auto *Passed = dyn_cast<SubstTemplateTypeParmType>(Sugar))
+      if (const auto *By = dyn_cast<CXXRecordDecl>(Passed->getAssociatedDecl());
+          By && By->getIdentifier() && By->getName() == "enable_if")
+        return !numberOf(T);
     if (isa<DecltypeType, DeducedType, SubstTemplateTypeParmType,
             TypeOfExprType>(Sugar))
       return false;

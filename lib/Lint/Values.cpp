@@ -5,9 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The parse gives all machines with one result the same type. So this follows
-/// an expression back to the function that made the machine, where it can. The
-/// user's compiler refuses the copies that are not found here.
+/// This explains the copies that plain functions make. The user's compiler
+/// refuses those that are not found here.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -25,39 +24,22 @@ using namespace clang;
 namespace movenext::checks {
 namespace {
 
-const FunctionDecl *makerOf(const Expr *E);
-
-/// The async function whose machine `T` is, if its spelling shows that.
-const FunctionDecl *makerOf(QualType T) {
-  const auto *Asked = T.getNonReferenceType()->getAs<DecltypeType>();
-  return Asked ? makerOf(Asked->getUnderlyingExpr()) : nullptr;
-}
-
-const FunctionDecl *makerOf(const Expr *E) {
-  if (!E || E->isTypeDependent() || !isValue(E->getType()))
-    return nullptr;
-  E = withoutMove(E);
-  if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
-    const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
-    if (Variable && !isa<ParmVarDecl>(Variable) && Variable->getInit() &&
-        !mentions(Variable->getInit(), Variable))
-      return makerOf(Variable->getInit());
-  }
-  const auto *Call = dyn_cast<CallExpr>(E);
-  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return Callee && namesValue(Callee->getDeclaredReturnType())
-             ? Callee->getDefinition()
-             : makerOf(E->getType());
-}
-
 /// What keeps a machine where it is, and so from being copied.
 class Pins {
 public:
   explicit Pins(const Program &Coroutines) : Stream(*Coroutines.Stream) {
     for (const auto &Each : Coroutines.Coroutines)
       if (Each->AsValue)
-        for (const FunctionDecl *F : Each->Instantiations)
+        for (const FunctionDecl *F : Each->Instantiations) {
           Plans[F] = Each.get();
+          if (unsigned Number = numberOf(F->getReturnType()))
+            Makers[Number] = F;
+        }
+  }
+
+  /// The async function whose machine `T` is, if the parse can tell.
+  const FunctionDecl *makerOf(QualType T) const {
+    return Makers.lookup(numberOf(T));
   }
 
   std::optional<Message> of(const FunctionDecl *F) {
@@ -97,13 +79,14 @@ private:
         Found = {Await->getKeywordLoc(),
                  "a standard awaiter holds its address while it waits"};
       else if (!Await->getOperand()->IgnoreImplicit()->isLValue())
-        Found = of(makerOf(Await->getOperand()));
+        Found = of(makerOf(Await->getOperand()->getType()));
     });
     return Found;
   }
 
   const Tokens &Stream;
   llvm::DenseMap<const FunctionDecl *, const Coroutine *> Plans;
+  llvm::DenseMap<unsigned, const FunctionDecl *> Makers;
   llvm::DenseMap<const FunctionDecl *, std::optional<Message>> Known;
 };
 
@@ -137,19 +120,14 @@ public:
             : nullptr;
     if (Vector && calleeName(*E) == "reserve")
       Reserved.insert(Vector);
-    else if (Vector && E->getNumArgs() == 1 &&
-             calleeName(*E).ends_with("_back") &&
-             involvesStandIn(Member->getObjectType()))
-      holds(*Vector, makerOf(E->getArg(0)));
     return true;
   }
 
   bool VisitDeclaratorDecl(DeclaratorDecl *D) {
-    const auto *Written = D->getType()->getAs<TemplateSpecializationType>();
-    if (Written && involvesStandIn(D->getType()) &&
-        isNamed(D->getType()->getAsCXXRecordDecl(), "std", {"vector"}) &&
-        !Written->isTypeAlias() && !isa<FunctionDecl>(D))
-      holds(*D, makerOf(Written->template_arguments()[0].getAsType()));
+    const auto *Made = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+        D->getType()->getAsCXXRecordDecl());
+    if (isNamed(Made, "std", {"vector"}) && !isa<ParmVarDecl>(D))
+      holds(*D, Pinned.makerOf(Made->getTemplateArgs()[0].getAsType()));
     return true;
   }
 
@@ -170,20 +148,14 @@ public:
   }
 
 private:
-  static bool involvesStandIn(QualType Vector) {
-    const auto *Made = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-        Vector->getAsCXXRecordDecl());
-    return isNamed(Made, "std", {"vector"}) &&
-           isValue(Made->getTemplateArgs()[0].getAsType());
-  }
-
   void holds(const ValueDecl &Vector, const FunctionDecl *Maker) {
     if (std::optional<Message> Why = Pinned.of(Maker))
       Vectors.emplace_back(&Vector, Maker, *Why);
   }
 
   void copies(const Expr &Source) {
-    const FunctionDecl *Maker = makerOf(&Source);
+    const FunctionDecl *Maker =
+        Pinned.makerOf(Source.IgnoreImpCasts()->getType());
     std::optional<Message> Why = Pinned.of(Maker);
     if (!Why)
       return;

@@ -227,19 +227,20 @@ void Rewriter::spellOutThis(const Node &N) {
 
 void Rewriter::findConstCaptures() {
   const auto *Method = dyn_cast<CXXMethodDecl>(Result.Function);
-  if (!Method || !Method->isConst() || !Method->getParent()->isLambda() ||
-      Method->getParent()->getLambdaCaptureDefault() != LCD_ByCopy)
+  if (!Method || !Method->isConst() || !Method->getParent()->isLambda())
     return;
+  const CXXRecordDecl &Closure = *Method->getParent();
+  auto IsCopied = [&](const VarDecl *Variable) {
+    for (const LambdaCapture &Each : Closure.captures())
+      if (Each.capturesVariable() && Each.getCapturedVar() == Variable)
+        return Each.getCaptureKind() == LCK_ByCopy;
+    return Closure.getLambdaCaptureDefault() == LCD_ByCopy;
+  };
   for (const auto &[Named, Places] : Found.Mentions) {
     const auto *Variable = dyn_cast<VarDecl>(Named);
     if (!Variable || !Variable->hasLocalStorage() ||
         Variable->getType().isConstQualified() ||
-        Method->Encloses(Variable->getDeclContext()) ||
-        llvm::any_of(Method->getParent()->captures(),
-                     [&](const LambdaCapture &Each) {
-                       return Each.isExplicit() && Each.capturesVariable() &&
-                              Each.getCapturedVar() == Variable;
-                     }))
+        Method->Encloses(Variable->getDeclContext()) || !IsCopied(Variable))
       continue;
     for (const Mention &Each : Places)
       if (!Each.Nested && !Each.InConstant &&

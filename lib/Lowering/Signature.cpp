@@ -152,13 +152,8 @@ Code Signature::resultType() const {
   if (Hidden)
     if (std::optional<Code> Name = Spell.portableType(F.getReturnType()))
       return *Name;
-  // As one range, it would be rewritten to `auto` here too.
   if (Result.AsValue)
-    return Written.End == Written.Begin + 1
-               ? Code(Stream.word(Written.Begin))
-               : Code(TokenRange::at(Written.Begin)) +
-                     Code::gap(Written.Begin + 1) +
-                     TokenRange{Written.Begin + 1, Written.End};
+    return originalType(Written, Stream);
   // Clang's range for a type leaves out the qualifiers at either end.
   while (Stream[Written.Begin - 1].isOneOf(tok::kw_const, tok::kw_volatile))
     --Written.Begin;

@@ -10,6 +10,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Shapes.h"
 #include "ValueMachines.h"
 #include "movenext/Analysis/Obstacles.h"
 #include "movenext/Frontend/Values.h"
@@ -37,18 +38,6 @@ bool isPlainly(const Slot &S) {
   return S.Stored == Slot::Storage::Plain;
 }
 
-/// The same number as mnx::shape_of, or nothing if the parse cannot tell it.
-std::optional<std::uint64_t> shapeOf(QualType T, const ASTContext &Context) {
-  if (T->isReferenceType())
-    return 0;
-  if (involvesValue(T))
-    return std::nullopt;
-  TypeInfoChars Laid = Context.getTypeInfoInChars(T.getCanonicalType());
-  return (Laid.Width + Laid.Align / 2).getQuantity() * 16 +
-         8 * T->isPointerType() + 4 * T->isRecordType() +
-         2 * T->isAggregateType() + bool(T.isDestructedType());
-}
-
 class Describer : Part {
 public:
   explicit Describer(Subject &Lowered) : Part(Lowered) {}
@@ -58,8 +47,6 @@ public:
 
 private:
   KeptTokens keptTokens() const;
-  QualType typeIn(const Slot &Variable, unsigned Instantiation) const;
-  Code differsFrom(unsigned Free, const std::set<unsigned> &Obstructed);
 };
 
 } // namespace
@@ -116,45 +103,6 @@ KeptTokens Describer::keptTokens() const {
   return Kept;
 }
 
-QualType Describer::typeIn(const Slot &Variable, unsigned Instantiation) const {
-  if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable.Declaration);
-      Parameter && !Variable.IsCapture) {
-    for (const ParmVarDecl *Each :
-         Result.Instantiations[Instantiation]->parameters())
-      if (Each->getLocation() == Parameter->getLocation())
-        return Each->getType();
-  } else if (!Variable.IsCapture) {
-    for (auto Each : Known.variablesAt(Variable.Token))
-      if (Each.Instantiation == Instantiation)
-        return Each.Found->getType();
-  }
-  return {};
-}
-
-/// A test that fails in the instantiation `Free`, and in none of `Obstructed`.
-/// Empty if no variable's type tells them apart.
-Code Describer::differsFrom(unsigned Free,
-                            const std::set<unsigned> &Obstructed) {
-  for (const Slot &Each : Result.Slots) {
-    if (!Each.Declaration || !isKept(Each) || Each.IsPack ||
-        Each.Variable.empty() ||
-        llvm::any_of(Result.Discardables, [&](const Discardable &Branch) {
-          return Branch.Arm.contains(Each.Token);
-        }))
-      continue;
-    auto Shape = [&](unsigned Instantiation) {
-      QualType T = typeIn(Each, Instantiation);
-      return T.isNull() ? std::nullopt : shapeOf(T, Context);
-    };
-    std::optional<std::uint64_t> Own = Shape(Free);
-    if (Own && llvm::all_of(Obstructed, [&](unsigned Other) {
-          return Shape(Other) && Shape(Other) != Own;
-        }))
-      return form::HasOtherShape(Build.typeOf(Each), Code::number(*Own));
-  }
-  return {};
-}
-
 void Describer::listObstacles() {
   std::vector<ValueType::Obstacle> &Listed = Result.AsValue->Obstacles;
   if (Result.Instantiations.empty())
@@ -177,7 +125,7 @@ void Describer::listObstacles() {
     const auto &[Token, Holder, Target] = Pointer;
     Listed.push_back({Holder, Target, Token});
     for (unsigned Each : Free)
-      if (Code Test = differsFrom(Each, Obstructed); !Test.empty())
+      if (Code Test = differsFrom(Lowered, Each, Obstructed); !Test.empty())
         Listed.back().Tests.push_back(Test);
   }
 }

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "ValueMachines.h"
+#include "movenext/Analysis/LastCalls.h"
+#include "movenext/Analysis/Objects.h"
 #include "movenext/Analysis/ValueUses.h"
 #include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTLambda.h"
@@ -14,6 +16,39 @@ using namespace clang;
 
 namespace movenext {
 
+/// Whether the return type of a template may take it out of an overload set,
+/// and could do the same among its template parameters.
+static bool choosesOverload(const FunctionDecl &F, TokenRange Type,
+                            const Tokens &Stream) {
+  if (!F.getDescribedFunctionTemplate() || isLambdaCallOperator(&F) ||
+      F.getMostRecentDecl() != F.getFirstDecl() || F.getFriendObjectKind() ||
+      !F.getDeclaredReturnType()->isInstantiationDependentType())
+    return false;
+  bool Chooses = !F.getParent()
+                      ->getRedeclContext()
+                      ->lookup(F.getDeclName())
+                      .isSingleResult();
+  for (unsigned Token = Type.Begin; Token < Type.End; ++Token) {
+    StringRef Word = Stream.word(Token);
+    if (Word == "this" ||
+        llvm::any_of(F.parameters(), [&](const ParmVarDecl *Each) {
+          return Each->getIdentifier() && Each->getName() == Word;
+        }))
+      return false;
+    Chooses |= Word.starts_with("enable_if");
+  }
+  return Chooses;
+}
+
+Code originalType(TokenRange Written, const Tokens &Stream) {
+  // As one range, it would be rewritten here too.
+  return Written.End == Written.Begin + 1
+             ? Code(Stream.word(Written.Begin))
+             : Code(TokenRange::at(Written.Begin)) +
+                   Code::gap(Written.Begin + 1) +
+                   TokenRange{Written.Begin + 1, Written.End};
+}
+
 // mn::Machine<int> patrol(Unit& unit);  =>  auto patrol(Unit& unit);
 bool rewriteValueTypes(const ParsedUnit &Unit, Program &Into) {
   for (const FunctionDecl *Each : checkValueUses(Unit.Context)) {
@@ -21,6 +56,14 @@ bool rewriteValueTypes(const ParsedUnit &Unit, Program &Into) {
         Each->getFunctionTypeLoc().getReturnLoc().getSourceRange());
     if (Type.empty())
       continue;
+    if (choosesOverload(*Each, Type, *Into.Stream))
+      if (unsigned Close = Into.Stream->at(Each->getDescribedFunctionTemplate()
+                                               ->getTemplateParameters()
+                                               ->getRAngleLoc());
+          Close != Tokens::None && Into.Stream->is(Close, tok::greater))
+        Into.Rewrites.push_back(
+            {TokenRange::at(Close),
+             form::OnlyIfValid(originalType(Type, *Into.Stream))});
     // nvcc writes out a lambda's `-> auto` as a type that has no name there.
     if (isLambdaCallOperator(Each) &&
         Into.Stream->is(Type.Begin - 1, tok::arrow))
@@ -33,11 +76,37 @@ bool rewriteValueTypes(const ParsedUnit &Unit, Program &Into) {
 
 static bool cannotCopy(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  return Class && Class->hasDefinition() && !Class->isDependentContext() &&
-         !Class->hasSimpleCopyConstructor() &&
+  if (!Class || !Class->hasDefinition() || Class->isDependentContext())
+    return false;
+  // A container says that it can be copied, whatever its elements are.
+  if (const auto *Made = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+      Made && isStandard(*Made) &&
+      Made->hasMemberName(
+          &Made->getASTContext().Idents.get("allocator_type")) &&
+      llvm::any_of(Made->getTemplateArgs().asArray(), [](const auto &Each) {
+        return Each.getKind() == TemplateArgument::Type &&
+               cannotCopy(Each.getAsType());
+      }))
+    return true;
+  return !Class->hasSimpleCopyConstructor() &&
          llvm::none_of(Class->ctors(), [](const CXXConstructorDecl *Each) {
            return Each->isCopyConstructor() && !Each->isDeleted();
          });
+}
+
+/// Whether `Test` holds for the type of a capture, in any instantiation.
+static bool isCapturedAs(const ValueDecl &Variable, const Coroutine &Lambda,
+                         bool (*Test)(QualType)) {
+  return llvm::any_of(Lambda.Instantiations, [&](const FunctionDecl *F) {
+    return llvm::any_of(
+        cast<CXXRecordDecl>(F->getParent())->captures(),
+        [&](const LambdaCapture &Each) {
+          return Each.capturesVariable() &&
+                 Each.getCapturedVar()->getLocation() ==
+                     Variable.getLocation() &&
+                 Test(Each.getCapturedVar()->getType().getNonReferenceType());
+        });
+  });
 }
 
 /// Whether a lambda inside the body uses `Variable`, or `this` if that is null.
@@ -108,11 +177,17 @@ void copyCaptures(Subject &Lowered, Locals &Hoisted) {
       Result.Captures.emplace_back(Name);
       continue;
     }
-    if (cannotCopy(T))
+    // The parse cannot tell whether a machine can be copied.
+    bool MustMove = isCapturedAs(*Variable, Result, cannotCopy);
+    bool Moves = (MustMove || isCapturedAs(*Variable, Result, involvesValue)) &&
+                 isEachCallTheLast(Result.Instantiations, Lowered.Unit.Context);
+    if (MustMove && !Moves)
       Lowered.refuse(Result.Body.Begin,
                      "a lambda's machine holds its own copy of each capture, "
                      "and '" +
-                         Name + "' cannot be copied; make it a parameter");
+                         Name +
+                         "' cannot be copied; make it a parameter, or call "
+                         "the lambda just once, as 'std::move(lambda)()'");
 
     Slot &S = Hoisted.add(*Variable, Name);
     S.Is = Slot::Role::Parameter;
@@ -125,7 +200,9 @@ void copyCaptures(Subject &Lowered, Locals &Hoisted) {
     S.Type = form::Referent(form::Decltype(Name));
     if (Call->isConst())
       S.Type = form::Qualified("const", S.Type);
-    Code Copy = Result.HasPack ? form::CopyOf(Name) : Code(Name);
+    Code Copy = Moves            ? form::Surrendered(Name)
+                : Result.HasPack ? form::CopyOf(Name)
+                                 : Code(Name);
     Result.Arguments.push_back(S.IsPack ? form::Expand(Copy) : Copy);
     Result.Parameters.push_back(&S);
     if (!Result.HasPack)

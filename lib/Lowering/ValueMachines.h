@@ -21,6 +21,9 @@ namespace movenext {
 /// False if one of the two names is misused.
 bool rewriteValueTypes(const ParsedUnit &Unit, Program &Into);
 
+/// The user's text of such a return type.
+Code originalType(TokenRange Written, const Tokens &Stream);
+
 /// What the subject, a lambda, captures by copy.
 std::vector<const clang::ValueDecl *> copiedCaptures(const Subject &Lowered);
 /// Gives a lambda's machine its own copy of what the lambda has copied.

@@ -100,6 +100,15 @@ void Identities::describe(ArrayRef<TemplateArgument> Arguments,
   OS << '>';
 }
 
+/// Whether its last parameter stands for a return type that became `auto`.
+static bool hasAddedParameter(const FunctionTemplateDecl &Template) {
+  const auto *Last = dyn_cast<NonTypeTemplateParmDecl>(
+      Template.getTemplateParameters()->asArray().back());
+  return Last && !Last->getIdentifier() &&
+         StringRef(Last->getType().getAsString())
+             .starts_with("typename mnx::if_valid<");
+}
+
 void Identities::describe(const NamedDecl &D, raw_ostream &OS) {
   // Each function's own struct has one stand-in in the input.
   if (isPartOfValue(dyn_cast<CXXRecordDecl>(&D))) {
@@ -130,7 +139,9 @@ void Identities::describe(const NamedDecl &D, raw_ostream &OS) {
     describe(Variable->getTemplateArgs().asArray(), OS);
   if (const auto *Function = dyn_cast<FunctionDecl>(&D)) {
     if (const auto *Arguments = Function->getTemplateSpecializationArgs())
-      describe(Arguments->asArray(), OS);
+      describe(Arguments->asArray().drop_back(
+                   hasAddedParameter(*Function->getPrimaryTemplate())),
+               OS);
     // Not its type: it may return one of its own classes.
     const auto *Signature = Function->getType()->castAs<FunctionProtoType>();
     for (QualType Parameter : Signature->param_types())

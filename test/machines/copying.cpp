@@ -2,6 +2,7 @@
 // RUN: %movenext-cc %cxx -std=c++20 -Wall -Wextra -Werror -fsanitize=address %s -o %t && %t
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstring>
 #include <functional>
 #include <map>
@@ -11,6 +12,7 @@
 #include <set>
 #include <span>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "Inputs/check.h"
@@ -134,6 +136,18 @@ MN_ASYNC Int nested() {
   return sum + a + b + won.get<1>() + any.result();
 }
 
+MN_ASYNC mn::Sequence<Unit&> each_unit() {
+  for (auto& each : units) yield(each.second);
+}
+MN_ASYNC Int shares(int n, std::string key) {
+  auto number = std::make_shared<int>(n);
+  std::map<std::string, const char*> names;
+  names.emplace(key, "a");
+  auto five = std::ranges::find(numbers, n);
+  for (Unit& each : each_unit()) STEP, n += each.x;
+  return n + *number + *five + (*names[key] == 'a');
+}
+
 MN_ASYNC Int branches(bool which) {
   try {
     throw 5;
@@ -173,8 +187,21 @@ struct Walker {
   auto snapshot() {
     return [*this]() mutable MN_ASYNC -> Int { return await(count(1)) + ++x; }();
   }
+  auto lends() {
+    return [*this]() mutable MN_ASYNC -> Int { return await(walk()); }();
+  }
   int x = 1;
 } walker;
+PINNED(walker.lends());
+
+auto owns_captures() {
+  std::vector<int> all = {1, 2};
+  return [all, last = std::make_unique<int>(3)]() MN_ASYNC -> Int {
+    int sum = *last;
+    for (int each : all) sum += each, STEP;
+    return sum;
+  }();
+}
 
 auto captures() {
   std::string text(40, 'a');
@@ -194,6 +221,24 @@ MN_ASYNC Int total(Range range) {
 }
 PINNED(total(numbers));
 PINNED(total(std::array<char, 16>()));
+
+struct Copy {
+  Copy(long& n) : value(n) {}
+  long value;
+};
+struct Loan {
+  Loan(long& n) : value(&n) {}
+  long* value;
+};
+template <class T, bool Lends = false>
+MN_ASYNC Int keeps(long n) {
+  std::vector<T> all = {T(n)};
+  long* lent = nullptr;
+  if constexpr (Lends) lent = &n;
+  return STEP, int(all.size() + n) + !lent;
+}
+PINNED(keeps<Loan>(0));
+PINNED(keeps<Copy, true>(0));
 
 // A view's iterators lead to what it views, and not to the view.
 MN_ASYNC Int viewed(std::span<const int> all) {
@@ -229,6 +274,19 @@ class Owner {
 
  private:
   int* data_;
+};
+struct Counted {
+  Counted(int& n) : at(&n) {}
+  int* at;
+  int count = 0;
+};
+struct Heir : Counted {
+  using Counted::Counted;
+};
+struct Scanner {
+  virtual void start() { rest = text; }
+  std::string text;
+  std::string_view rest;
 };
 std::vector<int*> registry;
 void enlist(int& number) { registry.push_back(&number); }
@@ -282,6 +340,21 @@ UNSAFE(lent_to_sequence, for (int each : each_of(v)) n += each, STEP; return n);
 UNSAFE(lent_to_lambda, return await([&]() MN_ASYNC -> Int { return STEP, n; }()));
 UNSAFE(joined, auto a = count(1); return await(mn::join(a, count(2))).get<0>());
 UNSAFE(saved_operand, return s.append("a").append(await(count(1)), 'b')[0]);
+UNSAFE(emplaced_class, std::vector<Counted> all; all.emplace_back(n); STEP; return *all[0].at);
+UNSAFE(in_pair, std::pair<int&, int> both(n, 1); STEP; return both.first);
+UNSAFE(converted, std::vector<std::reference_wrapper<int>> all(v.begin(), v.end()); STEP; return all[0]);
+UNSAFE(by_callback, int* p = nullptr; std::for_each(v.begin(), v.end(), [&](int& e) { p = &e; }); STEP; return *p);
+UNSAFE(by_visitor, std::variant<int> one; int* p; std::visit([&](auto& e) { p = &e; }, one); STEP; return *p);
+UNSAFE(generated, std::vector<int*> all(1); std::generate(all.begin(), all.end(), [&] { return &n; }); STEP; return *all[0]);
+UNSAFE(through_function, static std::function<int&(int&)> same; int& r = same(n); STEP; return r);
+UNSAFE(bound, auto get = std::bind([](int& e) { return e; }, std::ref(n)); STEP; return get());
+UNSAFE(tied, int* p; std::tie(p, n) = std::pair(&v[0], 1); STEP; return *p);
+UNSAFE(in_range, auto at = std::ranges::find(v, 1); STEP; return *at);
+UNSAFE(proxy, std::bitset<8> bits; auto bit = bits[0]; STEP; return bit);
+UNSAFE(inherited, Heir heir(n); STEP; return *heir.at);
+UNSAFE(linked_unseen, Scanner scanner; scanner.start(); STEP; return scanner.rest[0]);
+UNSAFE(punned, std::string_view bytes(reinterpret_cast<char*>(&n), 1); STEP; return bytes[0]);
+UNSAFE(thrown, try { throw &n; } catch (int* p) { STEP; return *p; });
 UNSAFE(awaiter, static Gate gate; return await(gate.wait()));
 UNSAFE(immovable, std::mutex mutex; STEP; return mutex.try_lock());
 
@@ -301,6 +374,8 @@ int main() {
   COPIES(36, outside(numbers, &unit));
   COPIES(26, lends());
   COPIES(199, nested());
+  COPIES(23, shares(5, "a"));
+  COPIES(4, keeps<Copy>(2));
   COPIES(47, branches(true));
   COPIES(9, branches(false));
   COPIES(47, packs(std::string(40, 'a'), std::string("b")));
@@ -317,6 +392,9 @@ int main() {
   auto unstarted = std::move(pinned);
   finish(unstarted);
   CHECK(decltype(pinned)(std::move(unstarted)).result() == 4);
+
+  auto owner = owns_captures();
+  CHECK(finish(owner) == 2 && owner.result() == 6);
 
   auto source = words(3);
   source.move_next();

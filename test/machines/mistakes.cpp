@@ -43,6 +43,9 @@ struct Base {
 MN_ASYNC mn::Machine<> elsewhere();
 // NAMES: :[[#@LINE+1]]:16: error: 'elsewhere' is used before its definition, {{.*}}; define it first, or return an mn::AnyMachine
 auto started = elsewhere();
+MN_ASYNC mn::Machine<int> other() { return 0; }
+// NAMES: :[[#@LINE+1]]:13: error: the machines of two functions have different types; hold either in an 'mn::AnyMachine
+Own mixed = other();
 
 #elif defined(CYCLES)
 MN_ASYNC mn::Sequence<int> down(int n) {

@@ -68,6 +68,17 @@ Job take_over(M& machine, int& result) {
 int which(const decltype(steps(0))&) { return 0; }
 int which(const decltype(on_pool(0))&) { return 1; }
 
+template <class T>
+MN_ASYNC std::enable_if_t<std::is_integral_v<T>, mn::Machine<int>> kind(T) { return 1; }
+template <class T>
+MN_ASYNC mn::Machine<typename T::value_type> kind(T) { return 2; }
+auto lambda = []() MN_ASYNC -> mn::Machine<int> { return 3; };
+
+template <class M>
+std::enable_if_t<std::is_trivially_copyable_v<M>, int> result_of(M machine) {
+  return finish(machine), machine.result();
+}
+
 int main() {
   CHECK(gather().get() == 1404);
   CHECK(mn::EventLoop().run([] { return gather(); }) == 1404);
@@ -93,4 +104,6 @@ int main() {
 
   std::variant<decltype(steps(0)), decltype(on_pool(0))> either = on_pool(1);
   CHECK(std::visit([](auto& each) { return which(each); }, either) == 1);
+  std::variant<decltype(kind(0)), decltype(kind(0L)), decltype(lambda())> any = kind(0L);
+  CHECK(any.index() == 1 && result_of(lambda()) == 3 && result_of(kind(std::true_type())) == 1);
 }

@@ -34,6 +34,8 @@ bool involvesValue(clang::QualType T);
 bool involvesValue(const clang::Decl *D);
 /// Whether `Class` is a value or holds its state, in the parse or the output.
 bool isPartOfValue(const clang::CXXRecordDecl *Class);
+/// What tells the machines of two functions apart, or 0 if nothing does.
+unsigned numberOf(clang::QualType Value);
 /// Whether `T` is one of the two names, or an alias of one, and not what
 /// `decltype` or a deduction gave.
 bool namesValue(clang::QualType T);

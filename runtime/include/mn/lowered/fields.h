@@ -13,6 +13,7 @@
 #include <mn/lowered/expressions.h>
 #include <mn/lowered/packs.h>
 #include <mn/lowered/polled.h>
+#include <mn/lowered/shapes.h>
 
 // `member` is alive from the state `first` to the state `last`. `name` is a class for errors to
 // show.
@@ -306,16 +307,6 @@ template <class Holder, class Target, bool... Tests>
 using may_point_into = pinned_if<mn::detail::MayPointInto<Holder, Target>, Tests...>;
 template <class Target, bool... Tests>
 using address_is_stored = pinned_if<mn::detail::ItsAddressIsStoredElsewhere<Target>, Tests...>;
-
-// Tells the instantiations that have such a pointer from those that have none.
-template <class T>
-constexpr std::size_t shape_of = (sizeof(T) + alignof(T) / 2) * 16 + 8 * std::is_pointer<T>::value +
-                                 4 * (__is_class(T) || __is_union(T)) + 2 * __is_aggregate(T) +
-                                 !std::is_trivially_destructible<T>::value;
-template <class T>
-constexpr std::size_t shape_of<T&> = 0;
-template <class T>
-constexpr std::size_t shape_of<T&&> = 0;
 
 // `Weight` is that of the function's own code.
 template <std::size_t Weight, class... Fields>

@@ -14,6 +14,16 @@ namespace mnx {
 template <class Result>
 using value_promise_for = stepping<typename Result::returning>;
 
+// A template parameter that does what a return type did before it became `auto`.
+template <class Result>
+struct if_valid : type<int> {};
+
+// A capture that cannot be copied, of a closure that is not used again.
+template <class T>
+MN_INLINE T&& surrendered(const T& capture) noexcept {
+  return const_cast<T&&>(capture);
+}
+
 template <bool Parsed, bool Actual>
 struct as_parsed : flag<Actual> {
   static_assert(Parsed == Actual,

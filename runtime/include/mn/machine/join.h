@@ -20,6 +20,9 @@ using PromiseOf = mnx::stepping<Returning<T>>;
 /// `co_return co_await operand;`, for an operand that is no machine, or is borrowed.
 template <class Operand>
 struct AwaitOne {
+  static_assert(std::is_move_constructible<Operand>::value,
+                "join and race take a temporary by moving it; put this awaiter in a variable");
+
   using Polled = mnx::polled<Operand&&>;
   using Given = decltype(std::declval<Polled&>().await_resume());
   using Result = std::decay_t<Given>;

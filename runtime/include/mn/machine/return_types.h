@@ -30,6 +30,23 @@
 #endif
 
 namespace mn {
+namespace detail {
+
+// All functions with one result share a promise, which a template has before it has a number.
+template <class Result, class T>
+struct MachinePromise : HeapPromise<Returning<T>> {
+  Result get_return_object() { return Result(*this); }
+};
+
+template <class Result, class T>
+struct SequencePromise : HeapPromise<Yielding<T>> {
+  Result get_return_object() { return Result(*this); }
+
+  MN_MISTAKE("a Sequence cannot await; return an mn::Machine, or an mn::AsyncGenerator")
+  std::suspend_always await_transform(mnx::ignored);
+};
+
+}  // namespace detail
 
 /// As a return type: a function that is run by `move_next()`, and ends with a `T`.
 template <class T = void MN_WHOSE>
@@ -37,10 +54,7 @@ class MN_ON_HEAP Machine final : public detail::OnHeap<T>,
                                  public detail::MachineInterface<Machine<T MN_SAME>, T> {
  public:
   using returning = detail::Returning<T>;
-
-  struct promise_type : detail::HeapPromise<returning> {
-    Machine get_return_object() { return Machine(*this); }
-  };
+  using promise_type = detail::MachinePromise<Machine<T>, T>;
 
   MN_CONVERTS_TO(Machine)
 
@@ -52,6 +66,7 @@ class MN_ON_HEAP Machine final : public detail::OnHeap<T>,
 #endif
 
  private:
+  friend promise_type;
   explicit Machine(promise_type& promise) : detail::OnHeap<T>(promise) {}
 };
 
@@ -61,21 +76,35 @@ class MN_ON_HEAP Sequence final : public detail::OnHeap<T>,
                                   public detail::SequenceInterface<Sequence<T MN_SAME>, T> {
  public:
   using returning = detail::Yielding<T>;
-
-  struct promise_type : detail::HeapPromise<returning> {
-    Sequence get_return_object() { return Sequence(*this); }
-
-    MN_MISTAKE("a Sequence cannot await; return an mn::Machine, or an mn::AsyncGenerator")
-    std::suspend_always await_transform(mnx::ignored);
-  };
+  using promise_type = detail::SequencePromise<Sequence<T>, T>;
 
   MN_CONVERTS_TO(Sequence)
 
  private:
+  friend promise_type;
   explicit Sequence(promise_type& promise) : detail::OnHeap<T>(promise) {}
 };
 
 }  // namespace mn
+
+#if defined(__movenext__) && MN_HAS_LIBRARY
+// A constraint on this, as on copying, is for the user's compiler to judge.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Winvalid-specialization"
+namespace std {
+template <class T, int Function>
+struct is_trivially_copyable<mn::Machine<T, Function>> : true_type {};
+template <class T, int Function>
+struct is_trivially_copyable<mn::Sequence<T, Function>> : true_type {};
+#ifdef __cpp_lib_type_trait_variable_templates
+template <class T, int Function>
+inline constexpr bool is_trivially_copyable_v<mn::Machine<T, Function>> = true;
+template <class T, int Function>
+inline constexpr bool is_trivially_copyable_v<mn::Sequence<T, Function>> = true;
+#endif
+}  // namespace std
+#pragma clang diagnostic pop
+#endif
 
 #undef MN_CONVERTS_TO
 #undef MN_ON_HEAP
