@@ -97,7 +97,7 @@ bool discardsObject(const Node &N) {
           isa<MemberExpr>(N.Written)) &&
          !N.Operands.empty() && !isDependent(N.Operands[0]) &&
          N.Operands[0].Written->isPRValue() &&
-         N.Operands[0].Written->getType().isDestructedType();
+         outlivesDiscard(N.Operands[0].Written->getType());
 }
 
 /// GCC binds a reference to const to a copy of a packed member.

@@ -121,6 +121,12 @@ bool endRunsUsersCode(QualType T) {
   return endRunsUsersCode(T, Seen);
 }
 
+bool outlivesDiscard(QualType T) {
+  const CXXRecordDecl *Class = classOf(T);
+  return Class &&
+         (T.isDestructedType() || (!Class->isEmpty() && !isStandard(*Class)));
+}
+
 bool isSelfContained(QualType T) {
   const CXXRecordDecl *Class = classOf(T);
   if (!Class) {

@@ -432,6 +432,10 @@ bool hasExpansion(const Node &N) {
   });
 }
 
+bool hasBlock(const Node &N) {
+  return N.Is == Kind::Block || llvm::any_of(N.Operands, hasBlock);
+}
+
 bool fillsTextArray(const Node &N) {
   return (isa<clang::StringLiteral>(N.Written) &&
           N.Used->getType()->isArrayType()) ||

@@ -283,7 +283,7 @@ bool Traits::isBusy(const Node &Parent, const Node &N, bool Early) {
 
 bool Traits::leavesObject(const Node &N) const {
   auto Leaves = [](const Expr *E) {
-    return E->isPRValue() && E->getType().isDestructedType();
+    return E->isPRValue() && outlivesDiscard(E->getType());
   };
   if (!isDependent(N))
     return Leaves(N.Written);
@@ -336,12 +336,14 @@ bool Traits::isPure(const Node &N) const {
   bool Resolved = !isDependent(N) || !evaluationsOf(N).empty();
   bool Harmless = false;
   if (N.Is == Kind::Leaf)
-    Harmless = !isa<UserDefinedLiteral, CXXThrowExpr>(E);
+    Harmless = !isa<UserDefinedLiteral, CXXThrowExpr, ChooseExpr,
+                    GenericSelectionExpr>(E);
   else if (Binary || Unary)
     Harmless = Resolved && !(Binary && Binary->isAssignmentOp()) &&
                !(Unary && Unary->isIncrementDecrementOp());
   else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E))
-    Harmless = Resolved || Cast->getTypeAsWritten()->isReferenceType();
+    Harmless = !isa<CXXDynamicCastExpr>(Cast) &&
+               (Resolved || Cast->getTypeAsWritten()->isReferenceType());
   else
     Harmless = llvm::is_contained({Kind::Paren, Kind::Member, Kind::Conditional,
                                    Kind::Expansion},

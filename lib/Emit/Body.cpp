@@ -7,6 +7,7 @@
 #include "Body.h"
 #include "Routes.h"
 #include "Spell.h"
+#include "clang/AST/Decl.h"
 #include "clang/Lex/Token.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -115,6 +116,22 @@ private:
     Out.close(");");
   }
 
+  /// In a template all that comes out of the machine is dependent. With `auto`,
+  /// a call that takes the variable would see functions that are declared
+  /// later.
+  Fragment referenceTo(const Slot &Variable) {
+    bool AddsConst =
+        Variable.IsConst && Variable.Stored == Slot::Storage::Plain;
+    if (!Planned.Templated || !Variable.Declaration ||
+        Variable.Declaration->getType()->isDependentType() ||
+        Variable.Declaration->getType()->isUndeducedType())
+      return AddsConst ? "const auto& " : "auto& ";
+    Fragment Type = Types.type(Variable);
+    return (Variable.IsReference ? "std::remove_reference_t<" + Type + ">"
+                                 : Type) +
+           "& ";
+  }
+
   void enter(const Segment &Entered) {
     for (const Code &Each : Entered.Declarations)
       Out.add(Render.render(Each, Fidelity::Flat));
@@ -124,10 +141,10 @@ private:
           Each->Name == Each->Variable)
         Out.add(Types.type(*Each) + " " + Storage + "{};");
       else if (Each->Stored == Slot::Storage::Plain)
-        Out.add((Each->IsConst ? "const auto& " : "auto& ") + Each->Variable +
-                " = " + Storage + ";");
+        Out.add(referenceTo(*Each) + Each->Variable + " = " + Storage + ";");
       else
-        Out.add("auto& " + Each->Variable + " = " + Storage + ".get();");
+        Out.add(referenceTo(*Each) + Each->Variable + " = " + Storage +
+                ".get();");
     }
     if (!Entered.Cleanups.empty())
       guard(Entered);
@@ -163,9 +180,14 @@ private:
   }
 
   Fragment isReady(const Suspension &Point) {
+    if (Point.Asks == Suspension::Ready::Immediate)
+      return "mnx::is_ready(" + Render.render(Point.Awaiter, Fidelity::Flat) +
+             ")";
     Fragment Call =
         Render.render(Point.AwaiterMember + "await_ready()", Fidelity::Flat);
-    return Point.ConvertsReady ? "static_cast<bool>(" + Call + ")" : Call;
+    return Point.Asks == Suspension::Ready::Converted
+               ? "static_cast<bool>(" + Call + ")"
+               : Call;
   }
 
   void suspendValue(const Step &S) {

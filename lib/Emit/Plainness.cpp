@@ -49,7 +49,11 @@ void Plainness::read(StringRef Spelling) {
 
 void Plainness::read(const Tokens &Stream, unsigned Token) {
   tok::TokenKind Kind = Stream[Token].getKind();
-  if (llvm::is_contained({tok::l_paren, tok::l_square, tok::l_brace}, Kind) ||
+  // Before braces, `struct stat` would begin a definition.
+  if (llvm::is_contained({tok::l_paren, tok::l_square, tok::l_brace,
+                          tok::kw_struct, tok::kw_class, tok::kw_union,
+                          tok::kw_enum},
+                         Kind) ||
       (tok::isLiteral(Kind) && Kind != tok::numeric_constant))
     ruleOut();
   word(Stream.word(Token));

@@ -107,6 +107,14 @@ static Fragment parametersOf(const Surroundings &Around,
   return commaSeparated(Own);
 }
 
+/// Whether `Name` is taken, so that only an inner block can declare it.
+static bool declares(const Surroundings &Around, StringRef Name) {
+  return any_of(make_second_range(Around.Declarations),
+                [&](const LocalDeclaration *Each) {
+                  return is_contained(Each->Names, Name);
+                });
+}
+
 static Fragment probeHead(const Surroundings &Around) {
   Fragment Parameters = parametersOf(Around);
   return Parameters.empty() ? "[&] " : "[&](" + Parameters + ") ";
@@ -153,6 +161,10 @@ Fragment Prologue::declare(Hoisted::ProbeOf Declared) {
     Packs = Packs.drop_back();
   }
   Fragment Text = answerOf(Asked);
+  if (any_of(Asked.Slots, [&](const Slot *Each) {
+        return declares(Asked.Around, Each->Variable);
+      }))
+    Text = block(Text);
   for (const Expansion *Pack : Packs)
     Text = "return mnx::with_indices<" + ahead(Pack->Size) + ">([&](auto... " +
            Pack->Index + ") " + block(Text) + ");";
@@ -200,6 +212,10 @@ Fragment Prologue::declare(Hoisted::ClassProbeOf Probe) {
   const auto &[Name, Holder, Around] = Ahead.Classes.at(Probe.Of);
   Fragment Text = render(Setting::Declaration, Probe.Of->Text) +
                   "\nreturn mnx::type<" + classNameOf(*Probe.Of) + ">();";
+  if (any_of(Probe.Of->Names, [&](StringRef Own) {
+        return declares(Ahead.Classes.at(Probe.Of).Around, Own);
+      }))
+    Text = block(Text);
   return "auto " + Name + " = " + probeHead(Around) +
          block(surrounded(Around, Text, NoType)) + ";" +
          holder(Holder, Name, nullptr);

@@ -9,6 +9,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -281,6 +282,17 @@ std::pair<StringRef, unsigned> SourceText::toolchainCall(unsigned Token,
   return {Unit.ToolchainMacroCalls.find(Call.first)->second, End};
 }
 
+/// Whether the preprocessor has made a number or a name in `Call`, as it does
+/// for `__LINE__`. On another line it would make another.
+static bool hasMadeWord(TokenRange Call, const Tokens &Stream,
+                        const SourceManager &SM) {
+  return llvm::any_of(llvm::seq(Call.Begin, Call.End), [&](unsigned Token) {
+    return Stream[Token].isOneOf(tok::numeric_constant, tok::identifier) &&
+           SM.isWrittenInScratchSpace(
+               SM.getSpellingLoc(Stream.location(Token)));
+  });
+}
+
 Fragment SourceText::text(TokenRange Part, Fidelity Keep,
                           StringRef Base) const {
   // Flat text stands among stand-ins, and so is no true copy.
@@ -303,6 +315,7 @@ Fragment SourceText::text(TokenRange Part, Fidelity Keep,
       bool Intact =
           Call.Tokens.Begin == Token && Call.Tokens.End <= Part.End &&
           !Call.Counts &&
+          !(Keep == Fidelity::Flat && hasMadeWord(Call.Tokens, Stream, SM)) &&
           (Keep == Fidelity::Verbatim || !(ChangesMacros || Included));
       if (Call.Expanded && Intact) {
         Fragment Written = copy(Call.Begin, Call.End);

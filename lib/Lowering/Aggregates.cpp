@@ -546,8 +546,16 @@ Code Aggregates::lowerArray(const Node &N, bool Deduced) {
                                  ",", List)));
   if (N.Is == Kind::Operation)
     return splice(N.Range, {{N.Brackets, form::Paren(List)}});
-  bool FollowsName = Stream.is(N.Range.Begin - 1, tok::identifier);
-  return Constructs || FollowsName ? form::Braces(List) : List;
+  if (Constructs)
+    return form::Braces(List);
+  // In braces, it would be the element of another list.
+  TokenRange Name = TokenRange::at(N.Range.Begin - 1);
+  if (!Stream[Name.Begin].isOneOf(tok::identifier, tok::greater))
+    return List;
+  if (!Stream.is(Name.Begin - 1, tok::period))
+    return form::Paren(List);
+  rewrite(Name, form::InitCapture(Stream.word(Name.Begin), Code()));
+  return List;
 }
 
 } // namespace movenext

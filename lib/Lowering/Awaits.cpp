@@ -205,8 +205,8 @@ void Awaits::lowerKnown(const Node &N, const Node &Shape, Suspension &Point) {
     Point.AwaiterMember = {Piece::Member, *Awaiter};
   }
 
-  Point.ConvertsReady =
-      !parse(Suspend.getReadyExpr(), Stream).Written->getType()->isScalarType();
+  if (!parse(Suspend.getReadyExpr(), Stream).Written->getType()->isScalarType())
+    Point.Asks = Suspension::Ready::Converted;
 }
 
 /// Whether the await can see non-member operators that its operand might not
@@ -398,6 +398,16 @@ Code Awaits::lower(const Node &N) {
       All.empty() || anyEvaluation(N, [](const Evaluation &E) {
         return transfers(*cast<CoroutineSuspendExpr>(E.Of->Written));
       });
+  if (anyEvaluation(N, [](const Evaluation &E) {
+        return anyPartIs(
+            cast<CoroutineSuspendExpr>(E.Of->Written)->getReadyExpr(),
+            [](const Expr &Part) {
+              const auto *Call = dyn_cast<CallExpr>(&Part);
+              return Call && Call->getDirectCallee() &&
+                     Call->getDirectCallee()->isConsteval();
+            });
+      }))
+    Point.Asks = Suspension::Ready::Immediate;
   Point.Expression = N.Written;
   Point.Range = N.Range;
   Build.suspend(Point);

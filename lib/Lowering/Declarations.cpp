@@ -118,32 +118,41 @@ void Declarations::lowerTag(const TagDecl &Tag, std::vector<Declarator> &Users,
   declare(std::move(Local), Range);
 }
 
-// union { int a; float b; };  =>  an unnamed variable, and `auto& a = it.a;`
+/// Makes `Room` a static that stands ahead of the machine, and is still
+/// initialised when control first passes here.
+void Declarations::constructOnce(Slot &Room, Initializer From,
+                                 const VarDecl &Variable, StringRef Name) {
+  bool PerThread = Variable.getTLSKind() != VarDecl::TLS_None;
+  Room.Stored = Slot::Storage::Static;
+  Room.Specifiers += PerThread ? form::ThreadStorage() : form::StaticStorage();
+  std::string Tag = Result.Identifiers.fresh(Name.str() + "_tag");
+  Result.Preamble.push_back({form::EmptyStruct(Tag)});
+  Result.NamedTypes.push_back(&Room);
+  Build.add(step::ConstructOnce{&Room, std::move(From), Tag, PerThread});
+}
+
+// union { int a; float b; };  =>  an unnamed variable, and `m.variant_1->a`
 void Declarations::lowerAnonymousUnion(const DeclStmt &Declaration,
                                        const VarDecl &Object, Scope &In) {
   const RecordDecl &Union = *Object.getType()->getAsRecordDecl();
   std::vector<Declarator> One(1, Declarator{&Object, {}, {}, {}, {}});
   lowerTag(Union, One, In);
-  TokenRange Range = Stream.of(&Declaration);
-  Slot &Whole = Build.slot(
-      Slot::Role::Local, Result.Identifiers.numbered("variant"), Range.End - 1);
+  Slot &Whole =
+      Build.slot(Slot::Role::Local, Result.Identifiers.numbered("variant"),
+                 Stream.of(&Declaration).End - 1);
   Whole.Type = tagNameOf(One[0]);
   describe(Whole, Object.getType());
-  Build.own(Whole, In);
-  Build.construct(Whole, {Initializer::Style::Brackets}, In,
-                  /*NeedsCleanup=*/false);
-  Build.beginSegment(In, Range.End);
-  for (const FieldDecl *Field : Union.fields()) {
-    Code Member = Code(Piece::Member, Whole) + Field->getName();
-    Slot &Named = Hoisted.add(*Field, Field->getName().str());
-    Named.Stored = Slot::Storage::None;
-    Named.Token = Whole.Token;
-    Named.Type = form::Decltype(Member);
-    In.Current->Declarations.push_back(form::Alias(Field->getName(), Member));
-    for (const Mention &Each : Found.mentionsOf(&Object))
-      if (Stream.word(Each.Token) == Field->getName())
-        Result.Mentions[Each.Token] = &Named;
+  if (Object.hasLocalStorage()) {
+    Build.own(Whole, In);
+    Build.construct(Whole, {Initializer::Style::Brackets}, In,
+                    /*NeedsCleanup=*/false);
+  } else {
+    constructOnce(Whole, {Initializer::Style::Brackets, form::Braces(Code())},
+                  Object, Whole.Name);
   }
+  for (const Mention &Each : Found.mentionsOf(&Object))
+    rewrite(TokenRange::at(Each.Token),
+            Code(Piece::Member, Whole) + Stream.word(Each.Token));
 }
 
 /// Whether `D` can be used in constant expressions, in every instantiation.
@@ -165,12 +174,12 @@ bool Declarations::isConstant(const Declarator &D) const {
       Found.takesLabelAddressIn(D.Initializer) ||
       Found.suspendsIn(D.Initializer))
     return false;
-  // Compilers differ on `const int n = array.size();`, so it is left a variable
-  // where it can be.
+  // In another instantiation `const int n = array.size();` may be no constant,
+  // so it is left a variable where it can be.
   auto Mentioned = Result.Mentions.lower_bound(D.Initializer.Begin);
   bool UsesVariables = Mentioned != Result.Mentions.end() &&
                        Mentioned->first < D.Initializer.End;
-  if (UsesVariables &&
+  if (UsesVariables && Variable.getInit()->isValueDependent() &&
       llvm::none_of(Found.mentionsOf(&Variable), [](const Mention &Each) {
         return Each.InConstant || Each.Nested || Each.InitializesConst;
       }))
@@ -352,26 +361,20 @@ void Declarations::lowerStatic(const Declarator &D, Scope &In) {
   // Another machine, a factory or a class outside the body must reach it. So
   // its storage moves out, and it is still initialised when control first
   // passes here.
-  Slot &Room = IsNested ? Build.slot(Slot::Role::Local, S.Name, S.Token) : S;
-  Room.Stored = Slot::Storage::Static;
+  bool Refers = IsNested || extendsTemporary(Lowered, D);
+  Slot &Room = Refers ? Build.slot(Slot::Role::Local, S.Name, S.Token) : S;
   Room.Name = Result.Identifiers.fresh(S.Variable);
-  Room.Specifiers =
-      Hoisted.alignmentFor(D) +
-      (Variable.getTLSKind() ? form::ThreadStorage() : form::StaticStorage());
+  Room.Specifiers = Hoisted.alignmentFor(D);
   const Node *Init =
       D.Initializer.empty() ? nullptr : &tree(Variable.getInit());
-  std::string Tag = Result.Identifiers.fresh(S.Variable + "_tag");
-  Result.Preamble.push_back({form::EmptyStruct(Tag)});
-  Result.NamedTypes.push_back(&Room);
   Initializer From = Hoisted.initializerOf(D, Init, D.Initializer, S);
-  if (IsNested) {
+  if (Refers) {
     Room.Type = form::LValueReference(Build.typeOf(S));
     Room.IsReference = Room.IsLValueReference = true;
     From = {Initializer::Style::Bind,
             sharedObject(Lowered, D, Build.typeOf(S))};
   }
-  Build.add(step::ConstructOnce{&Room, From, Tag,
-                                Variable.getTLSKind() != VarDecl::TLS_None});
+  constructOnce(Room, From, Variable, S.Variable);
   for (const Mention &Each : Found.mentionsOf(&Variable))
     if (!Stream.is(Each.Token - 2, tok::kw_decltype))
       rewrite(TokenRange::at(Each.Token), {Piece::Value, Room});

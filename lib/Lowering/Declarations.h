@@ -23,6 +23,8 @@ private:
   void lowerTag(const clang::TagDecl &Tag, std::vector<Declarator> &Users,
                 Scope &In);
   void renameLabels(const clang::DeclStmt &Declaration);
+  void constructOnce(Slot &Room, Initializer From,
+                     const clang::VarDecl &Variable, llvm::StringRef Name);
   void lowerStatic(const Declarator &D, Scope &In);
   void lowerConstant(const Declarator &D, Scope &In);
   void lowerAnonymousUnion(const clang::DeclStmt &Declaration,

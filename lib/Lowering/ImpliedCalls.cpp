@@ -24,11 +24,15 @@ namespace {
 
 using Picker = llvm::function_ref<const Stmt *(const CoroutineBodyStmt &)>;
 
-/// Whether a default argument in `S` could tell who calls it, and when.
+/// Whether a default argument in `S` could tell who calls it, and when, or only
+/// a friend may make a call in it.
 bool isSensitive(const Stmt *S, bool InDefault = false) {
   if (!S)
     return false;
   if (InDefault && isa<SourceLocExpr, MaterializeTemporaryExpr>(S))
+    return true;
+  if (const auto *Member = dyn_cast<MemberExpr>(S);
+      Member && Member->getFoundDecl().getAccess() != AS_public)
     return true;
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
     return isSensitive(Default->getExpr(), true);

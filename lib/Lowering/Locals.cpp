@@ -216,7 +216,11 @@ Initializer Locals::initializerOf(const Declarator &D, const Node *Init,
         false, true};
   if (Any(&Type::isVectorType) && Init && Init->Is == Node::Kind::List)
     return {How::Brackets, Value, /*NeedsPrvalue=*/true};
-  if (D.Initializes != Style::Equals)
+  // GCC warns of any `new` of an initializer_list.
+  bool IsList = Init && anyEvaluation(*Init, [](const Evaluation &E) {
+                  return E.Of->Array && !isa<CXXConstructExpr>(E.Of->Consumer);
+                });
+  if (D.Initializes != Style::Equals && !IsList)
     return {How::Brackets, Value, HasText};
 
   // Parentheses would let explicit constructors in, unless nothing converts.

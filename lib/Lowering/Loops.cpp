@@ -21,6 +21,7 @@
 
 #include "Statements.h"
 #include "movenext/Frontend/Values.h"
+#include "movenext/Walk/Walk.h"
 #include "clang/Basic/CharInfo.h"
 
 using namespace clang;
@@ -183,14 +184,34 @@ bool Loops::namesRangeAgain(const CXXForRangeStmt &For) {
          (!For.getBeginStmt() || isSequence(Range.Written->getType()));
 }
 
+/// The call that initialises a loop's iterator, if it is that of a member.
+static const CXXMemberCallExpr *memberCallIn(const DeclStmt *Iterator,
+                                             const Tokens &Stream) {
+  return Iterator
+             ? dyn_cast<CXXMemberCallExpr>(
+                   parse(cast<VarDecl>(Iterator->getSingleDecl())->getInit(),
+                         Stream)
+                       .Written)
+             : nullptr;
+}
+
 /// `Declaration` is null in a template.
 Slot &Loops::lowerIterator(const DeclStmt *Declaration, const Code &Range,
                            bool IsEnd, const CXXForRangeStmt &For, Scope &In) {
   const auto *Variable =
       Declaration ? cast<VarDecl>(Declaration->getSingleDecl()) : nullptr;
   Code Value = IsEnd ? form::RangeEnd(Range) : form::RangeBegin(Range);
-  if (Variable &&
-      isa<CXXMemberCallExpr>(parse(Variable->getInit(), Stream).Written))
+  // Only the function itself may call private members.
+  auto IsPrivate = [&](auto Each) {
+    const auto *Same = dyn_cast<CXXForRangeStmt>(Each.Found);
+    const CXXMemberCallExpr *Call =
+        Same ? memberCallIn(IsEnd ? Same->getEndStmt() : Same->getBeginStmt(),
+                            Stream)
+             : nullptr;
+    return Call && !meansTheSameAnywhere(*Call);
+  };
+  if (memberCallIn(Declaration, Stream) ||
+      llvm::any_of(Known.statementsAt(Stream.at(For.getForLoc())), IsPrivate))
     Value = IsEnd ? form::MemberEnd(Range) : form::MemberBegin(Range);
   if (namesRangeAgain(For)) {
     Variable = nullptr;

@@ -115,10 +115,10 @@ Code References::lower(const Declarator &D, const Node *Init, Code Value,
     bool Listed = Init && Init->Is == Node::Kind::List;
     if (Init) {
       Temporaries.markExtended(*Init);
-      bool Early = Query.hasExtendedTemporary(*Init) ||
+      bool Early = Query.hasExtendedTemporary(*Init) || hasBlock(*Init) ||
                    (!Init->Operands.empty() &&
                     Temporaries.isMarkedExtended(Init->Operands[0]));
-      if (Open && !Listed && !Converted) {
+      if (Open && !Listed && !Converted && !hasBlock(*Init)) {
         // The holder keeps whichever temporary is bound.
         Accounts.keep(*Init, Temporary::Role::Result);
         Accounts.keep(*Init, Temporary::Role::Conversion);
@@ -192,13 +192,17 @@ Code References::lower(const Declarator &D, const Node *Init, Code Value,
   return Referent;
 }
 
-/// Whether declaring the bindings again would call a get<> of the user's again.
-static bool callsUsersGet(const DecompositionDecl &Declaration) {
+/// Whether declaring the bindings again would call a get<> of the user's again,
+/// or read a reference from a tuple that may be gone by then.
+static bool needsParts(const DecompositionDecl &Declaration) {
   const CXXRecordDecl *Class =
       Declaration.getType().getNonReferenceType()->getAsCXXRecordDecl();
-  return Class && !Class->isInStdNamespace() && !isInRuntime(*Class) &&
-         llvm::any_of(Declaration.bindings(), [](const BindingDecl *Each) {
-           return Each->getHoldingVar();
+  return Class &&
+         llvm::any_of(Declaration.bindings(), [&](const BindingDecl *Each) {
+           return Each->getHoldingVar() &&
+                  ((!Class->isInStdNamespace() && !isInRuntime(*Class)) ||
+                   (Declaration.getType()->isReferenceType() &&
+                    Each->getType()->isReferenceType()));
          });
 }
 
@@ -208,7 +212,7 @@ void References::lowerBindings(const Declarator &D, const Slot &Whole,
                                Code Object, Scope &In) {
   auto Instantiated = Known.variablesAt(Whole.Token);
   if (Instantiated.empty() || llvm::any_of(Instantiated, [](auto Each) {
-        return callsUsersGet(*cast<DecompositionDecl>(Each.Found));
+        return needsParts(*cast<DecompositionDecl>(Each.Found));
       })) {
     Slot &Parts = Build.slot(Slot::Role::Temporary,
                              Result.Identifiers.numbered("parts"), Whole.Token);

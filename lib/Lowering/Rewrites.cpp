@@ -26,6 +26,7 @@ private:
   Code typeAsName(const Slot &Variable);
   bool hasLinkage(const Slot &Variable) const;
   void rewriteBinding(const Slot &Binding);
+  std::optional<Code> valueOf(const Slot &Variable);
   void rewriteMentions(const Slot &Variable);
   void rewriteFunctionNames();
   void rewriteAlignment(const UnaryExprOrTypeTraitExpr &Trait);
@@ -83,6 +84,24 @@ void Rewriter::rewriteBinding(const Slot &Binding) {
   }
 }
 
+/// The value of a hoisted variable that only some instantiations can use in
+/// constant expressions.
+std::optional<Code> Rewriter::valueOf(const Slot &Variable) {
+  const auto &Declaration = *cast<VarDecl>(Variable.Declaration);
+  if (!Declaration.getInit() || isa<ParmVarDecl>(Declaration) ||
+      llvm::none_of(Known.variablesAt(Variable.Token), [&](auto Each) {
+        return Each.Found->getType()->isIntegralOrEnumerationType() &&
+               Each.Found->isUsableInConstantExpressions(Context);
+      }))
+    return std::nullopt;
+  const Node &Init = tree(Declaration.getInit());
+  if (suspends(Init))
+    return std::nullopt;
+  Code Type = form::AsName(form::Bare(Build.typeOf(Variable)));
+  return Init.Is == Node::Kind::List ? Type + Init.Range
+                                     : form::Cast(Type, Init.Range);
+}
+
 void Rewriter::rewriteMentions(const Slot &Variable) {
   if (isa<BindingDecl>(Variable.Declaration))
     return rewriteBinding(Variable);
@@ -113,8 +132,9 @@ void Rewriter::rewriteMentions(const Slot &Variable) {
       rewrite(Name, form::Cast(Type(), Name));
     else if (Each.InConstant && !InDecltype && Declaration->hasLocalStorage() &&
              !Stream.is(Each.Token - 2, tok::ellipsis))
-      rewrite(Name, hasLinkage(Variable) ? form::UnreadObject(Type())
-                                         : form::UnreadLocal(Type()));
+      rewrite(Name, valueOf(Variable).value_or(
+                        hasLinkage(Variable) ? form::UnreadObject(Type())
+                                             : form::UnreadLocal(Type())));
   }
 }
 

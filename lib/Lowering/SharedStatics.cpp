@@ -112,9 +112,38 @@ Code tagFor(const Subject &Lowered, const VarDecl &Variable) {
 
 } // namespace
 
+bool extendsTemporary(const Subject &Lowered, const Declarator &D) {
+  auto Extends = [](const VarDecl *Variable) {
+    return Variable->getInit() &&
+           anyPartIs(Variable->getInit(), [&](const Expr &Part) {
+             const auto *Made = dyn_cast<MaterializeTemporaryExpr>(&Part);
+             return Made && Made->getExtendingDecl() == Variable;
+           });
+  };
+  // No instantiation is known for what is inside a lambda.
+  bool MayExtend = D.Variable->getType()->isReferenceType() &&
+                   D.Variable->getInit() &&
+                   D.Variable->getInit()->isTypeDependent();
+  return Extends(D.Variable) || MayExtend ||
+         llvm::any_of(Lowered.Known.variablesAt(D.Name.Begin),
+                      [&](auto Each) { return Extends(Each.Found); });
+}
+
 Code sharedObject(const Subject &Lowered, const Declarator &D,
                   const Code &Type) {
   using Style = Declarator::Style;
+  Code Key = commaSeparated(
+      {tagFor(Lowered, *D.Variable),
+       form::boolean(D.Variable->getTLSKind() != VarDecl::TLS_None)});
+  // Only a declaration extends a temporary, so what is shared refers to one.
+  if (extendsTemporary(Lowered, D)) {
+    Code Reference = form::LValueReference(form::AsName(Type));
+    return form::SharedObject(
+        Key, Reference,
+        form::Declaration(declarationOf(D, D.Initializer)) + " " +
+            form::SharedNew(form::BoxType(Reference),
+                            form::Braces(D.Variable->getName())));
+  }
   Code Value = D.Initializer;
   bool IsWrapped = D.Initializes == Style::None ||
                    D.Initializes == Style::Equals ||
@@ -122,10 +151,7 @@ Code sharedObject(const Subject &Lowered, const Declarator &D,
   if (IsWrapped)
     Value = Value.empty() ? form::Paren(Value) : form::Braces(Value);
   return form::SharedObject(
-      commaSeparated(
-          {tagFor(Lowered, *D.Variable),
-           form::boolean(D.Variable->getTLSKind() != VarDecl::TLS_None)}),
-      Type,
+      Key, Type,
       form::SharedNew(IsWrapped ? form::BoxType(Type) : form::AsName(Type),
                       Value));
 }

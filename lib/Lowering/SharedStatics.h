@@ -21,6 +21,9 @@ void shareRemainingStatics(Subject &Lowered, const Locals &Hoisted);
 Code sharedObject(const Subject &Lowered, const Declarator &D,
                   const Code &Type);
 
+/// Whether the static `D` may keep a temporary of its initialiser alive.
+bool extendsTemporary(const Subject &Lowered, const Declarator &D);
+
 } // namespace movenext
 
 #endif // MOVENEXT_LIB_LOWERING_SHAREDSTATICS_H

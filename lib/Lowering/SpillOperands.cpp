@@ -275,6 +275,26 @@ Code Spiller::operand(const Node &N, Demand D) {
   llvm_unreachable("unknown choice");
 }
 
+/// Whether a default argument of the call `E` runs code of the user's.
+static bool runsDefaults(const Evaluation &E) {
+  auto Runs = [](const Expr &Part) {
+    const auto *Call = dyn_cast<CallExpr>(&Part);
+    const auto *Made = dyn_cast<CXXConstructExpr>(&Part);
+    const auto *Unary = dyn_cast<UnaryOperator>(&Part);
+    const auto *Binary = dyn_cast<BinaryOperator>(&Part);
+    if (!Call && !Made)
+      return (Unary && Unary->isIncrementDecrementOp()) ||
+             (Binary && Binary->isAssignmentOp());
+    const FunctionDecl *Callee =
+        Made ? Made->getConstructor() : Call->getDirectCallee();
+    return !Callee || !(Callee->isTrivial() || Callee->isConstexpr() ||
+                        isStandard(*Callee));
+  };
+  return llvm::any_of(argumentsOf(E.Of->Consumer), [&](const Expr *Each) {
+    return isa<CXXDefaultArgExpr>(Each) && anyPartIs(Each, Runs);
+  });
+}
+
 Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
                                bool SpillAll) {
   ArrayRef<Node> All = N.Operands;
@@ -315,8 +335,10 @@ Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
     Demand D{Early, SpillAll, I < Sequenced, Query.passesOn(N, Operand)};
     D.Spilled |= Position + 1 < (D.Ordered ? Busy : Suspending);
     // Another argument must not come between an await's two halves.
-    D.Spilled |= Position + 1 == Suspending && !D.Ordered &&
-                 Impure > Suspending && !Query.isBuiltInPlace(Operand);
+    if (Position + 1 == Suspending && !D.Ordered)
+      D.Spilled |=
+          (Impure > Suspending && !Query.isBuiltInPlace(Operand)) ||
+          (anyEvaluation(N, runsDefaults) && !Query.isImmovable(Operand));
     bool IsPart =
         Query.isCallee(N, Operand) || (N.Is == Kind::Paren && SpillAll);
     Residuals.emplace_back(

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spiller.h"
+#include "movenext/Analysis/Objects.h"
 
 using namespace clang;
 
@@ -81,7 +82,7 @@ Code Spiller::lower(const Node &N, bool Early, bool SpillAll) {
   case Kind::Fold:
     return Expansions.lowerFold(N, Early, /*Discarded=*/false);
   case Kind::Block:
-    return LowerBlock(N);
+    return lowerBlock(N);
   }
   llvm_unreachable("unknown kind of node");
 }
@@ -184,17 +185,87 @@ static bool namesItsType(const Node &N) {
   return Written && !Written->getType()->getContainedDeducedType();
 }
 
+/// `A{a, b}`, where `A` is an array.
+static bool makesArray(const Evaluation &E) {
+  return E.Of->Is == Kind::Operation && !E.Of->Brackets.empty() &&
+         E.Of->Written->isPRValue() && E.Of->Written->getType()->isArrayType();
+}
+
+/// `&f`, which has a type only because of what it initialises.
+static bool picksOverload(const Evaluation &E) {
+  const auto *Address = dyn_cast<UnaryOperator>(E.Of->Written->IgnoreParens());
+  const auto *Name =
+      Address ? dyn_cast<DeclRefExpr>(Address->getSubExpr()->IgnoreParens())
+              : nullptr;
+  const auto *Function =
+      Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+  return Function &&
+         (Name->hadMultipleCandidates() || Function->getPrimaryTemplate());
+}
+
+bool Spiller::isObjectBlock(const Node &N) const {
+  return N.Is == Kind::Block && !evaluationsOf(N).empty() &&
+         !anyEvaluation(N, [](const Evaluation &E) {
+           return !E.Of->Written->getType()->isRecordType();
+         });
+}
+
+/// Null if the statement expression `N` has no value.
+Slot *Spiller::saveBlock(const Node &N, Scope &Owner, Slot::Role Is) {
+  Slot *Value = nullptr;
+  LowerBlock(N, [&](const Code &Last) {
+    Value =
+        &Temporaries.saveAs(form::Decayed(form::TypeAndCategory(Last)),
+                            isDependent(N) ? QualType() : N.Written->getType(),
+                            Last, N.Range.End - 2, Owner, Is);
+  });
+  return Value;
+}
+
+Code Spiller::lowerBlock(const Node &N) {
+  if (anyEvaluation(N, [](const Evaluation &E) {
+        return cannotMove(E.Of->Written->getType()) ||
+               pointsIntoItself(E.Of->Written->getType());
+      }))
+    refuse(N.Range.Begin,
+           "the value of this statement expression would have to be moved; "
+           "give it a variable of its own");
+  Slot *Value = saveBlock(N, Temporaries.current(), Slot::Role::Temporary);
+  return Value ? Code(Piece::Taken, *Value) : form::VoidValue();
+}
+
+// No array can be initialised from another, so its slot takes the braces.
+Slot &Spiller::saveArray(const Node &N, Scope &Owner, Slot::Role Is) {
+  Accounts.noteEvaluated(N, Ledger::When::Early);
+  Replacements Elements = operands(N, N.Operands.size(), /*Early=*/true);
+  return Temporaries.saveAs(
+      form::Decltype(splice(N.Range, Elements)),
+      isDependent(N) ? QualType() : N.Written->getType(),
+      form::Braces(splice(N.Brackets, Elements).withoutBrackets(N.Brackets)),
+      N.Range.Begin, Owner, Is);
+}
+
 Slot &Spiller::save(const Node &N, Scope &Owner, Slot::Role Is) {
   unsigned Token = N.Range.Begin;
   Accounts.keep(N, Temporary::Role::Result);
   if (Slot *Built = Lists.saveInParts(N.withoutParens(), Token, Owner, Is))
     return *Built;
+  ArrayRef<Evaluation> All = evaluationsOf(N.withoutParens());
+  if (!All.empty() && llvm::all_of(All, makesArray))
+    return saveArray(N.withoutParens(), Owner, Is);
+  if (isObjectBlock(N.withoutParens()) && !Build.element())
+    return *saveBlock(N.withoutParens(), Owner, Is);
 
   Code Value = lower(N, /*Early=*/true);
   if (N.Is == Kind::Comma)
     Value = form::Paren(Value);
   else if (N.Is == Kind::Paren && N.Operands[0].Is != Kind::Comma)
     Value = Value.withoutBrackets(N.Range);
+  if (llvm::any_of(All, picksOverload))
+    if (std::optional<Code> Type = Types.commonType(
+            All, [](const Evaluation &E) { return E.Of->Written->getType(); }))
+      return Temporaries.saveAs(*Type, {}, Value, Token, Owner, Is);
+
   if (namesItsType(N) && !fillsTextArray(N)) {
     Slot &S = Temporaries.newSlot(Is, Token, Owner);
     S.Type = TokenRange{Token, N.Brackets.Begin};
@@ -203,6 +274,11 @@ Slot &Spiller::save(const Node &N, Scope &Owner, Slot::Role Is) {
                     N.Written->getType().isDestructedType());
     return S;
   }
+  // From its slot, the value of a statement expression is an xvalue.
+  if (isDependent(N) && hasBlock(N) && !All.empty() &&
+      llvm::all_of(All, [](auto &E) { return E.Of->Written->isPRValue(); }))
+    return Temporaries.saveAs(form::Referent(form::TypeAndCategory(Value)), {},
+                              Value, Token, Owner, Is);
   if (isDependent(N))
     for (const Evaluation &E : evaluationsOf(N))
       Temporaries.requireElision(E.Of->Written, Token);

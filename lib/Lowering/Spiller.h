@@ -66,8 +66,12 @@ public:
   Conversions Converting;
   Defaults Omitted;
   Packs Expansions;
+  /// Makes an object from the last expression of a statement expression.
+  using Taker = llvm::function_ref<void(const Code &)>;
   /// Lowers a statement expression, which is not the spiller's business.
-  std::function<Code(const Node &)> LowerBlock;
+  std::function<void(const Node &, Taker)> LowerBlock;
+  /// Whether `N` is one whose value is an object in every instantiation.
+  bool isObjectBlock(const Node &N) const;
 
 private:
   Code lowerOperation(const Node &N, bool Early, bool SpillAll);
@@ -77,6 +81,9 @@ private:
   Code lowerElvis(const Node &N, bool Early);
   OperandFacts factsOf(const Node &N, Demand D);
   Code followArrows(const Node &N, Code Value);
+  Slot *saveBlock(const Node &N, Scope &Owner, Slot::Role Is);
+  Code lowerBlock(const Node &N);
+  Slot &saveArray(const Node &N, Scope &Owner, Slot::Role Is);
   Code saveUnlessImmovable(const Node &N, Scope &Owner);
 
   Awaits Suspensions;

@@ -21,7 +21,9 @@ Statements::Statements(Subject &Lowered, Locals &Hoisted,
       Exits(Exits), Automatic(Lowered, Hoisted, Spill),
       Declared(Lowered, Hoisted, Automatic),
       Repeated(Lowered, *this, Automatic, Spill) {
-  Spill.LowerBlock = [this](const Node &N) { return lowerBlock(N); };
+  Spill.LowerBlock = [this](const Node &N, Spiller::Taker Take) {
+    lowerBlock(N, Take);
+  };
 }
 
 /// Whether `S` is a return, or an endless loop with no `break` in it.
@@ -345,12 +347,11 @@ void Statements::lowerTry(const CXXTryStmt &Try) {
 //
 //   { ...; ::new (m.temp_1) T(*r); }
 //   m.temp_1.take()
-Code Statements::lowerBlock(const Node &N) {
-  if (Build.element()) {
-    refuse(N.Range.Begin, "cannot suspend in a pack expansion that holds a "
-                          "statement expression; move it into a function");
-    return N.Range;
-  }
+void Statements::lowerBlock(const Node &N, Spiller::Taker Take) {
+  if (Build.element())
+    return refuse(N.Range.Begin,
+                  "cannot suspend in a pack expansion that holds a "
+                  "statement expression; move it into a function");
   const CompoundStmt *Body = cast<StmtExpr>(N.Written)->getSubStmt();
   SmallVector<const Stmt *> List(Body->body());
   const Stmt *Ending = List.empty() ? nullptr : List.back(), *Bare = Ending;
@@ -365,8 +366,6 @@ Code Statements::lowerBlock(const Node &N) {
   if (Last)
     List.pop_back();
 
-  Code Value = form::VoidValue();
-  Scope &Owner = Temporaries.current();
   auto LowerInside = [&](Scope &In) {
     lowerAll(List, In);
     if (!Last)
@@ -377,22 +376,9 @@ Code Statements::lowerBlock(const Node &N) {
       Build.beginSegment(In, Colon);
     }
     const Node &Final = tree(Last);
-    if (anyEvaluation(N, [](const Evaluation &E) {
-          return cannotMove(E.Of->Written->getType()) ||
-                 pointsIntoItself(E.Of->Written->getType());
-        }))
-      refuse(Final.Range.Begin,
-             "the value of this statement expression would have to be moved; "
-             "give it a variable of its own");
     Temporaries.fullExpression(Final.Range, [&] {
-      Code Rest = Spill.lower(Final, /*Early=*/false);
-      Build.conditionallyAgain([&] {
-        Value = {Piece::Taken,
-                 Temporaries.saveAs(form::Decayed(form::TypeAndCategory(Rest)),
-                                    isDependent(N) ? QualType()
-                                                   : N.Written->getType(),
-                                    Rest, Final.Range.Begin, Owner)};
-      });
+      Code Rest = Spill.lower(Final, /*Early=*/hasBlock(Final));
+      Build.conditionallyAgain([&] { Take(Rest); });
     });
   };
   // Even with no suspension inside, the result's type may mention the locals.
@@ -402,7 +388,6 @@ Code Statements::lowerBlock(const Node &N) {
           [&] { inScope(Stream.of(Body), true, LowerInside); });
     });
   });
-  return Value;
 }
 
 } // namespace movenext

@@ -52,7 +52,7 @@ private:
   void lowerHandler(const clang::CXXCatchStmt &Catch,
                     step::Try::Handler &Handler, Scope &In);
   void lowerReturn(const clang::CoreturnStmt &Return);
-  Code lowerBlock(const Node &N);
+  void lowerBlock(const Node &N, Spiller::Taker Take);
 
   Locals &Hoisted;
   TemporarySlots &Temporaries;

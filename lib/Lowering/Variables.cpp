@@ -121,6 +121,15 @@ bool Variables::constructInParts(const Declarator &D, const Node &Init,
   return true;
 }
 
+/// Whether `D` is the very object that a statement expression gives.
+bool Variables::isMadeByBlock(const Declarator &D, const Node *Init) const {
+  return Init && D.Initializes == Style::Equals && Spill.isObjectBlock(*Init) &&
+         !anyEvaluation(*Init, [](const Evaluation &E) {
+           return E.Temporary || !E.ConvertedTo.isNull() ||
+                  !E.Conversions.empty();
+         });
+}
+
 void Variables::constructObject(const Declarator &D, const Node *Init,
                                 const Code &Given, Slot &Variable, Scope &In) {
   if (Init && constructInParts(D, *Init, Variable, In))
@@ -133,11 +142,22 @@ void Variables::constructObject(const Declarator &D, const Node *Init,
       });
   if (NamesItself)
     Build.own(Variable, In);
+  if (isMadeByBlock(D, Init) && !NamesItself &&
+      (suspends(*Init) || !Spell.publicType(D.Variable->getType())))
+    return Spill.LowerBlock(*Init, [&](const Code &Last) {
+      Hoisted.setType(Variable, D, Last);
+      Build.own(Variable, In);
+      Build.construct(Variable, {Initializer::Style::Copy, Last}, In,
+                      needsCleanup(D, In));
+    });
   Code Value = Init || !Given.empty()
                    ? Given
                    : Spill.Implicit.callerArguments(D.Name.Begin);
   if (Init) {
-    bool Early = Query.hasExtendedTemporary(*Init);
+    bool Early =
+        Query.hasExtendedTemporary(*Init) ||
+        (hasBlock(*Init) && writtenType(D)->getContainedDeducedType() &&
+         !Hoisted.isDeducedByName(D));
     Value = splice(
         D.Initializer,
         {{Init->Range, Init->Is == Node::Kind::List
@@ -232,9 +252,21 @@ void Variables::lower(const Declarator &Written, Scope &In, const Code &Given) {
       D.Initializer.empty() ? nullptr : &tree(D.Variable->getInit());
   if (!Given.empty())
     D.Initializes = Style::Equals;
+  // `auto [a, b]{array};` copies the array, and makes no list.
+  if (Init && D.Initializes != Style::Equals &&
+      isa<DecompositionDecl>(D.Variable) &&
+      llvm::any_of(Known.variablesAt(D.Name.Begin), [](auto Each) {
+        return Each.Found->getType()->isArrayType();
+      })) {
+    D.Initializes = Style::Equals;
+    D.Initializer = D.Initializer.inner();
+    if (Init->Is == Node::Kind::List)
+      Init = Init->Operands.data();
+  }
   bool NeedsSlot = Hoisted.isNeededLater(D.end(), In) ||
                    (Init && suspends(*Init) &&
-                    (Spill.Lists.needsParts(*Init) || holdsPack(*Init)));
+                    (Spill.Lists.needsParts(*Init) || holdsPack(*Init) ||
+                     isMadeByBlock(D, Init)));
   Temporaries.extendingInto(&In, [&] {
     if (NeedsSlot)
       return hoist(D, Init, Given, In);

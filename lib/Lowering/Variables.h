@@ -32,6 +32,7 @@ private:
                        Slot &Variable, Scope &In);
   bool constructInParts(const Declarator &D, const Node &Init, Slot &Variable,
                         Scope &In);
+  bool isMadeByBlock(const Declarator &D, const Node *Init) const;
   void bindEarly(const Declarator &D, Slot &Variable, Scope &In);
   bool needsCleanup(const Declarator &D, const Scope &In) const;
   bool isJumpedOver(const Declarator &D, const Scope &In) const;

@@ -252,7 +252,7 @@ void moveToStack(Callee &Each) {
       continue;
     Moved.OnStack = true;
     Each.Stack += Moved.Size;
-    if (Moved.Is == Slot::Role::Local)
+    if (Moved.Is == Slot::Role::Local || !Moved.Variable.empty())
       Moved.Name = Planned.Identifiers.fresh(Moved.Name + "_storage");
   }
 }

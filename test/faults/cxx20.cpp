@@ -109,6 +109,30 @@ Reserved reserved() {
 }
 #endif
 
+struct NeverReady : Park {
+  static consteval bool await_ready() { return false; }
+};
+Job asks_at_compile_time() {
+  say(co_await NeverReady{});
+  say(co_await NeverReady{} + co_await NeverReady{});
+}
+
+struct Secret;
+Secret befriended();
+struct Secret {
+  Secret() = default;
+  explicit Secret(const Secret&) { say("copy"); }
+  class promise_type {
+    friend Secret befriended();
+    Secret get_return_object() { return Secret(); }
+    std::suspend_never initial_suspend() { return {}; }
+    std::suspend_never final_suspend() noexcept { return {}; }
+    void return_void() { say("returned"); }
+    void unhandled_exception() {}
+  };
+};
+Secret befriended() { co_await Park{}; }
+
 int main() {
   EXPECT(compared(), "2 order 1 order");
   EXPECT(parenthesised(), "4");
@@ -121,5 +145,7 @@ int main() {
   EXPECT(owning(5), "copy held 10 held");
   EXPECT(reserved(), "1 2");
 #endif
+  EXPECT(asks_at_compile_time(), "1 2");
+  EXPECT(befriended(), "returned");
   return failures;
 }

@@ -172,6 +172,113 @@ Job local_labels() {
   say(OR_FIVE(co_await Park() - 1));
 }
 
+namespace spellings {
+struct stat { int mode; };
+int stat(int);
+template <int Line> struct Site { int line = Line; };
+struct Pair { int first, second; };
+
+Job elaborated() {
+  struct stat status {3};
+  co_await Park{};
+  say(status.mode);
+}
+Job constant_size() {
+  std::array<int, 3> items{};
+  const auto count = items.size();
+  co_await Park{};
+  say(count);
+}
+Job on_its_line() {
+  const int before = __LINE__;
+  Site<__LINE__> site;
+  co_await Park{};
+  say(site.line - before);
+}
+Job braced_list() {
+  std::initializer_list<Noisy> all{Noisy("one", 1)};
+  co_await Park{};
+  say(all.begin()->value);
+}
+Job unions() {
+  static union { int calls; char low; };
+  union { Pair pair; int narrow : 3; };
+  narrow = 2;
+  co_await Park{};
+  say(narrow + ++calls);
+  static_assert(std::is_same<decltype(pair), Pair>::value, "");
+}
+Job rows() {
+  int grid[2][2] = {{1, 2}, {3, 4}};
+  auto [top, bottom] = grid;
+  auto [left, right]{grid[0]};
+  grid[1][1] = grid[0][1] = 0;
+  co_await Park{};
+  say(top[0] + bottom[1] + left + right);
+}
+Job outlives_its_tuple() {
+  int first = 1, second = 2;
+  auto* both = new std::pair<int&, int&>(first, second);
+  auto& [one, two] = *both;
+  ::new (both) std::pair<int&, int&>(second, second);
+  co_await Park{};
+  say(one + two);
+  delete both;
+}
+Job extended_by_statics() {
+  static const std::string& text = std::string(30, 'x');
+  static std::initializer_list<int> numbers = {int(text.size()), 2};
+  auto read = [] { return text.size() + *numbers.begin(); };
+  co_await Park{};
+  say(read());
+}
+Job hides_an_alias() {
+  using Size = long;
+  {
+    struct Size { char bytes[3]; };
+    Size inner{};
+    co_await Park{};
+    say(sizeof inner);
+  }
+  say(Size(1));
+}
+
+struct Fixed { static constexpr int get() { return 2; } };
+struct Computed { static int get() { return 5; } };
+template <class T>
+Job sometimes_constant() {
+  const int count = T::get();
+  co_await Park{};
+  if constexpr (std::is_same<T, Fixed>::value) say(Site<count>().line);
+  else say(count);
+}
+
+struct Early { using type = int; };
+const char* which(const Early&) { return "earlier"; }
+template <class T>
+Job looks_up_at_once(T) {
+  Early early;
+  co_await Park{};
+  auto copy = early;
+  decltype(copy)::type one = 1;
+  say(which(early));
+  say(one);
+}
+const char* which(Early&) { return "later"; }
+
+class Guarded {
+  int items[2] = {1, 2};
+  int* begin() { return items; }
+  int* end() { return items + 2; }
+
+ public:
+  template <class Self>
+  static Job each(Self self) {
+    for (int item : self) say(item + co_await Park{});
+  }
+};
+}  // namespace spellings
+
 int main() {
   EXPECT(names(), "3 4 7 end");
   EXPECT(local_labels(), "1 5");
@@ -189,5 +296,19 @@ int main() {
 #endif
   EXPECT(convert<long>(1), "1");
   EXPECT(convert<void>(2), "none");
+  EXPECT(spellings::elaborated(), "3");
+  EXPECT(spellings::constant_size(), "3");
+  EXPECT(spellings::on_its_line(), "1");
+  EXPECT(spellings::braced_list(), "1 one");
+  EXPECT(spellings::unions(), "3");
+  EXPECT(spellings::unions(), "4");
+  EXPECT(spellings::rows(), "8");
+  EXPECT(spellings::outlives_its_tuple(), "3");
+  EXPECT(spellings::extended_by_statics(), "60");
+  EXPECT(spellings::hides_an_alias(), "3 1");
+  EXPECT(spellings::sometimes_constant<spellings::Fixed>(), "2");
+  EXPECT(spellings::sometimes_constant<spellings::Computed>(), "5");
+  EXPECT(spellings::looks_up_at_once(0), "earlier 1");
+  EXPECT(spellings::Guarded::each(spellings::Guarded()), "2 3");
   return failures;
 }

@@ -15,7 +15,7 @@ Task<> lends() { co_await reader(Tracer("lent", 1)); }
 
 Task<> moves_a_block() {
   // CHECK: :[[#@LINE+1]]:[[#]]: error: the value of this statement expression would have to be moved
-  Pinned last = ({ co_await Pause{}; Pinned("last"); });
+  Pinned last[] = {({ co_await Pause{}; Pinned("last"); })};
 }
 
 // CHECK: :[[#@LINE+2]]:[[#]]: error: this fold gives an object where it has one operand

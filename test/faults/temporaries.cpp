@@ -165,6 +165,53 @@ struct Lazy {
 Lazy initial() { say("body"); co_return; }
 }  // namespace awaitables
 
+namespace operands {
+using Row = int[3];
+auto middle(const Row& row) { return later([&row] { return row[1]; }); }
+Job arrays() {
+  say(co_await middle(Row{1, base, 3}));
+  for (int each : Row{4, 5, 6}) say(each + co_await Park{});
+}
+
+int twice(int number) { return 2 * number; }
+long twice(long);
+auto apply(int (*const& function)(int)) { return later([&function] { return function(2); }); }
+Job overloads() { say(co_await apply(&twice)); }
+
+struct Current;
+const Current* current;
+struct Current {
+  explicit Current(int given) : number(given) { current = this; }
+  int number;
+};
+Job discarded() { say((Current(7), co_await later([] { return current->number; }))); }
+
+struct Shape { virtual ~Shape() = default; };
+struct Circle : Shape { void scale(int) {} };
+Job casts_first() {
+  Shape shape;
+  try {
+    dynamic_cast<Circle&>(shape).scale(co_await later([] { return say("resumed"), 1; }));
+  } catch (const std::exception&) {
+    say("caught");
+  }
+}
+
+int next() { return say("default"), 0; }
+void take(int, int = next()) {}
+Job resumes_first() { take(co_await later([] { return say("resumed"), 1; })); }
+
+template <class T>
+Job blocks() {
+  auto made = ({ co_await Park{}; T("made", 1); });
+  const auto& bound = ({ T inner("inner", 2); T("bound", inner.value); });
+  for (int each : ({ co_await Park{}; std::vector<int>(1, int(T("size", 3).value)); })) {
+    say(each + co_await Park{});
+  }
+  say(made.value + bound.value);
+}
+}  // namespace operands
+
 int main() {
   EXPECT(default_arguments::all(), "42 43 1 6 inner");
   EXPECT(default_arguments::each<short>(), "41");
@@ -185,5 +232,11 @@ int main() {
   EXPECT(awaitables::transformed(), "3000");
   EXPECT(awaitables::transformed(4), "4000");
   EXPECT(awaitables::initial(), "resumed context body");
+  EXPECT(operands::arrays(), "41 5 6 7");
+  EXPECT(operands::overloads(), "4");
+  EXPECT(operands::discarded(), "7");
+  EXPECT(operands::casts_first(), "caught");
+  EXPECT(operands::resumes_first(), "resumed default");
+  EXPECT(operands::blocks<Noisy>(), "inner size 4 3 bound made");
   return failures;
 }

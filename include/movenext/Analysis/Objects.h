@@ -29,6 +29,9 @@ bool needsCopyInitialization(clang::QualType T);
 bool moveRunsUsersCode(clang::QualType T);
 /// Whether destroying a `T` does.
 bool endRunsUsersCode(clang::QualType T);
+/// Whether anything could tell that a `T` has ended, though nothing has taken
+/// its value. Its constructor may have given its address away.
+bool outlivesDiscard(clang::QualType T);
 /// Whether a `T` is sure to refer to nothing that it does not own.
 bool isSelfContained(clang::QualType T);
 

@@ -87,6 +87,10 @@ bool isImmediateCall(const clang::Stmt *S);
 
 bool hasExpansion(const Node &N);
 
+/// Whether there is a statement expression in `N`, which cannot stand in a
+/// type.
+bool hasBlock(const Node &N);
+
 /// What a call of a function or an object passes first. Null if nothing.
 const clang::Expr *firstArgument(const clang::CallExpr &Call);
 

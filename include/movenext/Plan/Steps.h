@@ -37,8 +37,10 @@ struct Suspension {
   /// The awaiter as an lvalue, and ready for a member's name.
   Code Awaiter;
   Code AwaiterMember;
-  /// await_ready gives something that must be made a bool.
-  bool ConvertsReady = false;
+  /// await_ready may give something that must be made a bool, or be consteval,
+  /// and then cannot be called on an object in the frame.
+  enum class Ready : std::uint8_t { Plain, Converted, Immediate };
+  Ready Asks = Ready::Plain;
   /// What await_suspend returns, if its call must stand in the user's function
   /// and not in a support header.
   enum class Result : std::uint8_t { Void, Bool, Handle };

@@ -121,7 +121,7 @@ struct await_field : await_parts<Call, Operand, Temporaries...> {
 
   MN_INLINE bool await_ready() {
     ending<parts> undo{this};
-    const bool ready = static_cast<bool>(this->get().await_ready());
+    const bool ready = MN_IS_READY(this->get());
     undo.part = nullptr;
     return ready;
   }

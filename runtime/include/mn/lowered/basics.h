@@ -105,6 +105,23 @@ MN_INLINE void* address(T& object) noexcept {
   return const_cast<void*>(static_cast<const volatile void*>(__builtin_addressof(object)));
 }
 
+// For Clang, the object that a consteval function is called on must be a constant, even if the
+// function is static.
+#if (defined(__clang__) || defined(__movenext__)) && __cplusplus >= 202002L
+template <class Awaiter>
+  requires requires { typename flag<static_cast<bool>(Awaiter::await_ready())>; }
+MN_INLINE bool is_ready(Awaiter&) {
+  return static_cast<bool>(Awaiter::await_ready());
+}
+#define MN_IS_READY mnx::is_ready
+#else
+#define MN_IS_READY(awaiter) static_cast<bool>((awaiter).await_ready())
+#endif
+template <class Awaiter>
+MN_INLINE bool is_ready(Awaiter& awaiter) {
+  return static_cast<bool>(awaiter.await_ready());
+}
+
 // The I-th of the types that a class template was given.
 template <std::size_t I, class T>
 struct indexed_type : type<T> {};

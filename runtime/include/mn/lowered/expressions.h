@@ -137,14 +137,25 @@ template <class T>
 T element_of(std::initializer_list<T>);
 
 // `auto [a, b] = array;` copies an array, which nothing else can.
+template <class Array>
+constexpr std::size_t count_in = sizeof(Array) / sizeof(std::remove_all_extents_t<Array>);
+template <class T>
+MN_INLINE T&& innermost(T&& element, std::size_t, rank<0>) noexcept {
+  return MN_FORWARD(element);
+}
+template <class T, class Row = std::remove_extent_t<std::remove_reference_t<T>>,
+          class = std::enable_if_t<std::is_array<std::remove_reference_t<T>>::value>>
+MN_INLINE decltype(auto) innermost(T&& array, std::size_t at, rank<1>) noexcept {
+  using Part = std::conditional_t<std::is_lvalue_reference<T>::value, Row&, Row&&>;
+  return innermost(static_cast<Part>(array[at / count_in<Row>]), at % count_in<Row>, rank<1>());
+}
 template <class Array, class T, std::size_t... I>
 MN_INLINE box<Array> copy_elements(T&& source, std::index_sequence<I...>) {
-  return {{MN_FORWARD(source)[I]...}};
+  return {{mnx::innermost(MN_FORWARD(source), I, rank<1>())...}};
 }
 template <class Array, class T>
 MN_INLINE box<Array> copy_array(T&& source) {
-  return mnx::copy_elements<Array>(MN_FORWARD(source),
-                                   std::make_index_sequence<std::extent<Array>::value>());
+  return mnx::copy_elements<Array>(MN_FORWARD(source), std::make_index_sequence<count_in<Array>>());
 }
 
 // Followed by braces, binds a reference member of an aggregate that is built member by member.

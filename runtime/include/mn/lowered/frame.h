@@ -97,7 +97,7 @@ struct frame : lead_words<lead_of<Promise, Machine>>,
     void* closure = static_cast<closure_part<MoveNext>*>(&self);                                   \
     decltype(mnx::body_of<MoveNext, Machine>(rank<1>())) body(*static_cast<MoveNext*>(closure));   \
     body(self.machine, promise, steps::before_body(run, self.awaiters()));                         \
-    steps::after_body(run, promise, returns_void<Promise>());                                      \
+    steps::after_body(run, promise, flows_off<Promise, calls>());                                  \
   }                                                                                                \
   MN_CATCH_ALL { steps::fail(flag<(tuning & iterated) != 0>(), self.head, self.machine.state); }   \
   if (run.suspended || destroying) return {run.next, false};                                       \

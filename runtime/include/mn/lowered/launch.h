@@ -110,12 +110,12 @@ struct launch {
 #endif
     mnx::tell_name(rank<1>(), head.promise.get(), name);
 
-    using Made = decltype(head.promise->get_return_object());
+    using Made = decltype(std::declval<Calls>().get_return_object());
     constexpr bool same = std::is_same<std::remove_cv_t<Made>, std::remove_cv_t<Result>>::value;
-    constexpr int way = std::is_void<Result>::value                 ? 0
-                        : !same                                     ? 1
-                        : std::is_move_constructible<Result>::value ? 2
-                                                                    : 3;
+    constexpr int way = std::is_void<Result>::value                  ? 0
+                        : !same                                      ? 1
+                        : std::is_convertible<Result, Result>::value ? 2
+                                                                     : 3;
     return finish<Result>(index<way>());
   }
 
@@ -155,7 +155,7 @@ struct launch {
 
   MN_INLINE void begin() { begin(flag<is_lazy<Calls>>()); }
   MN_INLINE void begin(flag<true>) {
-    static_cast<void>(head.promise->initial_suspend());
+    static_cast<void>(Calls(head.promise.get()).initial_suspend());
     built = launched;
   }
   MN_INLINE void begin(flag<false>) {
@@ -164,7 +164,7 @@ struct launch {
                         ->get();
     built = with_awaiter;
     step first{0, false, false, false, nullptr, 0};
-    const bool waits = !awaiter.await_ready() && first.suspend(awaiter, head.promise.get());
+    const bool waits = !MN_IS_READY(awaiter) && first.suspend(awaiter, head.promise.get());
     built = launched;
     mnx::follow(waits ? first.next : start(&head).next);
   }

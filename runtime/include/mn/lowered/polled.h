@@ -112,7 +112,7 @@ struct polled {
     if (!first) return frame.waker.poll(owner) ? Progress::finished : Progress::waiting;
     auto& awaiter = operand.get();
     using Next = decltype(awaiter.await_suspend(frame.begin(owner)));
-    if (!awaiter.await_ready() && suspends(awaiter, frame.begin(owner), type<Next>())) {
+    if (!MN_IS_READY(awaiter) && suspends(awaiter, frame.begin(owner), type<Next>())) {
       return Progress::waiting;
     }
     frame.waker.skip();

@@ -29,6 +29,9 @@ template <class Calls>
 constexpr bool is_lazy =
     std::is_same<initial_awaiter_of<Calls>, awaiting<std::suspend_always>>::value;
 
+template <class Promise, class Calls>
+using flows_off = flag<returns_void<Promise>::value || returns_void<Calls>::value>;
+
 template <class Promise, class Calls, class State>
 struct protocol {
   using head_type = visible_part<Promise>;
@@ -57,7 +60,7 @@ struct protocol {
   // Stands in the handler. A call would keep a frame that is copied into a loop in memory.
   __attribute__((__noinline__)) static void fail(
       flag<false>, head_type& head,
-      State& state) noexcept(noexcept(head.promise->unhandled_exception())) {
+      State& state) noexcept(noexcept(std::declval<Calls>().unhandled_exception())) {
     fail(flag<true>(), head, state);
   }
   static MN_INLINE void fail(flag<true>, head_type& head, State& state) {
@@ -75,7 +78,7 @@ struct protocol {
     ::new (final) final_awaiter_of<Calls>{Calls(head.promise.get()).final_suspend()};
     head.abi.resume = nullptr;
     state = State(finished);
-    if (!final->get().await_ready() && run.suspend(final->get(), head.promise.get())) return true;
+    if (!MN_IS_READY(final->get()) && run.suspend(final->get(), head.promise.get())) return true;
     static_cast<void>(final->get().await_resume());
     final.end();
     return false;
