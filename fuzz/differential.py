@@ -13,6 +13,9 @@ from fuzz.compare import Failure, compare
 from fuzz.generate import Case, generate, program
 from fuzz.process import ROOT, cpu_seconds
 
+RARE_TRIES = 50
+RARE_BATCH = 8
+
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--coroutines", type=int, default=20000, help="at least how many")
@@ -29,8 +32,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     toolchain.add_options(parser)
 
 
-def batches(options: argparse.Namespace) -> Iterator[list[Case]]:
-    seeds = itertools.count(options.seed)
+def batches(options: argparse.Namespace, seeds: Iterator[int]) -> Iterator[list[Case]]:
     left = options.coroutines
     while left > 0:
         batch: list[Case] = []
@@ -38,6 +40,19 @@ def batches(options: argparse.Namespace) -> Iterator[list[Case]]:
             batch.append(generate(next(seeds), options.size, options.std))
             left -= batch[-1].coroutines
         yield batch
+
+
+def rare_batches(
+    options: argparse.Namespace, seeds: Iterator[int], fired: Counter[str], directory: Path
+) -> Iterator[list[Case]]:
+    """More cases, for the optimisations that chance has left out of a short run."""
+    for _ in range(RARE_TRIES):
+        if not (missing := optimizations.missing(fired)):
+            return
+        batch = [generate(next(seeds), options.size, options.std) for _ in range(RARE_BATCH)]
+        counts = optimizations.count(program(batch), options.std, directory)
+        if any(counts[name] for name in missing):
+            yield batch
 
 
 def report(failure: Failure, directory: Path) -> None:
@@ -70,8 +85,13 @@ def main(options: argparse.Namespace) -> bool:
                 passed = program(case for case in batch if case not in failed)
                 return batch, found, optimizations.count(passed, options.std, Path(directory))
 
-        for batch, found, counts in pool.map(check, batches(options), turns):
-            fired += counts
+        seeds = itertools.count(options.seed)
+        results = pool.map(check, batches(options, seeds), turns)
+        if optimizes(builds):
+            rare = rare_batches(options, seeds, fired, Path(scratch))
+            results = itertools.chain(results, (check(batch, builds) for batch in rare))
+        for batch, found, counts in results:
+            fired.update(counts)
             for failure in found:
                 report(failure, options.failures)
             # Where the native compiler runs out of time, there is nothing to compare with.

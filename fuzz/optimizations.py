@@ -33,10 +33,13 @@ def count(source: str, level: int, directory: Path) -> Counter[str]:
     return Counter({name: len(re.findall(trace, lowered)) for name, trace in TRACES.items()})
 
 
+def missing(fired: Counter[str]) -> list[str]:
+    return [name for name in TRACES if not fired[name]]
+
+
 def report(fired: Counter[str]) -> bool:
     """Whether each has fired."""
     print("optimisations:", ", ".join(f"{fired[name]} {name}s" for name in TRACES))
-    missing = [name for name in TRACES if not fired[name]]
-    if missing:
-        print("error: these never fired:", ", ".join(missing))
-    return not missing
+    if never := missing(fired):
+        print("error: these never fired:", ", ".join(never))
+    return not never

@@ -124,19 +124,35 @@ Code Awaits::transformCall(const Node &N, const Code &Argument) {
   Code Promise(Piece::Member, *Result.Promise);
   Code Value = N.Is == Kind::Yield ? form::YieldValue(Promise, Arguments)
                                    : form::AwaitTransform(Promise, Arguments);
-  if (!convertsAwaitable(N))
-    return Value;
-  std::optional<Code> Type =
-      Types.commonType(evaluationsOf(N), [](const Evaluation &E) {
-        return convertedAwaitable(*E.Of) ? convertedAwaitable(*E.Of)->getType()
-                                         : QualType();
-      });
+  return convertAwaitable(N, Value);
+}
+
+/// Keeps what `Value`, which has been transformed wherever the promise does
+/// that, is converted to for operator co_await.
+Code Awaits::convertAwaitable(const Node &N, const Code &Value) {
+  ArrayRef<Evaluation> All = evaluationsOf(N);
+  auto TargetOf = [&](const Evaluation &E) {
+    if (const Expr *Made = convertedAwaitable(*E.Of))
+      return Made->getType();
+    for (const Evaluation &Operand : evaluationsOf(N.Operands[0]))
+      if (!E.Of->Transform && Operand.Of == E.Of->Operands.data() &&
+          Operand.Conversions.size() == 1)
+        return Operand.Conversions[0].Type;
+    return QualType();
+  };
+  auto Converts = [&](const Evaluation &E) { return !TargetOf(E).isNull(); };
+  std::optional<Code> Type = llvm::any_of(All, Converts)
+                                 ? Types.commonType(All, TargetOf)
+                                 : std::nullopt;
   if (!Type)
     return Value;
-  for (const Evaluation &E : evaluationsOf(N))
-    Accounts.keep(*E.Of, *convertedAwaitable(*E.Of));
-  Value = Temporaries.saveValue(Value, N.Range.Begin);
-  return {Piece::Taken, Temporaries.saveAs(*Type, {}, Value, N.Range.Begin,
+  for (const Evaluation &E : All)
+    if (E.Of->Transform)
+      Accounts.keep(*E.Of, *convertedAwaitable(*E.Of));
+    else
+      Accounts.keep(N.Operands[0], Temporary::Role::Conversion);
+  Code Awaitable = Temporaries.saveValue(Value, N.Range.Begin);
+  return {Piece::Taken, Temporaries.saveAs(*Type, {}, Awaitable, N.Range.Begin,
                                            Temporaries.current())};
 }
 
@@ -320,8 +336,9 @@ Code Awaits::openOperand(const Node &N) {
       Value = form::Paren(Value);
     break;
   case Transforms::Unknown:
-    Value = form::TransformIfAny(Code(Piece::Value, *Result.Promise),
-                                 awaitOperand(N, /*Held=*/true));
+    Value = convertAwaitable(
+        N, form::TransformIfAny(Code(Piece::Value, *Result.Promise),
+                                awaitOperand(N, /*Held=*/true)));
     break;
   }
 

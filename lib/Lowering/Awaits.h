@@ -27,6 +27,7 @@ private:
   Transforms transformsOf(const Node &N) const;
   Code awaitOperand(const Node &N, bool Held);
   Code transformCall(const Node &N, const Code &Argument);
+  Code convertAwaitable(const Node &N, const Code &Value);
   bool convertsAwaitable(const Node &N) const;
   Code operatorCall(const clang::CallExpr &Operator, const Code &Awaitable);
   bool canHaveField(const Node &N) const;
