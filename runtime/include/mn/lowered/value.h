@@ -107,7 +107,17 @@ class value_core
     return may_wait && !done() && parts::waiting(bytes_, unsigned(state()));
   }
 
-  MN_INLINE Progress step(MachineOwner* owner) { return step(owner, flag<is_inlined>()); }
+  MN_INLINE Progress step(MachineOwner* owner) { return step(owner, true); }
+  /// Only the `first` step of an await can find it finished, or not started.
+  MN_INLINE Progress step(MachineOwner* owner, bool first) {
+    const State at = state();
+    if (first) {
+      if (__builtin_expect(at >= State(failed), 0)) return Progress::finished;
+    } else if (at == 0) {
+      __builtin_unreachable();
+    }
+    return step_from(at, owner, flag<is_inlined>());
+  }
   MN_INLINE void detach() noexcept {
     if (may_wait && !done()) parts::detach(bytes_, unsigned(state()));
   }
@@ -196,10 +206,10 @@ class value_core
     Promise& promise;
   };
 
-  MN_DEVICE Progress step(MachineOwner* owner, flag<false>) { return step(owner, flag<true>()); }
-  MN_INLINE Progress step(MachineOwner* owner, flag<true>) {
-    const State at = state();
-    if (__builtin_expect(at >= State(failed), 0)) return Progress::finished;
+  MN_DEVICE Progress step_from(State at, MachineOwner* owner, flag<false>) {
+    return step_from(at, owner, flag<true>());
+  }
+  MN_INLINE Progress step_from(State at, MachineOwner* owner, flag<true>) {
     if (!may_suspend && at != 0) __builtin_unreachable();
     if (Promise::yields && at != 0) room().end();
 

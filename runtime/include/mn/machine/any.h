@@ -62,7 +62,7 @@ class AnyCore {
   MN_INLINE bool done() const noexcept { return !operations_ || operations_->done(held()); }
   MN_INLINE bool waiting() const noexcept { return operations_ && operations_->waiting(held()); }
 
-  MN_INLINE Progress step(MachineOwner* owner) {
+  MN_INLINE Progress step(MachineOwner* owner, bool = true) {
     return operations_ ? operations_->step(held(), owner) : Progress::finished;
   }
   MN_INLINE void detach() noexcept {
