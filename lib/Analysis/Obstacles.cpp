@@ -195,8 +195,14 @@ private:
       auto &[End, Value] = Saved[&Entry];
       if (!Each.Range.empty() && std::exchange(End, Range.End) != Range.End)
         Value.clear();
-      if (E.isPRValue() || Each.MayBeReference)
+      using Held = KeptTokens::Operand::Held;
+      bool IsCopied =
+          Each.As == Held::Value ||
+          (Each.As == Held::ValueIfScalar && E.getType()->isScalarType());
+      if (E.isPRValue() || !IsCopied)
         Value |= Flow.of(E);
+      else if (!Each.Range.empty())
+        Value |= Flow.load(Flow.of(E), E.getType());
     }
   }
 

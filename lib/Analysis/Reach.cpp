@@ -93,9 +93,9 @@ Kind kindOf(const CXXRecordDecl &Class) {
   if (Class.hasMemberName(&Class.getASTContext().Idents.get("promise_type")))
     return Kind::Erased;
   if (isInRuntime(Class))
-    return isNamed(Class, {"Joined", "Raced"})        ? Kind::Owner
-           : isNamed(Class, {"Any", "machine_value"}) ? Kind::Erased
-                                                      : Kind::Members;
+    return isNamed(Class, {"Joined", "Raced"}) ? Kind::Owner
+           : isPartOfValue(&Class)             ? Kind::Erased
+                                               : Kind::Members;
   if (!isStandard(Class))
     return Kind::Members;
   if (isNamed(Class,

@@ -87,8 +87,9 @@ bool involvesValue(const Decl *D) {
 
 bool isPartOfValue(const CXXRecordDecl *Class) {
   return Class && Class->getIdentifier() &&
-         llvm::is_contained({"Any", "Machine", "Sequence", "OnHeap",
-                             "machine_value", "value_core"},
+         llvm::is_contained({"Any", "AnyMachine", "AnyCopyableMachine",
+                             "Machine", "Sequence", "OnHeap", "machine_value",
+                             "value_core"},
                             Class->getName()) &&
          isInRuntime(*Class);
 }

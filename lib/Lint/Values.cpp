@@ -42,6 +42,21 @@ public:
     return Makers.lookup(numberOf(T));
   }
 
+  /// That of a machine which a `T` is or has as a member, and which is pinned.
+  const FunctionDecl *pinnedIn(QualType T) {
+    const CXXRecordDecl *Class =
+        T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (!Class || !Class->hasDefinition() || isValue(T))
+      return of(makerOf(T)) ? makerOf(T) : nullptr;
+    for (const CXXBaseSpecifier &Each : Class->bases())
+      if (const FunctionDecl *Maker = pinnedIn(Each.getType()))
+        return Maker;
+    for (const FieldDecl *Each : Class->fields())
+      if (const FunctionDecl *Maker = pinnedIn(Each->getType()))
+        return Maker;
+    return nullptr;
+  }
+
   std::optional<Message> of(const FunctionDecl *F) {
     const Coroutine *Planned = Plans.lookup(F);
     if (!Planned)
@@ -103,6 +118,12 @@ public:
            RecursiveASTVisitor::TraverseDecl(D);
   }
 
+  bool VisitFunctionDecl(FunctionDecl *F) {
+    Function = F;
+    HasStepped = false;
+    return true;
+  }
+
   bool VisitCXXConstructExpr(CXXConstructExpr *E) {
     if (E->getConstructor()->isCopyConstructor())
       copies(*E->getArg(0));
@@ -120,6 +141,15 @@ public:
             : nullptr;
     if (Vector && calleeName(*E) == "reserve")
       Reserved.insert(Vector);
+    // An AnyMachine shows what it holds only here. A local vector may well be
+    // full before anything starts.
+    else if (Vector && E->getNumArgs() == 1 &&
+             calleeName(*E).ends_with("_back") &&
+             (HasStepped || Vector->getDeclContext() != Function))
+      holds(*Vector, Pinned.makerOf(withoutMove(E->getArg(0))
+                                        ->IgnoreUnlessSpelledInSource()
+                                        ->getType()));
+    HasStepped |= calleeName(*E) == "move_next";
     return true;
   }
 
@@ -127,7 +157,7 @@ public:
     const auto *Made = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
         D->getType()->getAsCXXRecordDecl());
     if (isNamed(Made, "std", {"vector"}) && !isa<ParmVarDecl>(D))
-      holds(*D, Pinned.makerOf(Made->getTemplateArgs()[0].getAsType()));
+      holds(*D, Pinned.pinnedIn(Made->getTemplateArgs()[0].getAsType()));
     return true;
   }
 
@@ -149,7 +179,10 @@ public:
 
 private:
   void holds(const ValueDecl &Vector, const FunctionDecl *Maker) {
-    if (std::optional<Message> Why = Pinned.of(Maker))
+    if (std::optional<Message> Why = Pinned.of(Maker);
+        Why && llvm::none_of(Vectors, [&](const auto &Each) {
+          return std::get<0>(Each) == &Vector;
+        }))
       Vectors.emplace_back(&Vector, Maker, *Why);
   }
 
@@ -173,6 +206,8 @@ private:
 
   const ASTContext &Context;
   Pins Pinned;
+  const FunctionDecl *Function = nullptr;
+  bool HasStepped = false;
   std::vector<std::tuple<const ValueDecl *, const FunctionDecl *, Message>>
       Vectors;
   llvm::DenseSet<const ValueDecl *> Reserved;

@@ -27,6 +27,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Appendix.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/MapVector.h"
@@ -39,7 +40,8 @@ namespace movenext {
 namespace {
 
 /// Whether compilers wait for the end of the unit to instantiate `F`. They
-/// cannot if it might be a constant or has a deduced result, as a lambda may.
+/// cannot if it might be a constant or has a deduced result, as a lambda may
+/// and a value has.
 bool isInstantiatedLast(const FunctionDecl &F) {
   const FunctionDecl *Outer = &F;
   while (const auto *Around = dyn_cast_or_null<FunctionDecl>(
@@ -50,6 +52,7 @@ bool isInstantiatedLast(const FunctionDecl &F) {
   }
   return !isLambdaCallOperator(Outer) && !Outer->isConstexpr() &&
          !Outer->getDeclaredReturnType()->getContainedDeducedType() &&
+         !isValue(Outer->getDeclaredReturnType()) &&
          Outer->getTemplateSpecializationKind() == TSK_ImplicitInstantiation;
 }
 

@@ -38,6 +38,19 @@ bool isPlainly(const Slot &S) {
   return S.Stored == Slot::Storage::Plain;
 }
 
+KeptTokens::Operand::Held heldIn(const Slot &S) {
+  using Held = KeptTokens::Operand::Held;
+  auto IsOfForm = [&](Form Wanted) {
+    return llvm::hasSingleElement(S.Type) && S.Type.begin()->Node &&
+           S.Type.begin()->Node->Is == Wanted;
+  };
+  if (S.IsReference)
+    return Held::AsItIs;
+  if (S.Size || S.Stored == Slot::Storage::Plain || IsOfForm(Form::Bare))
+    return Held::Value;
+  return IsOfForm(Form::ReadType) ? Held::ValueIfScalar : Held::AsItIs;
+}
+
 class Describer : Part {
 public:
   explicit Describer(Subject &Lowered) : Part(Lowered) {}
@@ -91,8 +104,7 @@ KeptTokens Describer::keptTokens() const {
           {Each.Token,
            {Each.Expression.Begin == Each.Token ? Each.Expression
                                                 : TokenRange(),
-            Each.IsReference ||
-                (!Each.Size && Each.Stored != Slot::Storage::Plain)}});
+            heldIn(Each)}});
   }
   // Those that move_next captures again.
   if (const auto *Closure = dyn_cast<CXXRecordDecl>(Pattern.getParent());

@@ -6,6 +6,7 @@
 
 #include "ValueTypes.h"
 #include "movenext/Analysis/Tokens.h"
+#include "movenext/Frontend/Values.h"
 #include "movenext/Plan/Plan.h"
 #include "movenext/Report/Describe.h"
 #include "clang/AST/ASTContext.h"
@@ -236,6 +237,10 @@ private:
       Field.Role = "callee";
       Field.Type = (Names.size() > 1 ? "machines of " : "machine of ") +
                    llvm::join(Names, ", ");
+    } else if (const CXXRecordDecl *Class =
+                   contentsOf(Type)->getAsCXXRecordDecl();
+               isPartOfValue(Class) && Class->getName() == "machine_value") {
+      Field.Type = "join or race";
     } else if (Planned.Lodger) {
       Field.Role = "callee";
       Field.Type = "frame of " + Planned.Lodger->QualifiedName;

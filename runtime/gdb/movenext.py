@@ -440,12 +440,26 @@ class MachinePrinter:
         spans = {n: range(int(a), int(b) + 1) for n, a, b in self.SPAN.findall(self.described)}
         for name, field, is_shared in members_of(self.machine):
             if name == "arguments":
-                yield from ((own, argument) for own, argument, _ in members_of(field))
+                yield from parameters_in(field)
             elif name in spans:
                 if self.state in spans[name]:
                     yield name, awaited_in(field)
             elif self.state and name != "state" and not is_shared:
                 yield name, field
+
+
+def parameters_in(arguments: gdb.Value) -> Children:
+    """A pack, such as the operands of a join, has only numbers for names."""
+    items = base_named(arguments.type, "mnx::items<")
+    if items is not None:
+        for position, item in enumerate(items.fields()):
+            yield f"[{position}]", arguments.cast(items)[item]["held"]
+        return
+    for name, argument, _ in members_of(arguments):
+        if class_name(argument.type).startswith("mnx::pack<"):
+            yield from parameters_in(argument)
+        else:
+            yield name, argument
 
 
 def awaited_in(slot: gdb.Value) -> gdb.Value:
@@ -480,6 +494,20 @@ def is_in_machine(reference: gdb.Value) -> bool:
     return bool(0 <= offset < run.machine.type.sizeof)
 
 
+def machine_in(holder: gdb.Value) -> gdb.Value | None:
+    """What an AnyMachine holds. A variable in the function that steps it has its type."""
+    try:
+        block = gdb.block_for_pc(int(holder["operations_"]["step"]))
+    except RuntimeError:
+        return None
+    while block and block.superblock and not block.superblock.is_static:
+        block = block.superblock
+    for symbol in block or ():
+        if symbol.name == "held":
+            return holder["bytes_"].address.cast(symbol.type.target().pointer()).dereference()
+    return None
+
+
 def printer_for(value: gdb.Value) -> TaskPrinter | MachinePrinter | SlotPrinter | Shown | None:
     if value.type.strip_typedefs().code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
         if class_name(value.type.strip_typedefs().target()).startswith("mnx::scope<"):
@@ -492,6 +520,11 @@ def printer_for(value: gdb.Value) -> TaskPrinter | MachinePrinter | SlotPrinter 
     if name.startswith("mnx::machine_value<") and value.address:
         core = base_named(value.type, "mnx::value_core<")
         return None if core is None else MachinePrinter(value, core)
+    if name.startswith(("mn::AnyMachine<", "mn::AnyCopyableMachine<")) and value.address:
+        if not value["operations_"]:
+            return Shown("empty")
+        held = machine_in(value)
+        return None if held is None else printer_for(held)
     if name.startswith("mnx::slot<") and value.address:
         return SlotPrinter(value)
     return None

@@ -162,6 +162,11 @@ MN_ASYNC Int packs(Ts... texts) {
   return (... + int((texts + "!").size() + await(count(1))));
 }
 
+template <class T>
+MN_ASYNC Int adds(T n) {
+  return n + await(count(1));
+}
+
 template <class M>
 MN_ASYNC Int forwards(M machine) {
   return await(std::move(machine));
@@ -379,6 +384,7 @@ int main() {
   COPIES(47, branches(true));
   COPIES(9, branches(false));
   COPIES(47, packs(std::string(40, 'a'), std::string("b")));
+  COPIES(3, adds(1));
   COPIES(4, forwards(count(2)));
   COPIES(2, trusted());
   COPIES(3, walker.walk());

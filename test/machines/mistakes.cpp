@@ -80,6 +80,18 @@ void copy() {
   std::vector<decltype(pointing(0))> growing, reserved;
   reserved.reserve(8);
 }
+struct Actor {
+  decltype(outer()) brain;
+};
+// COPIES: :[[#@LINE+1]]:20: warning: 'actors' moves its elements when it grows, but the machine of 'outer'
+std::vector<Actor> actors;
+// COPIES: :[[#@LINE+1]]:38: warning: 'any' moves its elements when it grows, but the machine of 'pointing'
+std::vector<mn::AnyMachine<int, 64>> any;
+void add() {
+  std::vector<mn::AnyMachine<int, 64>> unstarted;
+  unstarted.push_back(pointing(1));
+  any.push_back(pointing(1));
+}
 
 #elif defined(LATER)
 // The user's compiler judges these.

@@ -16,9 +16,11 @@ namespace movenext {
 /// What a machine's fields hold, by the tokens that every instantiation shares.
 struct KeptTokens {
   struct Operand {
+    enum class Held : std::uint8_t { Value, ValueIfScalar, AsItIs };
+
     /// Empty if only its first token is known.
     TokenRange Range;
-    bool MayBeReference;
+    Held As;
   };
 
   /// The names in the declarations of its variables.

@@ -16,6 +16,14 @@
 #include <mn/machine/join.h>
 #include <mn/machine/return_types.h>
 
+// An editor knows neither a machine's size nor its traits, so it leaves assertions to the compiler.
+#if defined(MN_EDITOR) && !defined(__movenext__) && defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wkeyword-macro"
+#define static_assert(...) static_assert(true ? true : __VA_ARGS__)
+#pragma clang diagnostic pop
+#endif
+
 // A machine's type is local to its function. GCC warns of a member of such a type in any file that
 // it takes for a header, as it does a lowered one.
 #if defined(__GNUC__) && !defined(__clang__)

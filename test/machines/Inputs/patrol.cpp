@@ -29,6 +29,7 @@ int main() {
   Unit unit, other;
   auto guard = patrol(unit, 3);
   static_assert(sizeof guard <= 48, "");
+  static_assert(!mn::is_relocatable<decltype(words(""))>, "");
   auto fresh = guard;
   for (int i = 0; i < 12; ++i) guard.move_next();
   auto finished = patrol(other, 3);
@@ -36,6 +37,7 @@ int main() {
   }
   auto text = words("ab");
   text.move_next();
+  mn::AnyMachine<mn::Joined<int>, 64> held = mn::join(patrol(unit, 2));
   look();
   std::vector<decltype(patrol(unit, 0))> guards = {guard, fresh};
   guard = guards[1];

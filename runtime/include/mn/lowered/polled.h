@@ -184,7 +184,9 @@ struct polled<M, Find, operand_kind::own_machine> {
   static constexpr std::size_t weight = M::weight;
   using obstacle = typename M::obstacle;
 
-  MN_INLINE Progress poll(bool first, MachineOwner* owner) { return machine.held.step(owner, first); }
+  MN_INLINE Progress poll(bool first, MachineOwner* owner) {
+    return machine.held.step(owner, first);
+  }
   MN_INLINE decltype(auto) await_resume() { return machine.held.take_result(); }
   MN_INLINE bool waiting() const noexcept { return machine.held.waiting(); }
   MN_INLINE void detach() noexcept { machine.held.detach(); }

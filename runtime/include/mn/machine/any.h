@@ -26,7 +26,10 @@ struct OperationsOn {
   using T = typename M::value_type;
 
   static MN_INLINE M& at(void* bytes) noexcept { return *static_cast<M*>(bytes); }
-  MN_DEVICE static Progress step(void* m, MachineOwner* owner) { return at(m).step(owner); }
+  MN_DEVICE static Progress step(void* m, MachineOwner* owner) {
+    M& held = at(m);  // A debugger learns the type from this variable.
+    return held.step(owner);
+  }
   MN_DEVICE static bool done(void* m) { return at(m).done(); }
   MN_DEVICE static bool waiting(void* m) { return at(m).waiting(); }
   MN_DEVICE static void detach(void* m) { at(m).detach(); }
@@ -106,31 +109,42 @@ class AnyCore {
   const Operations<T>* operations_ = nullptr;
 };
 
-template <class T, std::size_t Bytes, bool Copies>
-class Any final : public Managed<AnyCore<T, Bytes, Copies>>,
-                  public MachineInterface<Any<T, Bytes, Copies>, T>,
-                  AnyCore<T, Bytes, Copies>::obstacle {
- public:
-  /// Holds none, and is `done()`.
-  Any() = default;
+template <class Derived, class T, std::size_t Bytes, bool Copies>
+class Any : public Managed<AnyCore<T, Bytes, Copies>>,
+            public MachineInterface<Derived, T>,
+            AnyCore<T, Bytes, Copies>::obstacle {};
 
-  template <class M,
-            std::enable_if_t<is_machine<M> && !std::is_same<mnx::bare<M>, Any>::value, int> = 0,
-            std::enable_if_t<std::is_same<typename mnx::bare<M>::value_type, T>::value, int> = 0>
-  MN_INLINE Any(M&& machine) {
-    this->hold(MN_FORWARD(machine));
-  }
-};
+template <class Holder, class T, class M>
+using IfHolds = std::enable_if_t<is_machine<M> && !std::is_same<mnx::bare<M>, Holder>::value &&
+                                     std::is_same<typename mnx::bare<M>::value_type, T>::value,
+                                 int>;
 
 }  // namespace detail
 
 /// Holds any machine of at most `Bytes` bytes whose result is a `T`.
 template <class T, std::size_t Bytes>
-using AnyMachine = detail::Any<T, Bytes, false>;
+class AnyMachine final : public detail::Any<AnyMachine<T, Bytes>, T, Bytes, false> {
+ public:
+  /// Holds none, and is `done()`.
+  AnyMachine() = default;
+
+  template <class M, detail::IfHolds<AnyMachine, T, M> = 0>
+  MN_INLINE AnyMachine(M&& machine) {
+    this->hold(MN_FORWARD(machine));
+  }
+};
 
 /// The same, for machines that can be copied.
 template <class T, std::size_t Bytes>
-using AnyCopyableMachine = detail::Any<T, Bytes, true>;
+class AnyCopyableMachine final : public detail::Any<AnyCopyableMachine<T, Bytes>, T, Bytes, true> {
+ public:
+  AnyCopyableMachine() = default;
+
+  template <class M, detail::IfHolds<AnyCopyableMachine, T, M> = 0>
+  MN_INLINE AnyCopyableMachine(M&& machine) {
+    this->hold(MN_FORWARD(machine));
+  }
+};
 
 }  // namespace mn
 

@@ -135,7 +135,9 @@ class OnHeap {
   Kept<T>& element() noexcept { return shared_->room.get(); }
   Kept<T>* kept() noexcept { return shared_ && shared_->filled ? &element() : nullptr; }
 
-  Progress step(MachineOwner* owner, bool = true) { return done() ? Progress::finished : shared_->step(owner); }
+  Progress step(MachineOwner* owner, bool = true) {
+    return done() ? Progress::finished : shared_->step(owner);
+  }
 
  protected:
   template <class Promise>
