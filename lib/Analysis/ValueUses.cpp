@@ -1,4 +1,4 @@
-//===- ValueUses.cpp - Where Machine and Sequence may stand ---------------===//
+//===- ValueUses.cpp - How a value's function may be used -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -90,19 +90,11 @@ public:
         ChecksOrder(ChecksOrder) {}
 
   bool TraverseDecl(Decl *D) {
-    if (const auto *Space = dyn_cast_or_null<NamespaceDecl>(D);
-        Space && (Space->isStdNamespace() || Space->getName() == "mnx" ||
-                  (Space->getName() == "mn" &&
-                   SM.isInSystemHeader(Space->getLocation()))))
+    if (isLibraryNamespace(D))
       return true;
     const auto *F = dyn_cast_or_null<FunctionDecl>(D);
     llvm::SaveAndRestore Inside(Function, F && F->hasBody() ? F : Function);
     return RecursiveASTVisitor::TraverseDecl(D);
-  }
-
-  bool VisitTypedefNameDecl(TypedefNameDecl *D) {
-    allow(D->getTypeSourceInfo()->getTypeLoc());
-    return true;
   }
 
   bool VisitLambdaExpr(LambdaExpr *E) {
@@ -110,16 +102,9 @@ public:
   }
 
   bool VisitFunctionDecl(FunctionDecl *F) {
-    // The name may stand inside an enable_if.
-    if (FunctionTypeLoc Type = F->getFunctionTypeLoc();
-        Type && F->getDeclaredReturnType()->isDependentType() &&
-        !isValue(F->getDeclaredReturnType()) && F->getBody() &&
-        isa<CoroutineBodyStmt>(F->getBody()))
-      Open = Type.getReturnLoc().getSourceRange();
     if (!namesValue(F->getDeclaredReturnType()) || isa<CXXConversionDecl>(F) ||
         !F->getFunctionTypeLoc())
       return true;
-    allow(F->getFunctionTypeLoc().getReturnLoc());
     Declarations.insert(F);
     if (const auto *Method = dyn_cast<CXXMethodDecl>(F);
         Method && Method->isVirtual() && F->isFirstDecl())
@@ -133,19 +118,6 @@ public:
              "only an async function returns %0; return 'auto' from a plain "
              "function, or mark this one MN_ASYNC")
           << F->getDeclaredReturnType();
-    return true;
-  }
-
-  bool VisitTypeLoc(TypeLoc Written) {
-    if (namesValue(Written.getType()) &&
-        !(Open.isValid() && SM.isPointWithin(Written.getEndLoc(),
-                                             Open.getBegin(), Open.getEnd())) &&
-        Settled.insert(Written.getEndLoc()).second)
-      report(Context, Written.getBeginLoc(),
-             "%0 can only be the return type of an async function, for which "
-             "it means 'auto'; write 'auto', a template parameter, "
-             "'decltype(f(...))' or 'mn::AnyMachine<T, Bytes>'")
-          << Written.getType();
     return true;
   }
 
@@ -180,11 +152,6 @@ public:
   llvm::SetVector<const FunctionDecl *> Declarations;
 
 private:
-  void allow(TypeLoc Written) {
-    if (namesValue(Written.getType()))
-      Settled.insert(Written.getEndLoc());
-  }
-
   static const FunctionDecl *definitionOf(const FunctionDecl &F) {
     const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
     return (Pattern ? *Pattern : F).getDefinition();
@@ -219,10 +186,6 @@ private:
   const SourceManager &SM;
   bool ChecksOrder;
   const FunctionDecl *Function = nullptr;
-  /// The last return type whose meaning only an instantiation shows.
-  SourceRange Open;
-  /// The last tokens of the names that are allowed, or have been reported.
-  llvm::DenseSet<SourceLocation> Settled;
   llvm::DenseSet<const FunctionDecl *> Early;
 };
 // NOLINTEND(readability-identifier-naming, *-derived-method-shadowing-*)
@@ -253,6 +216,7 @@ bool asksAboutValue(const Expr &E) {
 std::vector<const FunctionDecl *> checkValueUses(ASTContext &Context) {
   if (!declaresValues(Context))
     return {};
+  checkValueNames(Context);
   Recursion Cycles;
   // Those whose return type only an instantiation shows to be a value.
   std::vector<const FunctionDecl *> Dependent;

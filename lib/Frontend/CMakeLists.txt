@@ -23,6 +23,7 @@ movenext_add_library(movenextFrontend
   SemaHooks.cpp
   Target.cpp
   TokenSyntax.cpp
+  ValueNames.cpp
   Values.cpp
   )
 set_source_files_properties(ClangArguments.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON

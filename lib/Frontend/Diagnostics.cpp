@@ -8,6 +8,7 @@
 #include "Cuda.h"
 #include "ForeignCode.h"
 #include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
@@ -107,6 +108,11 @@ private:
       return std::nullopt;
     std::string Result = Traits->getTemplateArgs()[0].getAsType().getAsString(
         Traits->getASTContext().getPrintingPolicy());
+    if (isPartOfValue(
+            Traits->getTemplateArgs()[0].getAsType()->getAsCXXRecordDecl()))
+      return "an async function cannot return '" + Result +
+             "'; return an mn::Machine, and call it from a plain function "
+             "that returns this type";
     return "an async function cannot return '" + Result +
            "', which has no promise_type; return 'mn::Task<" + Result +
            ">' or another coroutine type";

@@ -27,6 +27,7 @@
 #include "movenext/Frontend/CrashReport.h"
 #include "movenext/Frontend/IncludeGraph.h"
 #include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -285,9 +286,10 @@ private:
     survey(Unit);
     Job.TryAgain = Job.Plan.advance(Failure);
     if (Job.TryAgain)
-      Held.discard();
-    else if (Modules)
+      return Held.discard();
+    if (Modules)
       Modules->explain();
+    checkValueNames(Unit.Context);
   }
 
   Attempts &Job;

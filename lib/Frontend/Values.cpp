@@ -7,6 +7,7 @@
 #include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -26,6 +27,14 @@ bool isRuntime(const NamedDecl *D, StringRef Name) {
          D->getDeclContext()->isNamespace() &&
          D->getDeclContext()->getParent()->isTranslationUnit() &&
          isInRuntime(*D);
+}
+
+bool isLibraryNamespace(const Decl *D) {
+  const auto *Space = dyn_cast_or_null<NamespaceDecl>(D);
+  return Space && (Space->isStdNamespace() || Space->getName() == "mnx" ||
+                   (Space->getName() == "mn" &&
+                    D->getASTContext().getSourceManager().isInSystemHeader(
+                        Space->getLocation())));
 }
 
 bool declaresValues(ASTContext &Context) {

@@ -29,6 +29,8 @@ Own fine(Own machine) { return machine; }
 mn::Machine<int> variable = pointing(1);
 // NAMES: :[[#@LINE+1]]:11: error: 'Alias' {{.*}}can only be
 void take(Alias& machine);
+// NAMES: :[[#@LINE+1]]:1: error: {{.*}}can only be
+mn::Machine deduced = pointing(1);
 // NAMES: :[[#@LINE+1]]:13: error: 'mn::Sequence<int>' can only be
 std::vector<mn::Sequence<int>> all;
 // NAMES: :[[#@LINE+1]]:1: error: only an async function returns 'mn::Machine<int>'; return 'auto' from a plain function
@@ -68,6 +70,15 @@ auto both = mn::join(again(1), finite<2>());
 MN_ASYNC mn::Sequence<int> waits() { await(mn::next_step()); }
 // KINDS: :[[#@LINE+1]]:35: error: this function cannot yield
 MN_ASYNC mn::Machine<> yields() { yield(1); }
+// KINDS: :[[#@LINE+1]]:{{.*}} error: {{.*}}write 'return await(...)'
+MN_ASYNC mn::Machine<int> forgets() { return pointing(1); }
+// KINDS: :[[#@LINE+1]]:{{.*}} error: {{.*}}return an mn::Machine, and call it from a plain function
+MN_ASYNC mn::AnyMachine<int, 64> erased() { return 1; }
+template <class T>
+void run(mn::Machine<T>&& machine);
+// KINDS: :[[#@LINE+2]]:15: error: no matching function for call to 'run'
+// KINDS: :[[#@LINE-2]]:10: error: 'mn::Machine<T>' can only be the return type
+void call() { run(pointing(1)); }
 
 #elif defined(COPIES)
 MN_ASYNC mn::Machine<> outer() { await(pointing(1)); }
@@ -112,6 +123,13 @@ MN_ASYNC mn::Machine<> branch(M machine) {
   if constexpr (!std::is_copy_constructible_v<M>) await(machine);
 }
 auto third = branch(pointing(1));
+// LATER-DAG: operator co_await would convert this operand to a temporary
+struct Ticket {};
+struct Stamped {
+  Stamped(Ticket) {}
+};
+std::suspend_never operator co_await(const Stamped&) { return {}; }
+auto fourth = mn::join(Ticket());
 
 #else
 int main(int, char** arguments) {

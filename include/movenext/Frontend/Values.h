@@ -22,6 +22,10 @@ bool isInRuntime(const clang::Decl &D);
 /// Whether `D` is `mn::Name`.
 bool isRuntime(const clang::NamedDecl *D, llvm::StringRef Name);
 
+/// Whether `D`, which may be null, is a namespace of the standard library's or
+/// of the runtime's.
+bool isLibraryNamespace(const clang::Decl *D);
+
 /// Whether the unit has <mn/machine.h>.
 bool declaresValues(clang::ASTContext &Context);
 /// Whether `T` stands for some function's own struct.
@@ -39,6 +43,9 @@ unsigned numberOf(clang::QualType Value);
 /// Whether `T` is one of the two names, or an alias of one, and not what
 /// `decltype` or a deduction gave.
 bool namesValue(clang::QualType T);
+/// Reports each such name that is neither a return type nor given an alias. The
+/// parse may have failed, perhaps for that very reason.
+void checkValueNames(clang::ASTContext &Context);
 
 } // namespace movenext
 

@@ -52,6 +52,9 @@ template <class T> struct remove_pointer<T* const> : __named<T> {};
 MN_TRANSFORM(remove_extent);
 template <class T> struct remove_extent<T[]> : __named<T> {};
 template <class T, size_t N> struct remove_extent<T[N]> : __named<T> {};
+MN_TRANSFORM(remove_all_extents);
+template <class T> struct remove_all_extents<T[]> : remove_all_extents<T> {};
+template <class T, size_t N> struct remove_all_extents<T[N]> : remove_all_extents<T> {};
 #undef MN_TRANSFORM
 
 template <class T> __named<T&> __with_lvalue(int);

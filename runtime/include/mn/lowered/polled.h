@@ -90,6 +90,25 @@ struct ignored {
   MN_INLINE ignored(T&&) noexcept {}
 };
 
+namespace lookup {
+namespace rival {
+// It makes the call ambiguous if another operator also converts its operand.
+void MN_OPERATOR_CO_AWAIT(ignored);
+template <class Operand>
+auto unconverted(rank<1>)
+    -> decltype(void(MN_OPERATOR_CO_AWAIT(std::declval<Operand>())), flag<true>());
+template <class Operand>
+flag<false> unconverted(rank<0>);
+}  // namespace rival
+}  // namespace lookup
+
+// For an await that a library function makes, which could not keep such a temporary.
+template <class Operand>
+struct needs_no_conversion {
+  static_assert(decltype(lookup::rival::unconverted<Operand>(rank<1>()))::value,
+                "operator co_await would convert this operand to a temporary; write the conversion");
+};
+
 #ifdef __CUDA_ARCH__
 // It has no definition, so a kernel that would call it stops the build. nvcc itself would drop the
 // calls of host functions that follow, and say nothing of them in a system header.

@@ -37,7 +37,7 @@ struct HeapState {
 
 #if MN_NATIVE_COROUTINES && !defined(__movenext__)
 template <class Operand>
-class HeapAwaiter final : Pending {
+class HeapAwaiter final : Pending, mnx::needs_no_conversion<Operand&&> {
   using Polled = mnx::polled<Operand&&>;
 
  public:

@@ -19,7 +19,7 @@ using PromiseOf = mnx::stepping<Returning<T>>;
 
 /// `co_return co_await operand;`, for an operand that is no machine, or is borrowed.
 template <class Operand>
-struct AwaitOne {
+struct AwaitOne : mnx::needs_no_conversion<Operand&&> {
   static_assert(std::is_move_constructible<Operand>::value,
                 "join and race take a temporary by moving it; put this awaiter in a variable");
 

@@ -4,6 +4,7 @@
 #define MN_MACHINE_PROMISES_H
 #pragma GCC system_header
 
+#include <mn/detail/mistake.h>
 #include <mn/lowered/slot.h>
 
 #include <coroutine>
@@ -61,6 +62,12 @@ struct Destination {
   bool filled;
 };
 
+/// Whether a `T` can be made of an `M`.
+template <class T, class M>
+auto takes(mnx::rank<1>) -> decltype(void(T{std::declval<M>()}), mnx::flag<true>());
+template <class T, class M>
+mnx::flag<std::is_convertible<M, T>::value> takes(mnx::rank<0>);
+
 template <class T>
 struct Returning : Destination<T> {
   static constexpr bool yields = false;
@@ -78,6 +85,14 @@ struct Returning : Destination<T> {
       std::conditional_t<std::is_reference<T>::value, InPlace, const T&> value) {
     this->fill(value);
   }
+
+  struct Unawaited {
+    template <class M, class = typename M::returning,
+              std::enable_if_t<!decltype(detail::takes<T, M>(mnx::rank<1>()))::value, int> = 0>
+    Unawaited(M&& machine);
+  };
+  MN_MISTAKE("this returns a machine, and not its result; write 'return await(...)'")
+  void return_value(Unawaited machine);
 };
 template <>
 struct Returning<void> : Destination<void> {
