@@ -212,15 +212,19 @@ bool Declarations::needsOwnObject(const Declarator &D) const {
         return Class && Class->hasMutableFields();
       }))
     return true;
-  // A lambda reaches a variable only by its name.
+  // A lambda reaches a variable only by its name. Where an integer must be a
+  // constant, its value can stand for it.
+  bool HasValue = D.Variable->getType()->isIntegralOrEnumerationType() &&
+                  !Found.hasLambdaIn(D.Initializer);
   return llvm::any_of(Places,
                       [](const Mention &Each) {
                         return Each.NeedsAddress && Each.Nested;
                       }) &&
-         llvm::none_of(Places, [](const Mention &Each) {
-           return Each.InConstant || Each.InitializesConst ||
-                  (Each.Nested && !Each.NeedsAddress &&
-                   Each.Is != Mention::Access::Capture);
+         llvm::none_of(Places, [&](const Mention &Each) {
+           return Each.InConstant ? !HasValue
+                                  : Each.InitializesConst ||
+                                        (Each.Nested && !Each.NeedsAddress &&
+                                         Each.Is != Mention::Access::Capture);
          });
 }
 

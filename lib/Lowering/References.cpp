@@ -118,7 +118,12 @@ Code References::lower(const Declarator &D, const Node *Init, Code Value,
       bool Early = Query.hasExtendedTemporary(*Init) || hasBlock(*Init) ||
                    (!Init->Operands.empty() &&
                     Temporaries.isMarkedExtended(Init->Operands[0]));
-      if (Open && !Listed && !Converted && !hasBlock(*Init)) {
+      // These get a slot of their own, since none can be made from them.
+      bool NeedsSlot = hasBlock(*Init) || anyEvaluation(*Init, [](auto &E) {
+                         return E.Of->Written->isPRValue() &&
+                                E.Of->Written->getType()->isArrayType();
+                       });
+      if (Open && !Listed && !Converted && !NeedsSlot) {
         // The holder keeps whichever temporary is bound.
         Accounts.keep(*Init, Temporary::Role::Result);
         Accounts.keep(*Init, Temporary::Role::Conversion);

@@ -84,8 +84,8 @@ void Rewriter::rewriteBinding(const Slot &Binding) {
   }
 }
 
-/// The value of a hoisted variable that only some instantiations can use in
-/// constant expressions.
+/// The value of a constant that has been left a variable: only some
+/// instantiations have it for a constant, or a lambda takes its address.
 std::optional<Code> Rewriter::valueOf(const Slot &Variable) {
   const auto &Declaration = *cast<VarDecl>(Variable.Declaration);
   if (!Declaration.getInit() || isa<ParmVarDecl>(Declaration) ||
@@ -111,7 +111,8 @@ void Rewriter::rewriteMentions(const Slot &Variable) {
   QualType T = Declaration->getType();
   bool InLambdaList = Variable.Is == Slot::Role::Parameter && Result.HasPack;
   bool KeepsType =
-      T->isLValueReferenceType() || (InLambdaList && T->isReferenceType());
+      (T->isLValueReferenceType() && Declaration->hasLocalStorage()) ||
+      (InLambdaList && T->isReferenceType());
 
   for (const Mention &Each : Found.mentionsOf(Declaration)) {
     TokenRange Name = TokenRange::at(Each.Token);
@@ -120,6 +121,11 @@ void Rewriter::rewriteMentions(const Slot &Variable) {
     auto Type = [&] {
       return Variable.IsPack ? form::AsName(Variable.Type)
                              : typeAsName(Variable);
+    };
+    auto StandIn = [&] {
+      auto Own = llvm::find_if(
+          Result.Slots, [&](const Slot &Other) { return &Other == &Variable; });
+      return commaSeparated({Type(), Code::number(Own - Result.Slots.begin())});
     };
     if (InDecltype && !KeepsType)
       rewrite({Each.Token - 2, Each.Token + 2}, Type());
@@ -133,8 +139,8 @@ void Rewriter::rewriteMentions(const Slot &Variable) {
     else if (Each.InConstant && !InDecltype && Declaration->hasLocalStorage() &&
              !Stream.is(Each.Token - 2, tok::ellipsis))
       rewrite(Name, valueOf(Variable).value_or(
-                        hasLinkage(Variable) ? form::UnreadObject(Type())
-                                             : form::UnreadLocal(Type())));
+                        hasLinkage(Variable) ? form::UnreadObject(StandIn())
+                                             : form::UnreadLocal(StandIn())));
   }
 }
 

@@ -251,7 +251,7 @@ Slot &Spiller::save(const Node &N, Scope &Owner, Slot::Role Is) {
   if (Slot *Built = Lists.saveInParts(N.withoutParens(), Token, Owner, Is))
     return *Built;
   ArrayRef<Evaluation> All = evaluationsOf(N.withoutParens());
-  if (!All.empty() && llvm::all_of(All, makesArray))
+  if (llvm::any_of(All, makesArray) && !N.withoutParens().Brackets.empty())
     return saveArray(N.withoutParens(), Owner, Is);
   if (isObjectBlock(N.withoutParens()) && !Build.element())
     return *saveBlock(N.withoutParens(), Owner, Is);
@@ -261,10 +261,14 @@ Slot &Spiller::save(const Node &N, Scope &Owner, Slot::Role Is) {
     Value = form::Paren(Value);
   else if (N.Is == Kind::Paren && N.Operands[0].Is != Kind::Comma)
     Value = Value.withoutBrackets(N.Range);
-  if (llvm::any_of(All, picksOverload))
-    if (std::optional<Code> Type = Types.commonType(
-            All, [](const Evaluation &E) { return E.Of->Written->getType(); }))
-      return Temporaries.saveAs(*Type, {}, Value, Token, Owner, Is);
+  if (llvm::any_of(All, picksOverload)) {
+    std::optional<Code> Type = Types.parameterType(N);
+    if (!Type || anyEvaluation(N, [](auto &E) { return !E.Temporary; }))
+      Type = Types.commonType(
+          All, [](const Evaluation &E) { return E.Of->Written->getType(); });
+    if (Type)
+      return Temporaries.saveAs(form::Bare(*Type), {}, Value, Token, Owner, Is);
+  }
 
   if (namesItsType(N) && !fillsTextArray(N)) {
     Slot &S = Temporaries.newSlot(Is, Token, Owner);

@@ -230,10 +230,10 @@ std::optional<Code> Unwritten::spellInSlot(const Implied &Argument,
 static bool isToldTheName(const Expr *Call) {
   const auto *Member = dyn_cast_or_null<CXXMemberCallExpr>(Call);
   const CXXMethodDecl *Method = Member ? Member->getMethodDecl() : nullptr;
-  return Method &&
-         !Method->getParent()
-              ->lookup(&Method->getASTContext().Idents.get("set_function_name"))
-              .empty();
+  return Method && !Method->getParent()
+                        ->lookup(&Method->getASTContext().Idents.get(
+                            "mn_set_function_name"))
+                        .empty();
 }
 
 std::optional<Code> Unwritten::defaultArguments(const Implied &Calls,

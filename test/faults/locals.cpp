@@ -185,7 +185,9 @@ Job elaborated() {
 }
 Job constant_size() {
   std::array<int, 3> items{};
+  std::array<int, 3> others{};
   const auto count = items.size();
+  static_assert(&items != &others, "");
   co_await Park{};
   say(count);
 }
@@ -228,6 +230,7 @@ Job outlives_its_tuple() {
 Job extended_by_statics() {
   static const std::string& text = std::string(30, 'x');
   static std::initializer_list<int> numbers = {int(text.size()), 2};
+  static_assert(std::is_same<decltype(text), const std::string&>::value, "");
   auto read = [] { return text.size() + *numbers.begin(); };
   co_await Park{};
   say(read());
@@ -241,6 +244,16 @@ Job hides_an_alias() {
     say(sizeof inner);
   }
   say(Size(1));
+}
+
+Job own_address(const int* outer) {
+  const int count = 3;
+  char bytes[count];
+  auto address = [&] { return &count; };
+  if (outer) say(outer == address());
+  else own_address(address());
+  co_await Park{};
+  say(sizeof bytes);
 }
 
 struct Fixed { static constexpr int get() { return 2; } };
@@ -302,6 +315,7 @@ int main() {
   EXPECT(spellings::braced_list(), "1 one");
   EXPECT(spellings::unions(), "3");
   EXPECT(spellings::unions(), "4");
+  EXPECT(spellings::own_address(nullptr), "0 3");
   EXPECT(spellings::rows(), "8");
   EXPECT(spellings::outlives_its_tuple(), "3");
   EXPECT(spellings::extended_by_statics(), "60");

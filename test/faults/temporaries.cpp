@@ -153,6 +153,9 @@ Timed transformed() { say(co_await 3); }
 template <class T>
 Timed transformed(T count) { say(co_await count); }
 
+template <class Result>
+Result any_promise() { say(co_await std::chrono::seconds(2)); }
+
 struct Lazy {
   struct Start : Park {
     void await_resume() { say("resumed"); }
@@ -171,6 +174,13 @@ auto middle(const Row& row) { return later([&row] { return row[1]; }); }
 Job arrays() {
   say(co_await middle(Row{1, base, 3}));
   for (int each : Row{4, 5, 6}) say(each + co_await Park{});
+}
+
+template <class Array>
+Job any_array() {
+  auto&& bound = Array{1, base};
+  co_await Park{};
+  say(bound[1]);
 }
 
 int twice(int number) { return 2 * number; }
@@ -231,8 +241,10 @@ int main() {
   EXPECT(awaitables::converted(std::chrono::milliseconds(5)), "5");
   EXPECT(awaitables::transformed(), "3000");
   EXPECT(awaitables::transformed(4), "4000");
+  EXPECT(awaitables::any_promise<Job>(), "2000");
   EXPECT(awaitables::initial(), "resumed context body");
   EXPECT(operands::arrays(), "41 5 6 7");
+  EXPECT(operands::any_array<long[2]>(), "41");
   EXPECT(operands::overloads(), "4");
   EXPECT(operands::discarded(), "7");
   EXPECT(operands::casts_first(), "caught");

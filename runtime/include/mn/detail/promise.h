@@ -41,7 +41,7 @@ class Promise {
   }
 
   /// Lowered code calls this, since `__builtin_FUNCTION` would name its lambda.
-  void set_function_name(const char* name) noexcept { function_ = name; }
+  void mn_set_function_name(const char* name) noexcept { function_ = name; }
 
   /// Lets lowered code pass the file and the line on from an await's field.
   using takes_await_site = void;

@@ -70,16 +70,17 @@ template <class T>
 using same = T;
 
 // Stands for a variable in a constant expression, such as `array.size()`, which cannot read it.
-template <class T>
+// Each variable has a number, so that their addresses differ.
+template <class T, int Number>
 struct never_defined {
   static T object;
 };
-template <class T>
+template <class T, int Number>
 constexpr T& unread() noexcept {
-  return never_defined<std::remove_reference_t<T>>::object;
+  return never_defined<std::remove_reference_t<T>, Number>::object;
 }
 // An object whose type has no linkage must be defined, though it is never made.
-template <class T>
+template <class T, int Number>
 union never_made {
   constexpr never_made() : none() {}
   ~never_made() {}
@@ -88,11 +89,11 @@ union never_made {
   char none;
   T object;
 };
-template <class T>
-never_made<T> never_made<T>::room;
-template <class T>
+template <class T, int Number>
+never_made<T, Number> never_made<T, Number>::room;
+template <class T, int Number>
 constexpr T& unread_local() noexcept {
-  return never_made<std::remove_reference_t<T>>::room.object;
+  return never_made<std::remove_reference_t<T>, Number>::room.object;
 }
 
 template <class T>

@@ -71,8 +71,8 @@ struct promise_maker<Promise, Calls, decltype(void(&Calls::make))> {
 // A promise with this member is told the function's name, for backtraces.
 template <class Promise>
 MN_INLINE auto tell_name(rank<1>, Promise& promise, const char* name)
-    -> decltype(promise.set_function_name(name)) {
-  promise.set_function_name(name);
+    -> decltype(promise.mn_set_function_name(name)) {
+  promise.mn_set_function_name(name);
 }
 template <class Promise>
 MN_INLINE void tell_name(rank<0>, Promise&, const char*) noexcept {}
