@@ -122,7 +122,9 @@ private:
                                  : Operands.contains(Each.Temporary));
     if (!IsRead)
       return;
-    if (!Each.Type->isReferenceType() && pointsIntoItself(Each.Type))
+    if (!Each.Type->isReferenceType() &&
+        (pointsIntoItself(Each.Type) ||
+         llvm::any_of(elementsOf(Each.Type), pointsIntoItself)))
       Result.push_back({describe(Each), describe(Each), tokenOf(Each)});
     else
       judge(describe(Each), tokenOf(Each), Each.Holds);

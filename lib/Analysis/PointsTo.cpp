@@ -196,19 +196,24 @@ Targets PointsTo::name(const ValueDecl &Named) {
   if (const auto *Binding = dyn_cast<BindingDecl>(&Named);
       Binding && !Current->Objects.count(Binding))
     return evaluate(Binding->getBinding());
+  const LambdaCapture *Captured = nullptr;
+  if (Current != &Top && isLambdaCallOperator(&Current->Function))
+    for (const LambdaCapture &Each :
+         llvm::cast<CXXRecordDecl>(Current->Function.getParent())->captures())
+      if (Each.capturesVariable() && Each.getCapturedVar() == &Named)
+        Captured = &Each;
+  bool IsCopy = Captured && Captured->getCaptureKind() == LCK_ByCopy;
+  if (IsCopy && !llvm::cast<CXXMethodDecl>(Current->Function).isConst())
+    return Current->This;
   // A lambda's body names the variables of the functions around it.
   for (const Activation *In = Current; In; In = In->Caller)
     if (auto Found = In->Objects.find(&Named); Found != In->Objects.end())
       return Objects[Found->second].Type->isReferenceType()
                  ? Objects[Found->second].Holds
                  : only(Found->second);
-  if (Current != &Top && isLambdaCallOperator(&Current->Function))
-    for (const LambdaCapture &Each :
-         llvm::cast<CXXRecordDecl>(Current->Function.getParent())->captures())
-      if (Each.capturesVariable() && Each.getCapturedVar() == &Named)
-        return Each.getCaptureKind() == LCK_ByCopy
-                   ? Current->This
-                   : load(Current->This, Named.getASTContext().VoidPtrTy);
+  if (Captured)
+    return IsCopy ? Current->This
+                  : load(Current->This, Named.getASTContext().VoidPtrTy);
   return only(Outside);
 }
 
@@ -279,10 +284,33 @@ Targets PointsTo::lambda(const LambdaExpr &E) {
   SmallVector<const FunctionDecl *> Bodies = {E.getCallOperator()};
   if (const FunctionTemplateDecl *Generic = E.getDependentCallOperator())
     Bodies.assign(Generic->spec_begin(), Generic->spec_end());
-  for (const FunctionDecl *Each : Bodies)
+  for (const FunctionDecl *Each : Bodies) {
+    for (const ParmVarDecl *Parameter : Each->parameters())
+      store(only(object(Parameter, nullptr)),
+            among(Passed, pointeesOf(Parameter->getType())) | only(Outside));
     statement(Each->getBody());
+  }
   Current->Result = Result;
   return Held;
+}
+
+/// In the default initialisers of an aggregate, `this` is the aggregate.
+Targets PointsTo::list(const Expr &E) {
+  Targets Result;
+  for (const Stmt *Child : E.children()) {
+    const auto *Part = dyn_cast_or_null<Expr>(Child);
+    llvm::SaveAndRestore Inside(Current->This);
+    if (!isa_and_nonnull<CXXDefaultInitExpr>(Part)) {
+      Result |= evaluate(Part);
+      continue;
+    }
+    unsigned Whole = object(nullptr, &E);
+    Current->This = only(Whole);
+    Result |= evaluate(Part);
+    if (Objects[Whole].Escapes)
+      Result.set(Registered);
+  }
+  return Result;
 }
 
 Targets PointsTo::await(const CoroutineSuspendExpr &E) {
@@ -357,11 +385,8 @@ Targets PointsTo::valueOf(const Expr &E) {
     return evaluate(Default->getExpr());
   if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr>(E))
     return {};
-  // Parentheses, lists and the like lead wherever their parts do.
-  Targets Result;
-  for (const Stmt *Child : E.children())
-    Result |= evaluate(dyn_cast_or_null<Expr>(Child));
-  return Result;
+  // Parentheses and the like lead wherever their parts do, as a list does.
+  return list(E);
 }
 
 } // namespace movenext

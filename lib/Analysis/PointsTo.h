@@ -104,12 +104,14 @@ private:
   Targets unary(const clang::UnaryOperator &E);
   Targets binary(const clang::BinaryOperator &E);
   Targets lambda(const clang::LambdaExpr &E);
+  Targets list(const clang::Expr &E);
   Targets await(const clang::CoroutineSuspendExpr &E);
 
   // In PointsToCalls.cpp.
   Input input(const clang::Expr &Argument);
   Targets call(const clang::CallExpr &E);
   Targets construct(const clang::CXXConstructExpr &E);
+  Targets constructElements(const clang::CXXConstructExpr &E);
   Targets resultOf(const Call &Made);
   const clang::FunctionDecl *bodyToRead(const Call &Made) const;
   Targets read(const Call &Made, const clang::FunctionDecl &Definition);
@@ -128,6 +130,8 @@ private:
   Targets Trusted;
   /// What any exception may point at.
   Targets Thrown;
+  /// What is given to a std::function or the like, and so perhaps to a lambda.
+  Targets Passed;
   /// How many more expressions of callees may be read in this pass.
   unsigned Budget = 0;
 };

@@ -16,7 +16,7 @@ using namespace clang;
 
 namespace movenext {
 
-static constexpr unsigned MaxDepth = 8;
+static constexpr unsigned MaxDepth = 16;
 
 static bool isLibrary(const FunctionDecl *F) {
   return F && (isStandard(*F) || isInRuntime(*F));
@@ -126,7 +126,7 @@ Targets PointsTo::construct(const CXXConstructExpr &E) {
   for (const Expr *Each : E.arguments())
     Made.Inputs.push_back(input(*Each));
   if (!E.getConstructor()->isCopyOrMoveConstructor())
-    return resultOf(Made);
+    return resultOf(Made) | constructElements(E);
   // Before C++17, a temporary stands between an object and its initialiser.
   Targets Copied = load(Made.Inputs[0].Value, E.getType());
   for (unsigned Each : Made.Inputs[0].Value)
@@ -135,22 +135,46 @@ Targets PointsTo::construct(const CXXConstructExpr &E) {
   return Copied;
 }
 
+/// A container may come to call any constructor of its elements.
+Targets PointsTo::constructElements(const CXXConstructExpr &E) {
+  Targets Result;
+  for (QualType Element : elementsOf(E.getType()))
+    for (const CXXConstructorDecl *Maker :
+         Element->getAsCXXRecordDecl()->ctors()) {
+      Call Made{E, Maker, {}, /*Constructs=*/true};
+      if (const FunctionDecl *Definition = bodyToRead(Made);
+          Definition && !Maker->isCopyOrMoveConstructor() &&
+          read(Made, *Definition).test(Registered))
+        Result.set(Registered);
+    }
+  return Result;
+}
+
 Targets PointsTo::resultOf(const Call &Made) {
   bool Follows =
       Made.Constructs || llvm::any_of(Made.Inputs, [](const Input &Each) {
         return Each.Value.find_last() >= Followed;
       });
+  // An object that is returned may have stored its own address.
+  if (const CXXRecordDecl *Class = Made.Whole.getType()->getAsCXXRecordDecl())
+    Follows |= Made.Whole.isPRValue() && !isStandard(*Class) &&
+               !Class->isAggregate() && bodyToRead(Made);
   if (!Follows)
     return Made.Whole.isGLValue() || !pointeesOf(Made.Whole.getType()).empty()
                ? only(Outside)
                : Targets();
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Made.Callee);
   if (const FunctionDecl *Definition = bodyToRead(Made))
-    return read(Made, *Definition);
+    return Method && Method->isVirtual() ? read(Made, *Definition) | guess(Made)
+                                         : read(Made, *Definition);
   if (!isAsync(Made.Callee))
     return guess(Made);
 
   // A coroutine keeps its parameters. A lambda's machine copies its captures.
   Targets Held = only(Outside);
+  for (const Input &Each : Made.Inputs)
+    if (!Each.IsObject || !isLambdaCallOperator(Made.Callee))
+      link(Made, Each);
   for (const Input &Each : Made.Inputs)
     Held |= Each.IsObject && isLambdaCallOperator(Made.Callee) &&
                     isValue(Made.Whole.getType())
@@ -162,10 +186,9 @@ Targets PointsTo::resultOf(const Call &Made) {
 const FunctionDecl *PointsTo::bodyToRead(const Call &Made) const {
   const FunctionDecl *Definition =
       Made.Callee ? Made.Callee->getDefinition() : nullptr;
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Definition);
   if (!Definition || !Definition->getBody() || isLibrary(Definition) ||
-      isAsync(Definition) || Definition->isVariadic() ||
-      (Method && Method->isVirtual()) || !Budget || Current->Depth == MaxDepth)
+      isAsync(Definition) || Definition->isVariadic() || !Budget ||
+      Current->Depth == MaxDepth)
     return nullptr;
   for (const Activation *In = Current; In; In = In->Caller)
     if (&In->Function == Definition)
@@ -259,6 +282,11 @@ Targets PointsTo::flow(const Call &Made, const Input &From, QualType Into,
 /// A function that is not read may call what it is given, with any part of its
 /// other inputs. What that returns is one more input.
 void PointsTo::callBack(Call &Made) {
+  if (!Made.Callee || (callsUser(Made.Callee) && Made.Inputs.front().IsObject))
+    for (const Input &Given : Made.Inputs)
+      for (unsigned Each : Given.IsObject ? Targets() : beyond(Given.Value))
+        Top.Changed |= !Objects[Each].Depth && Passed.test_and_set(Each);
+
   SmallVector<Input> Results;
   for (const Input &Given : Made.Inputs) {
     if (Given.IsObject)
@@ -299,10 +327,12 @@ void PointsTo::link(const Call &Made, const Input &Changed) {
   // std::back_inserter(v) and v.begin() are ways to write to v.
   bool ByIterator = Library && !IsMember && !Changed.IsLent && isIterator(Type);
   // Most of a library's functions write only to their object.
-  bool OnlyReads = Library && !Changed.IsObject && !callsUser(Made.Callee) &&
-                   !isCalled(Made.Callee, {"exchange", "swap"}) &&
-                   (IsMember || !(Made.Whole.getType()->isVoidType() ||
-                                  ByIterator || ByPointer));
+  bool OnlyReads =
+      Library && !Changed.IsObject && !callsUser(Made.Callee) &&
+      !isCalled(Made.Callee,
+                {"exchange", "regex_match", "regex_search", "swap"}) &&
+      (IsMember ||
+       !(Made.Whole.getType()->isVoidType() || ByIterator || ByPointer));
   if (!(Changed.IsLValue || ByPointer || ByIterator) || OnlyReads ||
       Type.isConstQualified() ||
       (Changed.IsObject && Method && Method->isConst()))

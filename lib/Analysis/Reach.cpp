@@ -253,6 +253,20 @@ Pointees assignedThrough(QualType T) {
 
 Pointees referentsOf(QualType T) { return {false, {bare(T)}}; }
 
+SmallVector<QualType> elementsOf(QualType T) {
+  SmallVector<QualType> Result;
+  const CXXRecordDecl *Class = bare(T)->getAsCXXRecordDecl();
+  if (!Class || !isStandard(*Class) || kindOf(*Class) != Kind::Owner)
+    return Result;
+  for (QualType Argument : argumentsOf(Class))
+    if (const CXXRecordDecl *Held = Argument->getAsCXXRecordDecl();
+        Held && Held->hasDefinition() && !isStandard(*Held))
+      Result.push_back(Argument);
+    else
+      Result.append(elementsOf(Argument));
+  return Result;
+}
+
 bool copiesItself(const CXXRecordDecl *Class) {
   return Class && Class->hasDefinition() && !isStandard(*Class) &&
          !isInRuntime(*Class) &&

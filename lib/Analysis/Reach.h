@@ -32,6 +32,9 @@ Pointees referentsOf(clang::QualType T);
 /// may give something that refers to it.
 bool mayBorrow(clang::QualType Made, clang::QualType Source);
 
+/// The user's classes that a `T` of the standard library holds or owns.
+llvm::SmallVector<clang::QualType> elementsOf(clang::QualType T);
+
 /// Whether the user has written a copy constructor for `Class`.
 bool copiesItself(const clang::CXXRecordDecl *Class);
 

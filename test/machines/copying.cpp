@@ -360,6 +360,11 @@ UNSAFE(inherited, Heir heir(n); STEP; return *heir.at);
 UNSAFE(linked_unseen, Scanner scanner; scanner.start(); STEP; return scanner.rest[0]);
 UNSAFE(punned, std::string_view bytes(reinterpret_cast<char*>(&n), 1); STEP; return bytes[0]);
 UNSAFE(thrown, try { throw &n; } catch (int* p) { STEP; return *p; });
+UNSAFE(erased_callback, int* p; { const std::function<void(int&)> f = [&](int& e) { p = &e; }; f(n); } STEP; return *p);
+UNSAFE(in_capture, auto f = [p = &unit.x](int* q) mutable { return *(q ? p = q : p); }; f(&n); STEP; return f(nullptr));
+UNSAFE(listening_element, std::optional<Listener> one; one.emplace(); STEP; return one->heard);
+UNSAFE(listening_result, auto one = [] { return Listener(); }(); STEP; return one.heard);
+UNSAFE(element_itself, std::vector<Buffer> all(1); STEP; return *all[0].at);
 UNSAFE(awaiter, static Gate gate; return await(gate.wait()));
 UNSAFE(immovable, std::mutex mutex; STEP; return mutex.try_lock());
 
