@@ -29,7 +29,8 @@ ValueNumbers::ValueNumbers(Sema &S, ArrayRef<Token> Tokens) : S(S) {
         Tokens[Name].is(tok::kw_friend) && Tokens[Name - 1].isNot(tok::greater);
     IsExplicit &= !Tokens[Name].isOneOf(tok::semi, tok::l_brace);
     if (IsExplicit && Tokens[Name].is(tok::identifier) &&
-        Tokens[Name + 1].isOneOf(tok::less, tok::l_paren))
+        Tokens[Name + 1].isOneOf(tok::less, tok::l_paren) &&
+        !S.getSourceManager().isInSystemHeader(Tokens[Name].getLocation()))
       Specialized.insert(Tokens[Name].getIdentifierInfo());
     if (Tokens[Name].isNot(tok::identifier) ||
         Tokens[Name + 1].isNot(tok::l_paren))

@@ -29,8 +29,8 @@ Number shapeOf(QualType T, const ASTContext &Context) {
     return std::nullopt;
   TypeInfoChars Laid = Context.getTypeInfoInChars(T.getCanonicalType());
   return (Laid.Width + Laid.Align / 2).getQuantity() * 16 +
-         8 * T->isPointerType() + 4 * T->isRecordType() +
-         2 * T->isAggregateType() + bool(T.isDestructedType());
+         (T->isPointerType() ? 8 : 0) + (T->isRecordType() ? 4 : 0) +
+         (T->isAggregateType() ? 2 : 0) + bool(T.isDestructedType());
 }
 
 std::uint32_t mixed(std::uint32_t Hash, std::uint32_t More) {
@@ -108,7 +108,7 @@ private:
   }
 
   void addVariable(const Slot &S) {
-    if (!S.Declaration || !(S.inFrame() || S.Is == Slot::Role::Parameter) ||
+    if (!S.Declaration || (!S.inFrame() && S.Is != Slot::Role::Parameter) ||
         S.IsPack || S.IsCapture || S.Variable.empty() ||
         llvm::any_of(Result.Discardables, [&](const Discardable &Branch) {
           return Branch.Arm.contains(S.Token);
@@ -164,14 +164,18 @@ Code differsFrom(Subject &Lowered, unsigned One,
       [](const TemplateArgument &Is) {
         return Is.getAsIntegral().extOrTrunc(32).getZExtValue();
       },
-      [](Code Name, Code Own) { return form::HasOtherValue(Name, Own); });
+      [](const Code &Name, const Code &Own) {
+        return form::HasOtherValue(Name, Own);
+      });
   if (Test.empty())
     Test = Tell(
         TemplateArgument::Type,
         [&](const TemplateArgument &Is) {
           return shapeOf(Is.getAsType(), Lowered.Unit.Context);
         },
-        [](Code Name, Code Own) { return form::HasOtherShape(Name, Own); });
+        [](const Code &Name, const Code &Own) {
+          return form::HasOtherShape(Name, Own);
+        });
   if (Test.empty())
     Test = Tell(
         TemplateArgument::Type,
@@ -180,7 +184,9 @@ Code differsFrom(Subject &Lowered, unsigned One,
                      ? std::nullopt
                      : Number(outlineOf(Is.getAsType()));
         },
-        [](Code Name, Code Own) { return form::HasOtherOutline(Name, Own); });
+        [](const Code &Name, const Code &Own) {
+          return form::HasOtherOutline(Name, Own);
+        });
   return Test;
 }
 
