@@ -11,6 +11,7 @@ from fuzz.toolchain import COMPILE_SECONDS, HARNESS, SOURCE
 TRACES = {
     "embedded call": r"mnx::offer\([\w.]*room",
     "direct call": r"mnx::waits_for\(",
+    "unanswered call": r"mnx::call\(",
     "inlined call": r"&callee_\d+, true\)",
     "completed call": r"\) callee_\d+\.run\(",
     "resumed call": r"callee_\d+\.suspend\(",

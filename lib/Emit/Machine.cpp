@@ -166,8 +166,8 @@ private:
       Arguments += ", " + Types.ahead(Planned.ObjectType);
     if (!Planned.Parameters.empty())
       Arguments += ", " + parameterTypes();
-    return Alias + "using " + Planned.PromiseType + " = mnx::promise_for<" + Arguments +
-           ">;";
+    return Alias + "using " + Planned.PromiseType + " = mnx::promise_for<" +
+           Arguments + ">;";
   }
 
   void parameters(Lines &To) {
@@ -249,6 +249,8 @@ private:
     for (auto [Holds, Name] :
          {std::pair(Tuned.Pooled, "pooled"),
           {Tuned.NoTransfers, "no_transfers"},
+          {Tuned.Jumps, "jumps"},
+          {Tuned.EndsQuietly, "quiet_end"},
           {Tuned.Iterated, "iterated"},
           {Tuned.Copied, "copied"},
           {Tuned.TakesOffers, "takes_offers"},

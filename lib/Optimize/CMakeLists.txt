@@ -20,5 +20,6 @@ movenext_add_library(movenextOptimize
   Remarks.cpp
   Sites.cpp
   Sizes.cpp
+  UnknownCalls.cpp
   DEPENDS movenextAnalysis movenextLayout movenextWalk
   )

@@ -59,8 +59,7 @@ static bool isElidable(const Journey &Path, Interposable Symbols) {
          endsQuietly(*Path.Callee, Symbols);
 }
 
-/// The call of await_suspend, if the support could make it.
-static const FunctionDecl *suspenderOf(const CoawaitExpr &Await) {
+const FunctionDecl *suspenderOf(const CoawaitExpr &Await) {
   const CallExpr *Call = asCall(Await.getSuspendExpr());
   // For a handle, Sema adds a call of address().
   if (Call && Call->getType()->isPointerType()) {
@@ -69,6 +68,14 @@ static const FunctionDecl *suspenderOf(const CoawaitExpr &Await) {
   }
   return Call && meansTheSameAnywhere(*Call) ? Call->getDirectCallee()
                                              : nullptr;
+}
+
+Suspension *suspensionOf(const CoawaitExpr &Await, const Callee &In,
+                         const Callees &Known) {
+  Suspension *Point = In.Index.suspensionIn(Known.Stream.of(&Await));
+  return Point && Point->Expression->getBeginLoc() == Await.getKeywordLoc()
+             ? Point
+             : nullptr;
 }
 
 Fate CallOptimizer::fateOf(const Journey &Path) {
@@ -117,11 +124,7 @@ Suspension *CallOptimizer::awaitOf(const CallSite &Site) const {
                Path.Await->getKeywordLoc() != First->getKeywordLoc();
       }))
     return nullptr;
-  TokenRange Range = Known.Stream.of(First);
-  Suspension *Point = Site.Caller->Index.suspensionIn(Range);
-  return Point && Point->Expression->getBeginLoc() == First->getKeywordLoc()
-             ? Point
-             : nullptr;
+  return suspensionOf(*First, *Site.Caller, Known);
 }
 
 bool CallOptimizer::neverSuspends(const CallSite &Site) const {

@@ -169,7 +169,7 @@ void Interpreter::destroyChild() {
   llvm::SaveAndRestore Calls(Now.OpaqueCalls);
   llvm::SaveAndRestore Writes(Now.Written);
   Now.ChildDestroyed = true;
-  if (ChildPromiseType.isDestructedType())
+  if (!ChildPromiseType.isNull() && ChildPromiseType.isDestructedType())
     destroy(Value::object(Memory::ChildPromise), ChildPromiseType);
 }
 

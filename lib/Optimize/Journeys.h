@@ -41,7 +41,9 @@ struct Handover {
 /// over. Each variable on the way is mentioned once at most.
 struct Journey {
   const clang::CallExpr *Call;
-  const clang::FunctionDecl *Caller, *Callee;
+  const clang::FunctionDecl *Caller;
+  /// Null if it is not in sight.
+  const clang::FunctionDecl *Callee;
 
   const clang::VarDecl *Variable = nullptr;
   llvm::SmallVector<Handover, 0> Handovers = {};

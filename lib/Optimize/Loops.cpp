@@ -148,10 +148,10 @@ private:
     return HasAny ? "" : Why;
   }
 
-  /// A compiler finds the body by itself only in a plain function that has
-  /// called it. Elsewhere the loop names it, if it can.
+  /// The loop names the body if it can. Otherwise a compiler may find it, in
+  /// the function that has called the generator.
   void consider(Callee &Generator, bool IsOwn) {
-    bool Names = !Likely && (Loop.Around || !IsOwn) && Generator.Frame &&
+    bool Names = !Likely && Generator.Frame &&
                  Generator.Planned.Instantiations.size() == 1 &&
                  Known.owns(Generator.Planned.Body.Begin) &&
                  Known.affords(Loop.Around, &Generator);

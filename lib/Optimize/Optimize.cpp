@@ -9,6 +9,7 @@
 #include "movenext/Frontend/ParsedUnit.h"
 #include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -26,9 +27,21 @@ static void tune(Callee &Each, const Callees &Known) {
                  llvm::all_of(Planned.Instantiations,
                               [](auto *F) { return allocatesPlainly(*F); });
   Tuned.NoTransfers = Enabled.has(Optimization::Direct) && !Planned.MayTransfer;
+  bool IsSmall = Each.CanInline && Each.Weight <= Planned.Limits.CopiedWeight;
+  if (Enabled.has(Optimization::Direct) && Planned.MayTransfer) {
+    Tuned.Jumps =
+        IsSmall && !Planned.Suspensions.empty() &&
+        llvm::all_of(Planned.Suspensions, [](const Suspension &Point) {
+          return isa<CoyieldExpr>(Point.Expression);
+        });
+    Tuned.EndsQuietly =
+        (!Planned.Templated || Known.owns(Planned.Body.Begin)) &&
+        llvm::all_of(Planned.Instantiations, [&](const FunctionDecl *F) {
+          return endsQuietly(*F, Enabled.Symbols);
+        });
+  }
   // A function that is forced inline must not hold a call of itself.
-  if (Each.CanInline && Each.Weight <= Planned.Limits.CopiedWeight &&
-      Each.startsAtOnce() && !Tuned.TakesOffers)
+  if (IsSmall && Each.startsAtOnce() && !Tuned.TakesOffers)
     Tuned.Starts = Enabled.has(Optimization::Embed) &&
                            Enabled.has(Optimization::Direct) &&
                            startOnStack(Each, Known.Stream)
@@ -135,8 +148,10 @@ void optimize(Program &Coroutines, const ParsedUnit &Unit,
       }
     });
   }
-  for (Callee &Each : Known.all())
+  for (Callee &Each : Known.all()) {
     tune(Each, Known);
+    callUnknown(Each, Known, Paths, Said);
+  }
   if (Enabled.Remarks)
     Said.print(Found);
 }

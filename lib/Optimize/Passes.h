@@ -46,6 +46,14 @@ private:
   unsigned Depth = 0;
 };
 
+/// The call of await_suspend, if the support could make it.
+const clang::FunctionDecl *suspenderOf(const clang::CoawaitExpr &Await);
+Suspension *suspensionOf(const clang::CoawaitExpr &Await, const Callee &In,
+                         const Callees &Known);
+
+/// Has the awaits that are left run by a call whatever frame they are given.
+void callUnknown(Callee &Caller, Callees &Known, Tracer &Paths, Remarks &Said);
+
 /// What lived only across awaits that now have no state needs no field.
 void moveToStack(Callee &Each);
 

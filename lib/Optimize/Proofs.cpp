@@ -73,6 +73,8 @@ static std::optional<Fields> soleHandle(QualType T) {
   return std::nullopt;
 }
 
+bool isOneHandle(QualType T) { return soleHandle(T).has_value(); }
+
 static Value within(Interpreter &Path, Value Object, const Fields &Members) {
   for (const FieldDecl *Each : Members)
     Object = Path.Now.Store.member(Object, *Each);
@@ -208,12 +210,23 @@ public:
     });
     if (Path.Now.Is == Flow::Ended || (!Result && Path.Now.Is != Flow::Lost))
       return;
-    Holds.Destroys &= Path.Now.ChildDestroyed;
+    Holds.Destroys &= IsEmpty || Path.Now.ChildDestroyed;
     Holds.OnlyDestroys &= EndedPlainly && !EndedOtherwise;
   }
 
 private:
+  /// A function that is not in sight gives any frame, or none.
+  void callUnknown(const Value &Into) {
+    IsEmpty = Path.choose();
+    Path.Now.Store.store(within(Path, Into, *soleHandle(Route.Call->getType())),
+                         IsEmpty ? Value::integer(0) : Value{Value::Child});
+    Path.Now.Store.escape({Value::Child});
+    Result = Into;
+  }
+
   void call(const Value &Into) {
+    if (!Route.Callee)
+      return callUnknown(Into);
     const auto *Failure = cast_or_null<ReturnStmt>(
         coroutineBody(*Route.Callee).getReturnStmtOnAllocFailure());
     if (Failure && Path.choose())
@@ -306,7 +319,7 @@ private:
   Interpreter &Path;
   Awaiting Await;
   std::optional<Value> Result;
-  bool IsEnding = false, IsWatching = false;
+  bool IsEmpty = false, IsEnding = false, IsWatching = false;
   bool EndedPlainly = false, EndedOtherwise = false;
 };
 
@@ -320,8 +333,8 @@ static Fate travel(const Journey &Route, Interposable Symbols,
     Traveller(Route, Path, Await).travel(Holds);
     return Holds.Destroys;
   };
-  return makesResultInPlace(*Route.Callee) &&
-                 Interpreter::explore(Route.Callee->getASTContext(), Symbols,
+  return (!Route.Callee || makesResultInPlace(*Route.Callee)) &&
+                 Interpreter::explore(Route.Caller->getASTContext(), Symbols,
                                       OnePath)
              ? Holds
              : Fate();
@@ -375,6 +388,22 @@ Fate proveFate(const Journey &Route, Interposable Symbols) {
   Proved.StartsCallee = Proved.Destroys && Starts;
   Proved.ResumesCallee = Proved.Destroys && Resumes;
   return Proved;
+}
+
+bool transfersToOwnFrame(Journey Route, Interposable Symbols) {
+  Route.Callee = nullptr;
+  const CoawaitExpr &Await = *Route.Await;
+  bool Transfers = Await.getSuspendExpr()->getType()->isPointerType();
+  auto Awaiting = [&](Interpreter &Path) {
+    if (std::optional<Value> Next = suspend(Path, Await)) {
+      Transfers &= Next->Is == Value::Child && !Path.Now.ChildDestroyed;
+      bool CallerIsDestroyed = Path.choose();
+      if (CallerIsDestroyed)
+        return;
+    }
+    resume(Path, Await);
+  };
+  return Transfers && travel(Route, Symbols, Awaiting).Destroys && Transfers;
 }
 
 /// The members of its promise that a body with no suspension can call. Null

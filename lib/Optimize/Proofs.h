@@ -9,6 +9,7 @@
 
 #include "Journeys.h"
 #include "movenext/Optimize/Optimize.h"
+#include "clang/AST/Type.h"
 
 namespace movenext {
 
@@ -30,6 +31,13 @@ struct Fate {
 };
 
 Fate proveFate(const Journey &Path, Interposable Symbols);
+
+/// Whether an object of type `T` is a coroutine_handle and no more.
+bool isOneHandle(clang::QualType T);
+
+/// For a call whose result is one handle, whichever frame that has: whether
+/// await_suspend returns the frame, and the journey's end destroys it.
+bool transfersToOwnFrame(Journey Route, Interposable Symbols);
 
 /// For a callee whose body never suspends: whether it always transfers straight
 /// back, with the caller's promise untouched and its handle given to no other.

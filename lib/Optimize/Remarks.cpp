@@ -69,6 +69,11 @@ void Remarks::noteAwait(const Suspension &Point, const CallSite &Site,
       "await of " + nameOf(*Site.Journeys[0].Callee) + ": " + Said.text();
 }
 
+void Remarks::noteUnknownCall(const Suspension &Point) {
+  if (auto Earlier = Awaits.find(Point.Range.Begin); Earlier != Awaits.end())
+    Earlier->second += "; called directly if the callee allows";
+}
+
 void Remarks::noteLoop(const LoopSite &Loop, StringRef WhyNotLinked) {
   Loops[Loop.Colon] = WhyNotLinked;
 }
@@ -110,7 +115,10 @@ void Remarks::print(const Sites &Found) {
             Point->Range.Begin,
             Each.Tuned.Starts == Tuning::Start::OnStack
                 ? "await: the frame stays on the stack unless this suspends"
-                : "await: not optimised: " + Why);
+            : Point->Runs == Strategy::Call ? "await: called directly if the "
+                                              "callee allows; not embedded: " +
+                                                  Why
+                                            : "await: not optimised: " + Why);
     };
     for (const FunctionDecl *F : Each.Planned.Instantiations)
       forEachPart(ownBody(*F), [&](const Stmt *S) {

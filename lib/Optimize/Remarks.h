@@ -19,6 +19,7 @@ public:
   /// `WhyNotCalled` is empty if the await no longer runs in the standard way.
   void noteAwait(const Suspension &Point, const CallSite &Site,
                  llvm::StringRef WhyNotCalled);
+  void noteUnknownCall(const Suspension &Point);
   void noteLoop(const LoopSite &Loop, llvm::StringRef WhyNotLinked);
 
   /// Prints one for each await, and each loop over a coroutine.

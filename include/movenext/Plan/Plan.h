@@ -90,6 +90,8 @@ struct Tuning {
 
   bool Pooled = false;
   bool NoTransfers = false;
+  bool Jumps = false;
+  bool EndsQuietly = false;
   bool Iterated = false;
   bool Copied = false;
   bool TakesOffers = false;

@@ -16,12 +16,12 @@ MN_INLINE void* hand_over(Awaiter& awaiter, Promise& promise) {
   return awaiter.await_suspend(mnx::handle(promise)).address();
 }
 
-// Starts a child that has given no answer.
+// Starts a child that has given no answer, and of which nothing need be known.
 MN_INLINE outcome call(void* child, const step& caller) noexcept {
-  // The linker may have chosen a native copy of an inline function.
+  // It may be a native frame.
   const bool calls =
       stack_position() > caller.stack_limit && static_cast<entries*>(child)->resume == &drive;
-  return __builtin_expect(calls, 1) ? mnx::advance_of(child)(child, caller.stack_limit)
+  return __builtin_expect(calls, 1) ? mnx::advance_of(child)(child, caller.stack_limit | if_quiet)
                                     : outcome{child, false};
 }
 

@@ -49,9 +49,10 @@ MN_INLINE void show(entries* frame, shown_entry entry) noexcept {
 }
 
 // For a function that shows an entry to a library. GCC inlines an indirect call only if it finds
-// early on that the target is a parameter, so it must have the library's code at hand by then.
+// early on that the target is a parameter, so it must have the library's code at hand by then. A
+// clone would take in the target, and be too large to inline.
 #if defined(__OPTIMIZE__) && !defined(__clang__)
-#define MN_SHOWING inline __attribute__((__flatten__))
+#define MN_SHOWING inline __attribute__((__flatten__, __noclone__))
 #else
 #define MN_SHOWING MN_INLINE
 #endif
@@ -63,9 +64,10 @@ struct outcome {
 };
 
 // Runs a lowered frame to its next suspension. The word before the entries holds it. `caller` is
-// `to_destroy`, or what step::stack_limit should be.
+// `to_destroy`, or what step::stack_limit should be. With `if_quiet` added, a frame that does not
+// end quietly runs nothing, and asks for a transfer to itself.
 using advance_function = outcome (*)(void* frame, std::uintptr_t caller);
-constexpr std::uintptr_t to_destroy = 0, no_calls = ~std::uintptr_t();
+constexpr std::uintptr_t to_destroy = 0, if_quiet = 1, no_calls = ~if_quiet;
 
 // Machines that run their children by calls can recurse, so they give way to transfers once they
 // have used this much stack.
@@ -96,6 +98,14 @@ MN_INLINE advance_function advance_of(void* frame) noexcept {
 #define MN_MAKES_TAIL_CALLS __attribute__((__optimize__("O2", "optimize-sibling-calls")))
 #else
 #define MN_MAKES_TAIL_CALLS
+#endif
+
+// Where such a call is sure to be a jump.
+#if MN_HOSTED && (defined(__x86_64__) || defined(__aarch64__)) && !defined(__SANITIZE_THREAD__) && \
+    (!defined(__clang__) || __clang_major__ >= 13)
+constexpr bool can_jump = true;
+#else
+constexpr bool can_jump = false;
 #endif
 
 // The `resume` of a lowered frame that may transfer. Transfers between such frames loop here, so

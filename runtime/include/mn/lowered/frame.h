@@ -18,6 +18,12 @@
 #define MN_ENDS_TRIVIALLY __has_trivial_destructor
 #endif
 
+#ifdef __clang__
+#define MN_APART MN_INLINE
+#else
+#define MN_APART __attribute__((__noinline__))
+#endif
+
 namespace mnx {
 
 // The copies of the parameters are a machine's first field, if it has any.
@@ -53,8 +59,11 @@ constexpr std::size_t lead_of = (tuning_of<Machine> & (no_transfers | takes_offe
                                     : alignof(visible_part<Promise>) / sizeof(void*);
 
 // Which of a frame's functions resumes it. Only those that are used are compiled.
-template <class Frame, unsigned = Frame::tuning & (no_transfers | iterated)>
+template <class Frame,
+          unsigned = Frame::tuning & (no_transfers | iterated | (can_jump ? jumps : 0))>
 constexpr resume_function resume_entry = &drive;
+template <class Frame>
+constexpr resume_function resume_entry<Frame, jumps> = &Frame::resume_jumping;
 template <class Frame>
 constexpr resume_function resume_entry<Frame, no_transfers> = &Frame::resume;
 template <class Frame>
@@ -109,7 +118,8 @@ struct frame : lead_words<lead_of<Promise, Machine>>,
 
   static outcome advance(void* address, std::uintptr_t caller) {
     MN_SELF;
-    MN_RUN(self.machine.state, caller == to_destroy, caller);
+    if (!(tuning & (quiet_end | no_transfers)) && (caller & if_quiet)) return {address, false};
+    MN_RUN(self.machine.state, caller == to_destroy, caller & ~if_quiet);
   }
   static MN_INLINE outcome run_copy(frame& self, unsigned state, bool destroying) {
     MN_RUN(state, destroying, no_calls);
@@ -133,6 +143,16 @@ struct frame : lead_words<lead_of<Promise, Machine>>,
     MN_SELF;
     const unsigned state = self.machine.state;
     mnx::follow(run_copy(self, __builtin_expect(state != 0, 1) ? state : 0, false).next);
+  }
+
+  // GCC makes no jump from a function whose variables may have escaped, so the body stands apart.
+  MN_MAKES_TAIL_CALLS static void resume_jumping(void* address) {
+    void* const next = next_after(address);
+    if (next) MN_TAIL_CALL return static_cast<entries*>(next)->resume(next);
+  }
+  static MN_APART void* next_after(void* address) {
+    MN_SELF;
+    return run_copy(self, self.machine.state, false).next;
   }
 
   // Ends a suspended frame, and gives its memory back.

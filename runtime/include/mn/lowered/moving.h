@@ -17,7 +17,7 @@ namespace mnx {
 
 // The step on the stack. It puts off the call of await_suspend until the frame has moved.
 struct first_step : step {
-  static constexpr std::uintptr_t mark = 1;  // In stack_limit, which no real limit equals.
+  static constexpr std::uintptr_t mark = 2;  // In stack_limit, which no real limit equals.
 
   MN_INLINE first_step() noexcept : step{0, false, false, false, nullptr, mark} {}
 

@@ -46,6 +46,12 @@ enum tuning : unsigned {
   copied = 32,
   // The function is inlined, and makes its frame where its caller offers.
   takes_offers = 64,
+  // No exception leaves a resumption, and the final awaiter calls nothing. So any caller may run
+  // the body by a call.
+  quiet_end = 128,
+  // A generator, which seldom transfers. It has an entry of its own, which ends in a jump if it
+  // does.
+  jumps = 256,
 };
 
 template <unsigned Tuning>
