@@ -55,12 +55,15 @@ bool Interpreter::truth(const Value &Tested) {
 
 void Interpreter::repeat(llvm::function_ref<bool()> Round) {
   unsigned Youngest = Now.Store.youngest();
-  for (unsigned Count = 0; Count < MaxRounds; ++Count) {
-    State Before = Now;
+  SmallVector<State, 2> Seen;
+  while (Seen.size() < MaxRounds) {
+    Seen.push_back(Now);
     if (!Round() || !running())
       return;
-    if (Now.Store.agrees(Before.Store, Youngest) &&
-        Now.ChildDestroyed == Before.ChildDestroyed) {
+    if (llvm::any_of(Seen, [&](const State &Before) {
+          return Now.Store.agrees(Before.Store, Youngest) &&
+                 Now.ChildDestroyed == Before.ChildDestroyed;
+        })) {
       Now.Is = Flow::Ended;
       return;
     }

@@ -9,7 +9,7 @@
 /// where its resume() goes:
 ///
 ///     for (int x : count(n))
-///     for (int x : mnx::linked{mnx::link<true>(), ..., count(n)})
+///     for (int x : mnx::linked{mnx::link<true, false>(), ..., count(n)})
 ///
 /// In a loop that suspends, the link is one more field of the machine.
 ///
@@ -67,6 +67,17 @@ static bool hasPlainIterator(const CXXForRangeStmt &For) {
          isa<DeclRefExpr>(Element->getArg(0)->IgnoreImpCasts());
 }
 
+/// Whether a round may end without a yield.
+static bool searches(const CXXForRangeStmt &For) {
+  auto Yields = [](const Stmt *S) {
+    return isa<Expr>(S) && isa<CoyieldExpr>(cast<Expr>(S)->IgnoreImplicit());
+  };
+  const auto *Block = dyn_cast<CompoundStmt>(For.getBody());
+  return Block ? llvm::none_of(Block->body(), Yields) ||
+                     findPart(Block, llvm::IsaPred<ContinueStmt>)
+               : !Yields(For.getBody());
+}
+
 namespace {
 
 class LoopOptimizer {
@@ -80,8 +91,9 @@ public:
       return Why;
     if (StringRef Why = chooseBodies(); !Why.empty())
       return Why;
-    Code Link =
-        form::LinkType(commaSeparated({form::boolean(IsSure), guess()}));
+    Code Link = form::LinkType(commaSeparated(
+        {form::boolean(IsSure),
+         form::boolean(Steps && searches(*Loop.Instantiations[0])), guess()}));
     if (Steps)
       linkInMachine(Link);
     else

@@ -150,7 +150,7 @@ void optimize(Program &Coroutines, const ParsedUnit &Unit,
   }
   for (Callee &Each : Known.all()) {
     tune(Each, Known);
-    callUnknown(Each, Known, Paths, Said);
+    callUnknown(Each, Known, Paths, Found);
   }
   if (Enabled.Remarks)
     Said.print(Found);

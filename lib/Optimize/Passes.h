@@ -52,7 +52,8 @@ Suspension *suspensionOf(const clang::CoawaitExpr &Await, const Callee &In,
                          const Callees &Known);
 
 /// Has the awaits that are left run by a call whatever frame they are given.
-void callUnknown(Callee &Caller, Callees &Known, Tracer &Paths, Remarks &Said);
+void callUnknown(Callee &Caller, Callees &Known, Tracer &Paths,
+                 const Sites &Found);
 
 /// What lived only across awaits that now have no state needs no field.
 void moveToStack(Callee &Each);

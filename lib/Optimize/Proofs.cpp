@@ -296,9 +296,7 @@ private:
   /// Judges the destructors that the caller might leave out: the variable's, or
   /// else those of the result and of what the await made from it.
   void watch(const Value &Object, Interpreter::Action Destructor) {
-    bool IsOwn = Result && !IsWatching &&
-                 (Object == *Result ||
-                  (IsEnding && Object.At.Object > Result->At.Object));
+    bool IsOwn = Result && !IsWatching && (IsEnding || Object == *Result);
     if (!IsOwn)
       return Destructor();
     llvm::SaveAndRestore Outermost(IsWatching, true);

@@ -54,24 +54,27 @@ struct Verdict {
 
 } // namespace
 
-void Remarks::noteAwait(const Suspension &Point, const CallSite &Site,
-                        StringRef WhyNotCalled) {
-  if (!Known.Enabled.Remarks)
-    return;
+static constexpr llvm::StringLiteral IfAllowed =
+    "called directly if the callee allows";
+
+static std::string describeCall(const Suspension &Point, const CallSite &Site,
+                                StringRef WhyNotCalled) {
   Verdict Said;
   Said.add("embedded", Site.WhyNotEmbedded);
-  Said.add("called directly", WhyNotCalled);
+  if (!Site.Obstacle.empty() && Point.Runs == Strategy::Call)
+    Said.add(IfAllowed, {});
+  else
+    Said.add("called directly", WhyNotCalled);
   if (Point.CopiesCallee)
     Said.add("inlined", {});
   if (Point.Runs == Strategy::Complete)
     Said.add("never suspends", {});
-  Awaits[Point.Range.Begin] =
-      "await of " + nameOf(*Site.Journeys[0].Callee) + ": " + Said.text();
+  return "await of " + nameOf(*Site.Journeys[0].Callee) + ": " + Said.text();
 }
 
-void Remarks::noteUnknownCall(const Suspension &Point) {
-  if (auto Earlier = Awaits.find(Point.Range.Begin); Earlier != Awaits.end())
-    Earlier->second += "; called directly if the callee allows";
+void Remarks::noteAwait(const Suspension &Point, const CallSite &Site,
+                        StringRef WhyNotCalled) {
+  Awaits.push_back({&Point, &Site, WhyNotCalled});
 }
 
 void Remarks::noteLoop(const LoopSite &Loop, StringRef WhyNotLinked) {
@@ -107,7 +110,9 @@ std::string Remarks::describe(const Expr *Operand) const {
 }
 
 void Remarks::print(const Sites &Found) {
-  std::map<unsigned, std::string> All = Awaits;
+  std::map<unsigned, std::string> All;
+  for (const auto &[Point, Site, WhyNotCalled] : Awaits)
+    All[Point->Range.Begin] = describeCall(*Point, *Site, WhyNotCalled);
   for (const Callee &Each : Known.all()) {
     auto Add = [&](const Stmt *Await, const std::string &Why) {
       if (Suspension *Point = Each.Index.suspensionIn(Known.Stream.of(Await)))

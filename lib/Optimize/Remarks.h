@@ -19,18 +19,23 @@ public:
   /// `WhyNotCalled` is empty if the await no longer runs in the standard way.
   void noteAwait(const Suspension &Point, const CallSite &Site,
                  llvm::StringRef WhyNotCalled);
-  void noteUnknownCall(const Suspension &Point);
   void noteLoop(const LoopSite &Loop, llvm::StringRef WhyNotLinked);
 
   /// Prints one for each await, and each loop over a coroutine.
   void print(const Sites &Found);
 
 private:
+  struct Await {
+    const Suspension *Point;
+    const CallSite *Site;
+    llvm::StringRef WhyNotCalled;
+  };
+
   std::string describe(const clang::Expr *Operand) const;
 
   Callees &Known;
-  /// By their tokens.
-  std::map<unsigned, std::string> Awaits;
+  std::vector<Await> Awaits;
+  /// By their colons.
   llvm::DenseMap<unsigned, llvm::StringRef> Loops;
 };
 

@@ -25,7 +25,8 @@ namespace movenext {
 
 using Strategy = Suspension::Strategy;
 
-void callUnknown(Callee &Caller, Callees &Known, Tracer &Paths, Remarks &Said) {
+void callUnknown(Callee &Caller, Callees &Known, Tracer &Paths,
+                 const Sites &Found) {
   const Coroutine &Planned = Caller.Planned;
   if (!Known.Enabled.has(Optimization::Direct) || !Caller.CanCall ||
       (Planned.Templated && !Known.owns(Planned.Body.Begin)))
@@ -47,6 +48,10 @@ void callUnknown(Callee &Caller, Callees &Known, Tracer &Paths, Remarks &Said) {
       const auto *Call = dyn_cast<CallExpr>(S);
       if (!Call || !Call->isPRValue() || !isOneHandle(Call->getType()))
         return;
+      // One that was judged with its callee in sight has had its chance.
+      auto Site = Found.Calls.find(Known.Stream.of(Call).End - 1);
+      if (Site != Found.Calls.end() && Site->second.Obstacle.empty())
+        return;
       Journey Path = Paths.trace(*Call, *F);
       Suspension *Point = PointOf(Path.Await);
       if (Point && Path.Lost.empty() && Path.Handovers.empty() &&
@@ -56,10 +61,8 @@ void callUnknown(Callee &Caller, Callees &Known, Tracer &Paths, Remarks &Said) {
     });
 
   for (auto [Point, Count] : Unproved)
-    if (Count == 0) {
+    if (Count == 0)
       Point->Runs = Strategy::Call;
-      Said.noteUnknownCall(*Point);
-    }
 }
 
 } // namespace movenext

@@ -48,6 +48,16 @@ CALLEE(Tells)
 // SAYS: [[@LINE+1]] await of 'leaf': embedded, called directly, inlined, never suspends{{$}}
 Task<> tells() { co_return co_await leaf(Tells(), 4); }
 
+// So does that of the awaiter.
+struct Leaves : Usual {
+  struct Extra {
+    ~Extra() { std::printf("awaiter ends, "); }
+  };
+};
+Task<Leaves> pauses() { co_return co_await Pause(), 9; }
+// SAYS: [[@LINE+1]] await of 'pauses': embedded, called directly, inlined{{$}}
+Task<> leaves() { co_return co_await pauses(); }
+
 // The promise has an allocator.
 struct Allocates : Usual {
   struct Memory {
@@ -123,6 +133,8 @@ int main() {
   // PRINTS-NEXT: 2 3
   std::printf("%d\n", run(tells()));
   // PRINTS-NEXT: dropped, 4
+  std::printf("%d\n", run(leaves()));
+  // PRINTS-NEXT: awaiter ends, 9
   std::printf("%d\n", run(allocates()));
   // PRINTS-NEXT: new, delete, 5
   try {

@@ -101,12 +101,12 @@ struct Keeps : Usual {
   static inline Handle kept;
   static void drop(Handle h) { kept = h; }
 };
-// SAYS: [[@LINE+1]] await of a lambda: not optimised: another instantiation calls something else here{{$}}
+// SAYS: [[@LINE+1]] await of a lambda: called directly if the callee allows; not embedded: another instantiation calls something else here{{$}}
 template <class Function> Task<> either(Function function) { co_return co_await function(); }
 template <class Policy> Task<Policy> leaf() { co_return 3; }
 // SAYS: [[@LINE+1]] await of 'leaf': not optimised: its frame may outlive this use{{$}}
 template <class Policy> Task<> both() { co_return co_await leaf<Policy>(); }
-// SAYS: [[@LINE+1]] await of 'echo': not optimised: it is called in a pack expansion{{$}}
+// SAYS: [[@LINE+1]] await of 'echo': called directly if the callee allows; not embedded: it is called in a pack expansion{{$}}
 template <class... Numbers> Task<> each(Numbers... all) { co_return (0 + ... + co_await echo(all)); }
 void test() {
   std::printf("%d ", run(either([]() -> Task<> { co_return 1; })));

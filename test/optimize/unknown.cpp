@@ -25,6 +25,11 @@ Task<> reaches(Source<Usual> &source, Task<> (*pointer)(Source<Usual> &, int)) {
   co_return sum + co_await std::move(named);
 }
 
+template <class... Numbers> Task<> each(Source<Usual> &source, Numbers... numbers) {
+  // SAYS: [[@LINE+1]] await: called directly if the callee allows
+  co_return (0 + ... + co_await source.read(numbers));
+}
+
 // The callee's exception leaves its resumption, past the caller's handlers. So it does not allow.
 struct Rethrows : Usual {
   static void fail(std::exception_ptr &) { throw; }
@@ -102,6 +107,8 @@ int main() {
   Source<Usual> usual;
   std::printf("%d\n", run(reaches(usual, relay)));
   // PRINTS: 26
+  std::printf("%d\n", run(each(usual, 2, 3, 4)));
+  // PRINTS-NEXT: 9
   try {
     Source<Rethrows> source;
     run(rethrows(source));

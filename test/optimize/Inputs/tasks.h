@@ -10,6 +10,7 @@ using Handle = std::coroutine_handle<>;
 
 struct Usual {
   struct Memory {};
+  struct Extra {};
   template <class H> static void drop(H h) { h.destroy(); }
   template <class H> static H lend(H &h) { return h; }
   template <class H> static void collected(H) {}
@@ -56,6 +57,7 @@ template <class Policy = Usual> struct Task {
       return value;
     }
     Own child;
+    typename Policy::Extra extra = {};
   };
 
   explicit Task(Own frame) : own(frame) {}

@@ -48,8 +48,9 @@ MN_SHOWING entries* increment_showing(entries* frame, shown_entry entry) {
 }
 
 // Remembers the entry of the frame that a loop began with. If `Sure`, each increment resumes that
-// frame. `Guess` is the id of the machine that it likely has.
-template <bool Sure, unsigned... Guess>
+// frame. A loop that `Searches` goes round until it has something to yield. `Guess` is the id of
+// the machine that the frame likely has.
+template <bool Sure, bool Searches, unsigned... Guess>
 struct link {
   template <class Range>
   MN_INLINE auto begin(Range& range) {
@@ -61,6 +62,10 @@ struct link {
 
   template <class Iterator>
   MN_INLINE void increment(Iterator& iterator) const {
+#ifdef __clang__
+    // It would vectorise the search, which nearly always ends at once.
+    if (Searches) __asm__ volatile("");
+#endif
     entries* frame = mnx::frame_in(iterator);
     if (__builtin_expect(Sure ? entry == expected() : frame && frame->resume == expected(), 1)) {
       frame = mnx::increment_showing<Iterator>(frame, {shown()});
