@@ -191,6 +191,16 @@ CallOptimizer::Run CallOptimizer::planRun(const CallSite &Site,
           Copies};
 }
 
+/// An await whose field has the room takes in the library's await_resume.
+static bool canInlineResumption(const CallSite &Site, const Callees &Known) {
+  return llvm::all_of(Site.Journeys, [&](const Journey &Path) {
+    const CallExpr *Call = asCall(Path.Await->getResumeExpr());
+    const FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
+    return F && !F->hasAttr<NoInlineAttr>() &&
+           isCompiledAsUsual(*F, Known.Unit, Known.Stream);
+  });
+}
+
 void CallOptimizer::optimize(CallSite &Site) {
   Suspension *Point = awaitOf(Site);
   Site.WhyNotEmbedded = Site.Obstacle;
@@ -211,7 +221,8 @@ void CallOptimizer::optimize(CallSite &Site) {
   std::string Answer;
   if (Site.IsEmbedded || Asks)
     Answer = Offered.make(Site, {Site.IsEmbedded, Asks, Chosen.Copies,
-                                 Point && Proved.OnlyDestroys});
+                                 Point && Proved.OnlyDestroys &&
+                                     canInlineResumption(Site, Known)});
   if (!Point)
     return;
 

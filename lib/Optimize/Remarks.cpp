@@ -120,10 +120,9 @@ void Remarks::print(const Sites &Found) {
             Point->Range.Begin,
             Each.Tuned.Starts == Tuning::Start::OnStack
                 ? "await: the frame stays on the stack unless this suspends"
-            : Point->Runs == Strategy::Call ? "await: called directly if the "
-                                              "callee allows; not embedded: " +
-                                                  Why
-                                            : "await: not optimised: " + Why);
+            : Point->Runs == Strategy::Call
+                ? "await: " + IfAllowed.str() + "; not embedded: " + Why
+                : "await: not optimised: " + Why);
     };
     for (const FunctionDecl *F : Each.Planned.Instantiations)
       forEachPart(ownBody(*F), [&](const Stmt *S) {

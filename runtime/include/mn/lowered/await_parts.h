@@ -152,6 +152,11 @@ struct to_room : type<Parts> {};
 template <class Parts, class Earlier, class T, class Room>
 struct to_room<Parts, Earlier, housed<T, Room>> : type<room_part<Parts, Earlier, T, Room>> {};
 
+template <class Operand>
+constexpr bool is_housed = false;
+template <class T, class Room>
+constexpr bool is_housed<housed<T, Room>> = true;
+
 template <class Earlier, class T>
 struct operand_part : type<kept_operand<Earlier, slot<T>, T>> {};
 template <class Earlier, class T>

@@ -133,7 +133,13 @@ struct await_field : await_parts<Call, Operand, Temporaries...> {
   // standard ends them, also when an exception passes.
   MN_INLINE decltype(auto) await_resume(ending<parts>&& at_semicolon = ending<parts>{nullptr}) {
     at_semicolon.part = this;
-    return this->get().await_resume();
+#if defined(__OPTIMIZE__) && __clang_major__ >= 15 && __cplusplus >= 201703L
+    // Clang counts the paths that throw, though they go away once it sees the frame in the room.
+    if constexpr (is_housed<Operand>) [[_Clang::__always_inline__]]
+      return this->get().await_resume();
+    else
+#endif
+      return this->get().await_resume();
   }
 
  private:
