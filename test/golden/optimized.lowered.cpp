@@ -70,27 +70,29 @@ MN_MACHINE_END }
 MN_HEAD_BEGIN Task __attribute__((__always_inline__)) twice(int number) {
   MN_HEAD_END MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<Task, int>;
-  struct machine_bdbec3fa : mnx::tuned<mnx::pooled | mnx::copied | mnx::takes_offers> {
+  struct machine_19bdca90 :
+      mnx::tuned<mnx::pooled | mnx::quiet_end | mnx::copied | mnx::takes_offers> {
     struct parameters { int number; } arguments;
     unsigned char state;
   };
-  auto move_next = [&](machine_bdbec3fa& m, promise_type& promise,
+  auto move_next = [&](machine_19bdca90& m, promise_type& promise,
       mnx::step& step) MN_INLINE_LAMBDA {
     auto& number = m.arguments.number;
     return promise.return_value(2 * number);
   };
-  return mnx::start<Task, promise_type, machine_bdbec3fa>("twice", move_next, number);
+  return mnx::start<Task, promise_type, machine_19bdca90>("twice", move_next, number);
 MN_MACHINE_END }
 
 MN_HEAD_BEGIN Task __attribute__((__always_inline__)) later(int number) {
   MN_HEAD_END MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<Task, int>;
-  struct machine_3bb01ba3 : mnx::tuned<mnx::pooled | mnx::copied | mnx::takes_offers> {
+  struct machine_7afb8c2f :
+      mnx::tuned<mnx::pooled | mnx::quiet_end | mnx::copied | mnx::takes_offers> {
     struct parameters { int number; } arguments;
     mnx::awaitable<Pause> awaiter_1;  // co_await Pause()
     unsigned char state;
   };
-  auto move_next = [&](machine_3bb01ba3& m, promise_type& promise,
+  auto move_next = [&](machine_7afb8c2f& m, promise_type& promise,
       mnx::step& step) MN_INLINE_LAMBDA {
     auto& number = m.arguments.number;
     if (step.at) goto resume_1;
@@ -106,14 +108,14 @@ MN_HEAD_BEGIN Task __attribute__((__always_inline__)) later(int number) {
     m.awaiter_1.await_resume();
     return promise.return_value(std::move(number));
   };
-  return mnx::start<Task, promise_type, machine_3bb01ba3>("later", move_next, number);
+  return mnx::start<Task, promise_type, machine_7afb8c2f>("later", move_next, number);
 MN_MACHINE_END }
 
 Task total(int count) { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<Task, int>;
   using number_it_type = decltype(mnx::ref<mn::Generator<int>>().begin());
   using number_end_type = decltype(mnx::ref<mn::Generator<int>>().end());
-  struct machine_760972c5 : mnx::tuned<mnx::pooled> {
+  struct machine_61fb1e20 : mnx::tuned<mnx::pooled | mnx::quiet_end> {
     struct parameters { int count; } arguments;
     mnx::room<56, 8> room_1;
     mnx::slot<mn::Generator<int>> number_range;
@@ -124,7 +126,7 @@ Task total(int count) { MN_MACHINE_BEGIN
     int number;
     unsigned char state;
   };
-  auto move_next = [&](machine_760972c5& m, promise_type& promise,
+  auto move_next = [&](machine_61fb1e20& m, promise_type& promise,
       mnx::step& step) MN_INLINE_LAMBDA {
     mnx::awaitable<mnx::housed<Task, mnx::room<48, 8>>> awaiter_1;
     mnx::callee callee_1;
@@ -170,7 +172,7 @@ Task total(int count) { MN_MACHINE_BEGIN
     }
     return promise.return_value(std::move(sum));
   };
-  return mnx::start<Task, promise_type, machine_760972c5>("total", move_next, count);
+  return mnx::start<Task, promise_type, machine_61fb1e20>("total", move_next, count);
 MN_MACHINE_END }
 
 int main() {
