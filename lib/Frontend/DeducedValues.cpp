@@ -15,6 +15,23 @@ using namespace clang;
 
 namespace movenext {
 
+/// Whether `Rest`, which follows a name, is a list of template arguments with
+/// no call after it.
+static bool isUncalled(ArrayRef<Token> Rest) {
+  int Depth = 0;
+  for (; Rest.size() > 1 && Rest[0].isNot(tok::semi);
+       Rest = Rest.drop_front()) {
+    Depth += Rest[0].is(tok::less)             ? 1
+             : Rest[0].is(tok::greater)        ? -1
+             : Rest[0].is(tok::greatergreater) ? -2
+                                               : 0;
+    if (Depth <= 0)
+      return Rest[0].isOneOf(tok::greater, tok::greatergreater) &&
+             Rest[1].isOneOf(tok::semi, tok::comma, tok::r_paren, tok::r_brace);
+  }
+  return false;
+}
+
 ValueNumbers::ValueNumbers(Sema &S, ArrayRef<Token> Tokens) : S(S) {
   if (!S.getPreprocessor().isMacroDefined("MN_MACHINE_H"))
     return;
@@ -28,9 +45,10 @@ ValueNumbers::ValueNumbers(Sema &S, ArrayRef<Token> Tokens) : S(S) {
     IsExplicit |=
         Tokens[Name].is(tok::kw_friend) && Tokens[Name - 1].isNot(tok::greater);
     IsExplicit &= !Tokens[Name].isOneOf(tok::semi, tok::l_brace);
-    if (IsExplicit && Tokens[Name].is(tok::identifier) &&
+    if (Tokens[Name].is(tok::identifier) &&
         Tokens[Name + 1].isOneOf(tok::less, tok::l_paren) &&
-        !S.getSourceManager().isInSystemHeader(Tokens[Name].getLocation()))
+        !S.getSourceManager().isInSystemHeader(Tokens[Name].getLocation()) &&
+        (IsExplicit || isUncalled(Tokens.drop_front(Name + 1))))
       Specialized.insert(Tokens[Name].getIdentifierInfo());
     if (Tokens[Name].isNot(tok::identifier) ||
         Tokens[Name + 1].isNot(tok::l_paren))

@@ -40,7 +40,8 @@ private:
   /// Where each name last looks as if a function were declared. Sema would take
   /// a declaration after the numbering for one of another type.
   llvm::DenseMap<const clang::IdentifierInfo *, clang::SourceLocation> Declared;
-  /// Likewise, the names in explicit specialisations and instantiations.
+  /// Likewise, the templates that are specialised or instantiated explicitly,
+  /// or whose address may be converted to a given type.
   llvm::DenseSet<const clang::IdentifierInfo *> Specialized;
   unsigned Count = 0;
 };

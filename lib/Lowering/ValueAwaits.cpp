@@ -38,10 +38,7 @@ static const Node *variableIn(const Node &N, const Tokens &Stream) {
                Stream.word(N.Range.Begin + 2) == "move";
   const Node &Inner = Moves ? N.Operands.back() : N;
   const auto *Name = dyn_cast<DeclRefExpr>(Inner.Written);
-  return Name && isa<VarDecl>(Name->getDecl()) &&
-                 !Name->getDecl()->isParameterPack()
-             ? &Inner
-             : nullptr;
+  return Name && isa<VarDecl>(Name->getDecl()) ? &Inner : nullptr;
 }
 
 Code Awaits::lowerInValue(const Node &N) {

@@ -162,6 +162,11 @@ MN_ASYNC Int packs(Ts... texts) {
   return (... + int((texts + "!").size() + await(count(1))));
 }
 
+template <class... Ms>
+MN_ASYNC Int in_turn(Ms... each) {
+  return (... + await(std::move(each)));
+}
+
 template <class T>
 MN_ASYNC Int adds(T n) {
   return n + await(count(1));
@@ -390,6 +395,7 @@ int main() {
   COPIES(9, branches(false));
   COPIES(47, packs(std::string(40, 'a'), std::string("b")));
   COPIES(3, adds(1));
+  COPIES(6, in_turn(count(1), count(2)));
   COPIES(4, forwards(count(2)));
   COPIES(2, trusted());
   COPIES(3, walker.walk());

@@ -72,6 +72,9 @@ template <class T>
 MN_ASYNC std::enable_if_t<std::is_integral_v<T>, mn::Machine<int>> kind(T) { return 1; }
 template <class T>
 MN_ASYNC mn::Machine<typename T::value_type> kind(T) { return 2; }
+template <int N>
+MN_ASYNC mn::Machine<int> constant() { return N; }
+decltype(constant<4>()) (*pointer)() = constant<4>;
 auto lambda = []() MN_ASYNC -> mn::Machine<int> { return 3; };
 
 template <class M>
@@ -105,5 +108,6 @@ int main() {
   std::variant<decltype(steps(0)), decltype(on_pool(0))> either = on_pool(1);
   CHECK(std::visit([](auto& each) { return which(each); }, either) == 1);
   std::variant<decltype(kind(0)), decltype(kind(0L)), decltype(lambda())> any = kind(0L);
+  CHECK(result_of(pointer()) == 4);
   CHECK(any.index() == 1 && result_of(lambda()) == 3 && result_of(kind(std::true_type())) == 1);
 }
