@@ -94,7 +94,7 @@ def main() -> None:
         label: with_mean([geometric_mean(each) for each in zip(*libraries.values())])
         for label, libraries in ratios.items()
     }
-    rows = {}
+    rows: dict[str, list[float]] = {}
     for label, libraries in ratios.items():
         rows |= {f"{label}, {name}": with_mean(each) for name, each in libraries.items()}
         rows[f"{label}, all"] = overall[label]

@@ -109,7 +109,7 @@ TreeFile::Versions TreeFile::needed(const Versions &All) {
     auto Serves = find_if(Kept, [&](const Version &Each) {
       const std::set<std::string> &Has = Spare.Shared->Borrowed;
       return Each.IsLowered && Each.Branches == Spare.Branches &&
- all_of(Each.Shared->Borrowed,
+             all_of(Each.Shared->Borrowed,
                     [&](const std::string &Name) { return Has.count(Name); });
     });
     if (Serves == Kept.end())

@@ -51,7 +51,7 @@ public:
 
   /// With `Before` and `After` around each generated use of the name `Word`.
   Fragment around(llvm::StringRef Word, const Fragment &Before,
- const Fragment &After) const;
+                  const Fragment &After) const;
   /// With its long lines broken. The first is left alone.
   Fragment wrapped() const;
 

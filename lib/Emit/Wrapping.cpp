@@ -150,8 +150,8 @@ private:
     }
     if (HasRemark)
       Result += Indentation +
-                shortened(Remark,
-                          PageWidth - std::min(columnsOf(Indentation), PageWidth)) +
+                shortened(Remark, PageWidth - std::min(columnsOf(Indentation),
+                                                       PageWidth)) +
                 "\n";
     wrapCode(Indentation);
   }

@@ -86,7 +86,7 @@ private:
     std::string Text = PP.getSpelling(Constraint);
     std::replace_if(Text.begin(), Text.end(), llvm::isAlpha, 'X');
     Constraint.setLiteralData(
-        StringRef(Text).copy(PP.getPreprocessorAllocator()).data());
+        StringRef(Text).copy(PP.getPreprocessorAllocator()).begin());
     Constraint.setLength(Text.size());
   }
 

@@ -157,13 +157,12 @@ public:
     if (!File || File->By == Author::Toolchain)
       return;
     unsigned Begin = SM.getFileOffset(Range.getBegin()),
- End = SM.getFileOffset(Range.getEnd());
+             End = SM.getFileOffset(Range.getEnd());
     File->Unread.push_back({Begin, End - Begin});
     static const llvm::Regex Include(
         "^[ \t]*(#[ \t]*include[ \t]*\"([^\"]+)\")");
     StringRef Text = File->Text;
-    for (StringRef Line :
-         llvm::split(Text.slice(Begin, End), '\n')) {
+    for (StringRef Line : llvm::split(Text.slice(Begin, End), '\n')) {
       SmallVector<StringRef, 3> Parts;
       if (!Line.contains("include") || !Include.match(Line, &Parts))
         continue;

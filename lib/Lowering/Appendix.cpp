@@ -57,9 +57,11 @@ bool isInstantiatedLast(const FunctionDecl &F) {
 }
 
 const FunctionDecl &outermostFunction(const FunctionDecl &F) {
-  const auto *Around =
-      dyn_cast_or_null<FunctionDecl>(F.getParentFunctionOrMethod());
-  return Around ? outermostFunction(*Around) : F;
+  const FunctionDecl *Outermost = &F;
+  while (const auto *Around = dyn_cast_or_null<FunctionDecl>(
+             Outermost->getParentFunctionOrMethod()))
+    Outermost = Around;
+  return *Outermost;
 }
 
 const CXXRecordDecl *classAround(const FunctionDecl &F) {

@@ -82,13 +82,16 @@ void Assumptions::assumeNoneConverted(const Node &N) {
 
 /// The check for `Call`, if its callee can be named. `Residual` is that of the
 /// callee.
-std::optional<Code> Assumptions::plainCall(const Node &Call, const Code &Residual,
-                                           const Code &Defaults, const Code &Arguments) {
+std::optional<Code> Assumptions::plainCall(const Node &Call,
+                                           const Code &Residual,
+                                           const Code &Defaults,
+                                           const Code &Arguments) {
   const Node &Callee = Call.Operands[0].withoutParens();
   const auto *Member = dyn_cast<CXXDependentScopeMemberExpr>(Callee.Written);
   if (Callee.Is != Node::Kind::Member &&
       !isa<DependentScopeDeclRefExpr>(Callee.Written))
-    return form::AssertPlainCall(form::TypeAndCategory(Residual), Defaults, Arguments);
+    return form::AssertPlainCall(form::TypeAndCategory(Residual), Defaults,
+                                 Arguments);
   if (!Member || Member->hasExplicitTemplateArgs() || Member->getQualifier() ||
       !Member->getMember().isIdentifier() || Callee.Operands.empty() ||
       !Types.canRepeat(Callee.Operands[0]))
@@ -99,7 +102,8 @@ std::optional<Code> Assumptions::plainCall(const Node &Call, const Code &Residua
     Object = form::Pointee(form::Decltype(form::Arrow(Object)));
   else
     Object = form::TypeAndCategory(Object);
-  return form::AssertPlainMemberCall(Object, Defaults, Arguments, Member->getMember().getAsString());
+  return form::AssertPlainMemberCall(Object, Defaults, Arguments,
+                                     Member->getMember().getAsString());
 }
 
 void Assumptions::assumePlainCall(const Node &N,
@@ -134,8 +138,9 @@ void Assumptions::assumePlainCall(const Node &N,
     return llvm::any_of(argumentsOf(E.Of->Consumer),
                         llvm::IsaPred<CXXDefaultArgExpr>);
   });
-  if (std::optional<Code> Check = plainCall(N, ResidualOf(N.Operands[0]),
-        form::boolean(!HasDefaults), commaSeparated(Arguments)))
+  if (std::optional<Code> Check =
+          plainCall(N, ResidualOf(N.Operands[0]), form::boolean(!HasDefaults),
+                    commaSeparated(Arguments)))
     Build.add(step::Assume{*Check});
 }
 

@@ -28,7 +28,7 @@ public:
 private:
   std::optional<Code> referenceParameter(const Node &N);
   std::optional<Code> plainCall(const Node &Call, const Code &Residual,
- const Code &Defaults, const Code &Arguments);
+                                const Code &Defaults, const Code &Arguments);
 };
 
 } // namespace movenext

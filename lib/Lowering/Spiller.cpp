@@ -165,9 +165,10 @@ void Spiller::lowerExpressionStatement(const Expr *E) {
     Code Rest = Bare.Is == Kind::Fold && suspends(Bare)
                     ? Expansions.lowerFold(Bare, false, /*Discarded=*/true)
                     : lower(N, /*Early=*/false);
-    if (!Rest.empty() &&
-        !(Rest.begin()->Node && Rest.begin() + 1 == Rest.end() &&
-          Rest.begin()->Node->Is == Form::VoidValue))
+    bool DoesNothing =
+        Rest.empty() || (Rest.begin()->Node && Rest.begin() + 1 == Rest.end() &&
+                         Rest.begin()->Node->Is == Form::VoidValue);
+    if (!DoesNothing)
       Build.add(discarded(N, Rest, Query));
   });
 }

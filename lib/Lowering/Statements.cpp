@@ -32,7 +32,8 @@ static bool neverEnds(const Stmt &S, const Tokens &Stream) {
   const auto *While = dyn_cast<WhileStmt>(&S);
   const auto *Always =
       While ? dyn_cast<CXXBoolLiteralExpr>(While->getCond()) : nullptr;
-  if (!(For && !For->getCond()) && !(Always && Always->getValue()))
+  bool IsEndless = (For && !For->getCond()) || (Always && Always->getValue());
+  if (!IsEndless)
     return isa<CoreturnStmt>(S);
   TokenRange Range = Stream.ofStatement(&S);
   return llvm::none_of(llvm::seq(Range.Begin, Range.End), [&](unsigned Token) {

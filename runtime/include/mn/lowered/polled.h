@@ -105,8 +105,9 @@ flag<false> unconverted(rank<0>);
 // For an await that a library function makes, which could not keep such a temporary.
 template <class Operand>
 struct needs_no_conversion {
-  static_assert(decltype(lookup::rival::unconverted<Operand>(rank<1>()))::value,
-                "operator co_await would convert this operand to a temporary; write the conversion");
+  static_assert(
+      decltype(lookup::rival::unconverted<Operand>(rank<1>()))::value,
+      "operator co_await would convert this operand to a temporary; write the conversion");
 };
 
 #ifdef __CUDA_ARCH__

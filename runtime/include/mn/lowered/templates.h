@@ -53,8 +53,9 @@ struct plain_call<Callee, Defaults, I, key<>, nothing> : flag<true> {};
 // These do nothing, but stop the build of an instantiation that the lowering did not provide for.
 template <class Callee, bool Defaults, class Arguments>
 MN_INLINE void assume_plain_call() noexcept {
-  static_assert(plain_call<Callee, Defaults, 0, Arguments>::value,
-                "movenext did not expect a temporary for an argument; lower this instantiation too");
+  static_assert(
+      plain_call<Callee, Defaults, 0, Arguments>::value,
+      "movenext did not expect a temporary for an argument; lower this instantiation too");
 }
 template <class Object, bool Defaults, class Arguments, class Probe>
 MN_INLINE void assume_plain_call(Probe) noexcept {
