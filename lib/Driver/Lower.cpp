@@ -41,6 +41,8 @@ void lower(const ParsedUnit &Unit, const ParseRequest &Request,
   LoweringOptions Planning = Options;
   Planning.Passes.Symbols =
       interposableSymbols(Request.Compiler, Request.Flags);
+  Planning.Passes.LinksAcrossTargets =
+      linksAcrossTargets(Request.Compiler, Request.Flags);
   Planning.Passes.HasThreadStorage = Request.Compiler.defines("__unix__") ||
                                      Request.Compiler.defines("__APPLE__");
   // What cannot be a machine may yet be a standard coroutine.

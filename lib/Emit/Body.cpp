@@ -60,6 +60,7 @@ private:
       Routes.clear();
 
     std::vector<Case> Cases;
+    Cases.reserve(Routes.size());
     for (const Route &Each : Routes)
       Cases.push_back({Each.Of, "goto " + labelOf(*Each.Target) + ";"});
     bool Exhaustive =

@@ -315,7 +315,7 @@ Fragment SourceText::text(TokenRange Part, Fidelity Keep,
       bool Intact =
           Call.Tokens.Begin == Token && Call.Tokens.End <= Part.End &&
           !Call.Counts &&
-          !(Keep == Fidelity::Flat && hasMadeWord(Call.Tokens, Stream, SM)) &&
+          (Keep != Fidelity::Flat || !hasMadeWord(Call.Tokens, Stream, SM)) &&
           (Keep == Fidelity::Verbatim || !(ChangesMacros || Included));
       if (Call.Expanded && Intact) {
         Fragment Written = copy(Call.Begin, Call.End);

@@ -26,6 +26,12 @@ void forEachStatement(const FunctionDecl &F,
     if (!S || !Seen.insert(S).second)
       continue;
     Visit(*S);
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      for (const Decl *Each : Declarations->decls())
+        if (const auto *Whole = dyn_cast<DecompositionDecl>(Each))
+          for (const BindingDecl *Part : Whole->bindings())
+            if (const VarDecl *Got = Part->getHoldingVar())
+              Pending.push_back(Got->getInit());
     if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
       llvm::append_range(Pending, Lambda->capture_inits());
     else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))

@@ -45,6 +45,12 @@ const CallExpr *asCall(const Expr *E) {
   return dyn_cast<CallExpr>(E);
 }
 
+bool isMadeByFold(const Expr &E, const Tokens &Stream) {
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
+  unsigned Operator = Stream.at(Call ? Call->getOperatorLoc() : E.getExprLoc());
+  return Operator != Tokens::None && Stream.is(Operator, tok::ellipsis);
+}
+
 bool allocatesPlainly(const FunctionDecl &F) {
   const CoroutineBodyStmt &Body = coroutineBody(F);
   auto IsGlobal = [](const Expr *E) {

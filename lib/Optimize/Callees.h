@@ -83,6 +83,9 @@ private:
 
 /// The call that `E` is, but for parentheses and implicit nodes.
 const clang::CallExpr *asCall(const clang::Expr *E);
+/// Whether `E` is one step of an instantiated fold, and so has no text of its
+/// own.
+bool isMadeByFold(const clang::Expr &E, const Tokens &Stream);
 /// Whether the frame comes from the global operator new, which cannot fail.
 bool allocatesPlainly(const clang::FunctionDecl &F);
 

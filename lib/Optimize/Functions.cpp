@@ -41,6 +41,15 @@ Interposable interposableSymbols(const CompilerProfile &Compiler,
   return Exported ? Interposable::AllButHidden : Interposable::MarkedVisible;
 }
 
+bool linksAcrossTargets(const CompilerProfile &Compiler,
+                        ArrayRef<std::string> Flags) {
+  auto Has = [&](StringRef Start) {
+    return llvm::any_of(
+        Flags, [&](StringRef Flag) { return Flag.starts_with(Start); });
+  };
+  return !Compiler.defines("__clang__") && Has("-flto") && Has("-m");
+}
+
 bool mayBeReplaced(const FunctionDecl &F, Interposable Symbols) {
   const FunctionDecl &Latest = *F.getMostRecentDecl();
   if (Latest.isWeak())

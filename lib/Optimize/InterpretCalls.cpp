@@ -146,7 +146,7 @@ Value Interpreter::handleMember(const FunctionDecl &Callee, const Value &Object,
   }
   if (Name == "done")
     return Frame.Is == Value::Child &&
-                   !Now.Store.hasEscaped({Memory::ChildPromise})
+                   !Now.Store.hasEscapedInPart(Memory::ChildPromise)
                ? Value::integer(Now.ChildFinished)
                : Value();
   if (Name == "promise" && Frame.Is == Value::Child)
@@ -256,6 +256,8 @@ Value Interpreter::follow(const FunctionDecl &Definition, const Value &Object,
 
 void Interpreter::callBlindly(const CXXMethodDecl &Method,
                               const Value &Object) {
+  if (Method.isExplicitObjectMemberFunction())
+    return giveUp();
   Value Result;
   invoke(Method, Object, Values(Method.getNumParams()), &Result);
 }

@@ -54,6 +54,9 @@ Value Interpreter::evaluate(const Expr *E, const Value *Into) {
     return temporary(E->getType(),
                      [&](const Value &Object) { evaluate(E, &Object); });
   if (E == Replaced) {
+    // A bare handle is a value here, and has no place.
+    if (!Into)
+      return lose();
     Replacement(*Into);
     return *Into;
   }
@@ -264,8 +267,14 @@ Value Interpreter::binary(const BinaryOperator &Operator, const Value *Into) {
                                   : evaluate(Operator.getRHS());
   }
   Value Right = evaluate(Operator.getRHS());
-  if (Operator.isEqualityOp())
-    return equal(Left, Right, Operator.getOpcode() == BO_NE);
+  if (Operator.isEqualityOp()) {
+    Value Same = equal(Left, Right, Operator.getOpcode() == BO_NE);
+    // The result depends on where the object is.
+    for (const Value &Each : {Left, Right})
+      if (Same.Is == Value::Unknown && Each.Is == Value::Pointer)
+        Now.Store.escape(Each);
+    return Same;
+  }
   Now.Store.escape(Left);
   Now.Store.escape(Right);
   return Into ? lose() : Value();

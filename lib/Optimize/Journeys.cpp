@@ -55,6 +55,14 @@ static const VarDecl *initializedBy(const Expr &Init, const Stmt &Parent) {
   return nullptr;
 }
 
+/// The statement with whose end a declaration's variables end.
+const Stmt *Tracer::Body::scopeOf(const Stmt *Declaration) const {
+  const Stmt *Scope = Parents.lookup(Declaration);
+  while (isa_and_nonnull<SwitchCase, LabelStmt, AttributedStmt>(Scope))
+    Scope = Parents.lookup(Scope);
+  return Scope;
+}
+
 void Tracer::follow(const Expr &Object, Journey &Path) {
   const Body &In = bodyOf(Path.last());
   const Expr *Whole = &Object;
@@ -75,7 +83,7 @@ void Tracer::follow(const Expr &Object, Journey &Path) {
   } else if (Variable && IsResult && Variable->hasLocalStorage() &&
              !Variable->hasAttrs() && !isa<DecompositionDecl>(Variable)) {
     Path.Variable = Variable;
-    follow(*Variable, In.Parents.lookup(Parent), Path);
+    follow(*Variable, In.scopeOf(Parent), Path);
   } else {
     Path.Lost = "its result goes where it cannot be followed";
   }
@@ -131,7 +139,7 @@ TokenRange Tracer::extentOf(const Stmt *S, const Body &In) const {
   TokenRange Extent = Known.Stream.of(S);
   if (isa_and_nonnull<DeclStmt>(Parent) &&
       cast<Expr>(S)->getType()->isRecordType())
-    Parent = In.Parents.lookup(Parent);
+    Parent = In.scopeOf(Parent);
   else if (!isa_and_nonnull<CXXForRangeStmt>(Parent))
     return Extent;
   return {Extent.Begin, Parent ? Known.Stream.of(Parent).End : 0};

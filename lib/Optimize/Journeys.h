@@ -75,6 +75,8 @@ private:
         Mentions;
     /// It may run a statement again without a loop, or hide a mention.
     bool IsIrregular = false;
+
+    const clang::Stmt *scopeOf(const clang::Stmt *Declaration) const;
   };
 
   const Body &bodyOf(const clang::FunctionDecl &F);

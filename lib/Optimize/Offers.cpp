@@ -20,6 +20,7 @@
 #include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"
 #include "clang/Basic/TargetInfo.h"
@@ -58,15 +59,43 @@ static bool isTemporary(const Expr *Operand) {
   return isa<MaterializeTemporaryExpr>(Operand);
 }
 
+/// Whether a reference to the glvalue `E` would be an error or a misaligned
+/// one, though its value can be read.
+static bool canOnlyBeRead(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+    return Name->isNonOdrUse();
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
+    return canOnlyBeRead(Choice->getTrueExpr()) ||
+           canOnlyBeRead(Choice->getFalseExpr());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    return canOnlyBeRead(Element->getBase());
+  const auto *Access = dyn_cast<MemberExpr>(E);
+  if (!Access)
+    return false;
+  const auto *Field = dyn_cast<FieldDecl>(Access->getMemberDecl());
+  bool IsPacked =
+      Field && (Field->hasAttr<PackedAttr>() ||
+                Field->getParent()->hasAttr<PackedAttr>() ||
+                Field->getParent()->hasAttr<MaxFieldAlignmentAttr>());
+  return IsPacked || Access->isNonOdrUse() ||
+         (!Access->isArrow() && canOnlyBeRead(Access->getBase()));
+}
+
 /// Whether `Written` means the same once a function has passed it on.
-static bool canPassOn(const Expr &Written) {
-  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Written);
-  return (Written.isGLValue() || Written.getType()->isScalarType()) &&
+static bool canPassOn(const Expr &Written, const Tokens &Stream) {
+  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Written);
+      Operator &&
+      llvm::is_contained({OO_Arrow, OO_Comma}, Operator->getOperator()))
+    return false;
+  if (const auto *Operator = dyn_cast<BinaryOperator>(&Written);
+      Operator && Operator->isCommaOp())
+    return false;
+  return (Written.isGLValue() ? !canOnlyBeRead(&Written)
+                              : Written.getType()->isScalarType()) &&
          Written.getObjectKind() == OK_Ordinary &&
          !isa<InitListExpr, CXXDefaultArgExpr>(Written) &&
-         !(Operator && Operator->getOperator() == OO_Arrow) &&
-         !(isa<BinaryOperator>(Written) &&
-           cast<BinaryOperator>(Written).isCommaOp());
+         !isMadeByFold(Written, Stream);
 }
 
 /// Even a quiet call stands in a compiler's way until it is inlined.
@@ -95,7 +124,7 @@ std::optional<Offers::Ranges> Offers::operandsToSetAside(const CallSite &Site) {
           WantsAndCan.try_emplace(Range, false, true).first->second;
       Wants |=
           findPart(Written, isRealCall) || !Quiet.holdsFor(Written, Nothing);
-      Can &= !Range.empty() && canPassOn(*Written) &&
+      Can &= !Range.empty() && canPassOn(*Written, Known.Stream) &&
              !findPart(Operand, llvm::IsaPred<ConstantExpr>) &&
              (!Making || Making->From.Value.holds(Range));
     }
@@ -121,12 +150,13 @@ step::Construct *Offers::makingOf(const CallSite &Site) const {
 }
 
 bool Offers::needsField(const CallSite &Site) const {
-  return Site.Caller && llvm::any_of(Site.Journeys, [&](const Journey &Path) {
-           TokenRange Extent = Path.Extent;
-           while (Known.Stream.is(Extent.Begin - 1, tok::l_paren))
-             --Extent.Begin;
-           return Site.Caller->Index.suspensionIn(Extent);
-         });
+  auto Suspends = [&](const Journey &Path) {
+    TokenRange Extent = Path.Extent;
+    while (Known.Stream.is(Extent.Begin - 1, tok::l_paren))
+      --Extent.Begin;
+    return Site.Caller->Index.suspensionIn(Extent);
+  };
+  return Site.Caller && llvm::any_of(Site.Journeys, Suspends);
 }
 
 /// Whether `Making` makes the result of the call in `Range`, and no more.
@@ -204,8 +234,14 @@ Code Offers::addRoom(CallSite &Site, Offer Terms) {
   if (!Site.Caller) {
     TokenRange Brace = TokenRange::at(bodyOf(Site, Known.Stream));
     std::string Name = "mn_room_" + std::to_string(++Rooms);
+    // Until C++20, a lambda is constexpr only if its variables are initialised.
+    const FunctionDecl &Caller = callerOf(Site);
+    bool IsCleared = Caller.isConstexpr() &&
+                     !Caller.getASTContext().getLangOpts().CPlusPlus20;
     Known.Coroutines.Rewrites.push_back(
-        {Brace, form::OpenWith(Brace, Type, Name)});
+        {Brace,
+         form::OpenWith(Brace, Type,
+                        IsCleared ? Name + form::Braces(Code()) : Code(Name))});
     StackTaken[Brace.Begin] += Frame.Size;
     return Site.RoomOnStack = Name;
   }

@@ -208,10 +208,12 @@ public:
         name(Path, *Route.Variable, Path.evaluate(Route.Call));
       use(Route.Handovers, Route.Variable);
     });
+    // A destructor that ends the program has to run too.
+    Holds.OnlyDestroys &= !EndedOtherwise;
     if (Path.Now.Is == Flow::Ended || (!Result && Path.Now.Is != Flow::Lost))
       return;
     Holds.Destroys &= IsEmpty || Path.Now.ChildDestroyed;
-    Holds.OnlyDestroys &= EndedPlainly && !EndedOtherwise;
+    Holds.OnlyDestroys &= EndedPlainly;
   }
 
 private:

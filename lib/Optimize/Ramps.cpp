@@ -8,6 +8,7 @@
 #include "Functions.h"
 #include "movenext/Plan/Forms.h"
 #include "clang/AST/ASTLambda.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/TypeLoc.h"
 
 using namespace clang;
@@ -45,10 +46,51 @@ unsigned Ramps::placeIn(const FunctionDecl &Declared) const {
   unsigned First = Stream.at(Declared.getQualifier()
                                  ? Declared.getQualifierLoc().getBeginLoc()
                                  : Declared.getLocation());
+  auto SharesSpecifiers = [&](const Decl *Other) {
+    return Other != &Declared && isa<DeclaratorDecl>(Other) &&
+           !Other->isImplicit() &&
+           Other->getBeginLoc() == Declared.getBeginLoc();
+  };
+  if (!Declared.isThisDeclarationADefinition() &&
+      isa<CXXMethodDecl>(Declared) &&
+      llvm::any_of(Declared.getLexicalDeclContext()->decls(), SharesSpecifiers))
+    return Tokens::None;
   // An attribute here would belong to a part of the declarator.
   return First == Tokens::None || Stream.is(First - 1, tok::l_paren)
              ? Tokens::None
              : First;
+}
+
+/// Whether `extern template` leaves an instantiation of `Pattern` to another
+/// file. Once it is inline, a compiler makes that one here too.
+static bool hasExternInstantiation(const Decl *Pattern) {
+  auto IsExtern = [](const auto *Each) {
+    return Each->getTemplateSpecializationKind() ==
+           TSK_ExplicitInstantiationDeclaration;
+  };
+  auto HasExtern = [&](const Decl *Member) {
+    if (const auto *Template = dyn_cast_or_null<FunctionTemplateDecl>(Member))
+      return llvm::any_of(Template->specializations(), IsExtern);
+    const auto *Function = dyn_cast_or_null<FunctionDecl>(Member);
+    return Function && IsExtern(Function);
+  };
+  if (HasExtern(Pattern->getDescribedTemplate()))
+    return true;
+  for (const DeclContext *Scope = Pattern->getDeclContext(); Scope->isRecord();
+       Scope = Scope->getParent()) {
+    const auto *Partial =
+        dyn_cast<ClassTemplatePartialSpecializationDecl>(Scope);
+    const ClassTemplateDecl *Template =
+        Partial ? Partial->getSpecializedTemplate()
+                : cast<CXXRecordDecl>(Scope)->getDescribedClassTemplate();
+    if (Template &&
+        llvm::any_of(
+            Template->specializations(), [&](const CXXRecordDecl *Class) {
+              return IsExtern(Class) || llvm::any_of(Class->decls(), HasExtern);
+            }))
+      return true;
+  }
+  return false;
 }
 
 StringRef Ramps::findObstacle(const Callee &Called) const {
@@ -56,7 +98,12 @@ StringRef Ramps::findObstacle(const Callee &Called) const {
   if (!isOrdinary(*Planned.Function) || Planned.Function->isVariadic() ||
       !isCompiledAsUsual(*Planned.Function, Known.Unit, Known.Stream))
     return "it has an attribute or options of its own";
+  if (Planned.Templated && !Planned.Function->isInlined() &&
+      hasExternInstantiation(Planned.Function))
+    return "it is instantiated explicitly";
   for (const FunctionDecl *Each : Planned.Instantiations) {
+    if (Known.Enabled.LinksAcrossTargets && Each->isExternallyVisible())
+      return "the linker might force it into a function for another processor";
     if (isTemplateExplicitInstantiationOrSpecialization(
             Each->getTemplateSpecializationKind()) &&
         Planned.Templated)

@@ -64,7 +64,8 @@ private:
     CallSite &Site =
         Found.Calls.try_emplace(Range.End - 1, CallSite{Range, Known.of(In)})
             .first->second;
-    if (!Site.Journeys.empty() && Site.Journeys.back().Caller == &In)
+    if ((!Site.Journeys.empty() && Site.Journeys.back().Caller == &In) ||
+        isMadeByFold(Call, Stream))
       Site.Obstacle = "it is called in a pack expansion";
     if (In.isTemplateInstantiation() && !Known.owns(Range.Begin))
       Site.Obstacle = "other files may instantiate this template";

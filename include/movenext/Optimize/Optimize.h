@@ -25,6 +25,11 @@ enum class Interposable : std::uint8_t { None, MarkedVisible, AllButHidden };
 Interposable interposableSymbols(const CompilerProfile &Compiler,
                                  llvm::ArrayRef<std::string> Flags);
 
+/// Whether GCC's link-time optimiser may meet functions of this unit in files
+/// with fewer processor features. Forcing one inline there is an error.
+bool linksAcrossTargets(const CompilerProfile &Compiler,
+                        llvm::ArrayRef<std::string> Flags);
+
 /// The lowered text that is compiled with other units too. These may
 /// instantiate its templates, and must not be given a text that suits just this
 /// one.
@@ -36,6 +41,7 @@ struct Optimizations {
   Interposable Symbols = Interposable::None;
   SharedText Shares = SharedText::None;
   bool HasThreadStorage = true;
+  bool LinksAcrossTargets = false;
   /// Says at each await and loop what was done, or why not.
   bool Remarks = false;
 

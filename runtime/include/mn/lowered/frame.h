@@ -125,15 +125,18 @@ struct frame : lead_words<lead_of<Promise, Machine>>,
     MN_RUN(state, destroying, no_calls);
   }
 
-  // What an await starts the frame by, in place of a transfer to it or of its entry.
+  // What an await starts the frame by, in place of a transfer to it or of its entry. Whoever knows
+  // a member of the promise may have found the frame from that, and started it already.
   static MN_INLINE outcome start_copy(void* address, std::uintptr_t stack_limit) {
     MN_SELF;
+    if (__builtin_expect(self.machine.state != 0, 0)) return {address, false};
     MN_RUN(0, false, stack_limit);
   }
   static MN_INLINE void start_resuming(void* address) {
     MN_SELF;
     self.head.abi.resume = mnx::entry_of(resume_entry<frame>);
-    mnx::follow(run_copy(self, 0, false).next);
+    mnx::follow(__builtin_expect(self.machine.state != 0, 0) ? address
+                                                             : run_copy(self, 0, false).next);
   }
 
   // The entries of a frame that makes no transfer.

@@ -118,14 +118,16 @@ struct loop_rooms {
 };
 template <class Room, class... Others>
 struct loop_rooms<Room, Others...> {
+  // A promise with more alignment may lie further in.
+  static constexpr bool is_usual = alignof(Room) == alignof(entries);
   static constexpr std::size_t at = sizeof(advance_function) + sizeof(resume_function);
 
   MN_INLINE void note() noexcept {
-    __builtin_memcpy(&destroy, room.bytes + at, sizeof destroy);
+    if (is_usual) __builtin_memcpy(&destroy, room.bytes + at, sizeof destroy);
     others.note();
   }
   MN_INLINE void show() noexcept {
-    __builtin_memcpy(room.bytes + at, &destroy, sizeof destroy);
+    if (is_usual) __builtin_memcpy(room.bytes + at, &destroy, sizeof destroy);
     others.show();
   }
 
