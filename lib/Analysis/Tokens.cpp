@@ -109,7 +109,10 @@ TokenRange Tokens::ofStatement(const Stmt *S) const {
     Begin = Open;
   }
 
-  if (isa<CompoundStmt, CXXTryStmt, DeclStmt, NullStmt>(Last))
+  // Clang does not know where an alias ends that is an init-statement.
+  const auto *Declaration = dyn_cast<DeclStmt>(Last);
+  if (Declaration ? !isa<TypeAliasDecl>(*Declaration->decl_begin())
+                  : isa<CompoundStmt, CXXTryStmt, NullStmt>(Last))
     return {Begin, at(Last->getEndLoc()) + 1};
   // The body of a do-statement may have a semicolon of its own.
   const auto *Do = dyn_cast<DoStmt>(Last);

@@ -13,6 +13,20 @@ using namespace clang;
 
 namespace movenext {
 
+/// Whether a macro may give no token. Such a use stands between statements, as
+/// a comment does, and so cannot be told from a generated word.
+static bool mayVanish(const IdentifierInfo *Name, SourceLocation Use,
+                      Preprocessor &PP, unsigned Depth = 4) {
+  const MacroInfo *Macro =
+      Name && Depth ? PP.getMacroDefinitionAtLoc(Name, Use).getMacroInfo()
+                    : nullptr;
+  if (!Macro || Macro->tokens_empty())
+    return Macro;
+  const IdentifierInfo *First = Macro->tokens().front().getIdentifierInfo();
+  return First &&
+         (First->isStr("_Pragma") || mayVanish(First, Use, PP, Depth - 1));
+}
+
 Fragment withoutClashingMacros(const Fragment &Text, SourceRange Range,
                                const ParsedUnit &Unit) {
   const SourceManager &SM = Unit.Preprocessor.getSourceManager();
@@ -33,7 +47,9 @@ Fragment withoutClashingMacros(const Fragment &Text, SourceRange Range,
     // Where the user's code needs the macro, only generated words are hidden.
     if (Next != Uses.end() &&
         SM.isBeforeInTranslationUnit(*Next, Range.getEnd())) {
-      Inside = Inside.around(Name, Hide, Show);
+      if (!mayVanish(Unit.Preprocessor.getIdentifierInfo(Name), *Next,
+                     Unit.Preprocessor))
+        Inside = Inside.around(Name, Hide, Show);
     } else {
       Before += Hide;
       After += Show;

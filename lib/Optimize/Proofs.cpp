@@ -150,7 +150,7 @@ static void launch(Interpreter &Path, const FunctionDecl &Callee,
   Path.ChildPromiseType = Promise.getType();
   if (Promise.hasInit())
     Path.scope([&] {
-      Path.initialize(Path.Here.Variables[&Promise], Promise.getInit());
+      Path.initialize(Value::object(Memory::ChildPromise), Promise.getInit());
     });
   Path.scope([&] { Path.initialize(Into, Body.getReturnValue()); });
   Path.scope([&] {

@@ -133,6 +133,16 @@ struct Secret {
 };
 Secret befriended() { co_await Park{}; }
 
+#if __cplusplus > 202002L
+Job aliased() {
+  if (using Small = char; Small first = (co_await Park{}, 1)) say(int(sizeof(Small)) + first);
+  for (using Count = int;;) {
+    co_await Park{};
+    co_return say(Count(3));
+  }
+}
+#endif
+
 int main() {
   EXPECT(compared(), "2 order 1 order");
   EXPECT(parenthesised(), "4");
@@ -144,6 +154,7 @@ int main() {
   EXPECT(ranged(), "2 3 end 2 3 right left");
   EXPECT(owning(5), "copy held 10 held");
   EXPECT(reserved(), "1 2");
+  EXPECT(aliased(), "2 3");
 #endif
   EXPECT(asks_at_compile_time(), "1 2");
   EXPECT(befriended(), "returned");

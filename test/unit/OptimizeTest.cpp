@@ -107,7 +107,7 @@ constexpr StringLiteral ThreeCallees = R"(
 
 TEST(Optimize, RunsEachCalleeAsDirectlyAsItCan) {
   EXPECT_EQ(awaitsIn(ThreeCallees),
-            "embedded complete, embedded call, standard, call");
+            "embedded complete, embedded call, call, call");
 }
 
 TEST(Optimize, LeavesOutWhatIsSkipped) {
@@ -115,12 +115,12 @@ TEST(Optimize, LeavesOutWhatIsSkipped) {
     return Optimizations{1U << static_cast<unsigned>(Which)};
   };
   EXPECT_EQ(awaitsIn(ThreeCallees, Without(Optimization::Embed)),
-            "complete, call, standard, call");
+            "complete, call, call, call");
   EXPECT_EQ(awaitsIn(ThreeCallees, Without(Optimization::Direct)),
             "embedded standard, embedded standard, standard, standard");
 }
 
-TEST(Optimize, KnowsNothingOfACalleeThatMayBeInterposed) {
+TEST(Optimize, EmbedsNoCalleeThatMayBeInterposed) {
   StringRef Source = R"(
     Task plain() { co_return; }
     [[gnu::visibility("default")]] Task visible() { co_return; }
@@ -128,10 +128,9 @@ TEST(Optimize, KnowsNothingOfACalleeThatMayBeInterposed) {
     inline Task shared() { co_return; }
     Task caller() { co_await plain(); co_await visible(); co_await hidden(); co_await shared(); })";
   EXPECT_EQ(awaitsIn(Source, {0, Interposable::AllButHidden}),
-            "standard, standard, embedded complete, embedded complete");
-  EXPECT_EQ(
-      awaitsIn(Source, {0, Interposable::MarkedVisible}),
-      "embedded complete, standard, embedded complete, embedded complete");
+            "call, call, embedded complete, embedded complete");
+  EXPECT_EQ(awaitsIn(Source, {0, Interposable::MarkedVisible}),
+            "embedded complete, call, embedded complete, embedded complete");
 }
 
 TEST(Optimize, FollowsTheFlagsForInterposition) {
@@ -160,7 +159,7 @@ TEST(Optimize, MakesNoCallOverALargeStackFrame) {
 TEST(Optimize, MakesNoOfferInTextThatOtherUnitsShare) {
   Optimizations Shared;
   Shared.Shares = SharedText::All;
-  EXPECT_EQ(awaitsIn(ThreeCallees, Shared), "call, call, standard, call");
+  EXPECT_EQ(awaitsIn(ThreeCallees, Shared), "call, call, call, call");
   EXPECT_EQ(awaitsIn(R"(
     auto quick = []() -> Task { co_return; };
     template <class F> Task caller(F f) { co_await f(); }
@@ -191,7 +190,7 @@ TEST(Optimize, InlinesByWhatABodyDoesAndNotByItsWords) {
                  });
 }
 
-TEST(Optimize, GuessesOnlyWhereACompilerWouldNotFindTheBody) {
+TEST(Optimize, NamesTheBodyThatALoopIsLikelyToRun) {
   optimizeSource(R"(
     Items called() { co_yield 1; }
     Items passed() { co_yield 1; }
@@ -199,7 +198,7 @@ TEST(Optimize, GuessesOnlyWhereACompilerWouldNotFindTheBody) {
     void use() { for (int each : called()) {} drain(passed()); })",
                  [](const Program &All) {
                    EXPECT_TRUE(tuningOf(All, "called").Iterated);
-                   EXPECT_EQ(tuningOf(All, "called").GuessedAs, "");
+                   EXPECT_NE(tuningOf(All, "called").GuessedAs, "");
                    EXPECT_NE(tuningOf(All, "passed").GuessedAs, "");
                  });
 }
