@@ -54,11 +54,16 @@ struct no_heap {
   static MN_INLINE void release(void*, std::size_t) noexcept {}
 };
 
-// The user's function makes the call, if a default argument asks who calls.
+// The user's function makes the call, if a default argument asks who calls. GCC 7 would stop at the
+// question if `Calls` were a reference.
 template <class Promise, class Calls, class = void>
-struct allocating : type<Promise> {};
+struct allocating_class : type<Promise> {};
 template <class Promise, class Calls>
-struct allocating<Promise, Calls, decltype(void(&Calls::operator new))> : type<Calls> {};
+struct allocating_class<Promise, Calls, decltype(void(&Calls::operator new))> : type<Calls> {};
+template <class Promise, class Calls>
+struct allocating : allocating_class<Promise, Calls> {};
+template <class Promise>
+struct allocating<Promise, Promise&> : type<Promise> {};
 
 // GCC takes these for a mismatch once it has inlined only one of the promise's pair.
 #pragma GCC diagnostic push
