@@ -331,7 +331,7 @@ std::optional<Code> Speller::written(const Expr *E, const Setting &In) const {
     // Only the semantic form has the temporaries, and it has every member.
     SmallVector<const Expr *> Elements(List->inits());
     if (!In.IsWrittenOut || !In.IsWrittenOut(*E) || E->getType()->isUnionType())
-      Elements.assign(
+      Elements = SmallVector<const Expr *>(
           (List->getSyntacticForm() ? List->getSyntacticForm() : List)
               ->inits());
     else
