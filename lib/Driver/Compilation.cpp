@@ -10,6 +10,7 @@
 #include "movenext/Driver/Installation.h"
 #include "movenext/Driver/Nvcc.h"
 #include "llvm/Support/Path.h"
+#include <filesystem>
 
 using namespace llvm;
 
@@ -103,6 +104,11 @@ Error Compilation::replaceSource(StringRef Source, const BuildCopies &Copies,
     Originals.add(Path, Copy.Original);
     if (Error E = writeFile(Path, Copy.Text))
       return E;
+    // __TIMESTAMP__ gives the date of the file that is compiled.
+    std::error_code Failure;
+    auto Date = std::filesystem::last_write_time(Copy.Original, Failure);
+    if (!Failure)
+      std::filesystem::last_write_time(Path, Date, Failure);
   }
 
   std::string Main = Dir->file(Copies.Files.front().Name);

@@ -21,7 +21,10 @@ std::string shield(ArrayRef<std::string> Macros, StringRef Lines,
                    StringRef LineEnd) {
   std::string Before, After;
   for (const std::string &Name : Macros) {
-    Before += ("#pragma push_macro(\"" + Name + "\")" + LineEnd + "#undef " +
+    // The test is a use, without which -Wunused-macros would fire on the
+    // #undef.
+    Before += ("#ifdef " + Name + LineEnd + "#endif" + LineEnd +
+               "#pragma push_macro(\"" + Name + "\")" + LineEnd + "#undef " +
                Name + LineEnd)
                   .str();
     After += (LineEnd + "#pragma pop_macro(\"" + Name + "\")").str();
