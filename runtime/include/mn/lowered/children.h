@@ -25,20 +25,21 @@ MN_INLINE outcome call(void* child, const step& caller) noexcept {
                                     : outcome{child, false};
 }
 
+template <class Awaiter, class Handle>
+MN_SHOWING auto suspend_showing(Awaiter& awaiter, Handle self, shown_entry entry) {
+  mnx::show(mnx::frame_in(awaiter), entry);
+  return awaiter.await_suspend(Handle(self));
+}
 template <class Awaiter>
-MN_INLINE Awaiter& awaiter_in(Awaiter& awaiter) noexcept {
-  return awaiter;
-}
-template <class... Parts>
-MN_INLINE auto& awaiter_in(await_field<Parts...>& field) noexcept {
-  return field.get();
-}
+struct showing {
+  template <class Handle>
+  MN_INLINE auto await_suspend(Handle self) {
+    return mnx::suspend_showing(awaiter, self, entry);
+  }
 
-template <class Awaiter, class Promise>
-MN_SHOWING bool suspend_showing(Awaiter& awaiter, Promise& promise, shown_entry entry) {
-  mnx::show(mnx::frame_in(mnx::awaiter_in(awaiter)), entry);
-  return step{}.suspend(awaiter, promise);
-}
+  Awaiter& awaiter;
+  shown_entry entry;
+};
 
 struct callee : answered {
   MN_INLINE outcome run(void* child, const step& caller) const noexcept {
@@ -53,9 +54,16 @@ struct callee : answered {
   // Stands for step::suspend, for an awaiter that is the child's handle and resumes it.
   template <class Awaiter, class Promise>
   MN_INLINE bool suspend(step& current, Awaiter& awaiter, Promise& promise) const {
-    const resume_function entry =
-        resume ? mnx::entry_of(resume) : mnx::frame_in(mnx::awaiter_in(awaiter))->resume;
-    return current.suspended = mnx::suspend_showing(awaiter, promise, {entry});
+    showing<Awaiter> shown{awaiter,
+                           {resume ? mnx::entry_of(resume) : mnx::frame_in(awaiter)->resume}};
+    return current.suspend(shown, promise);
+  }
+  template <class... Parts, class Promise>
+  MN_INLINE bool suspend(step& current, await_field<Parts...>& field, Promise& promise) const {
+    ending<typename await_field<Parts...>::parts> undo{&field};
+    const bool waits = suspend(current, field.get(), promise);
+    undo.part = nullptr;
+    return waits;
   }
 };
 

@@ -49,8 +49,9 @@ MN_INLINE void show(entries* frame, shown_entry entry) noexcept {
 }
 
 // For a function that shows an entry to a library. GCC inlines an indirect call only if it finds
-// early on that the target is a parameter, so it must have the library's code at hand by then. A
-// clone would take in the target, and be too large to inline.
+// early on that the target is a parameter, so it must have the library's code at hand by then. It
+// is sure to have only what this function calls itself, and not through a forced function. A clone
+// would take in the target, and be too large to inline.
 #if defined(__OPTIMIZE__) && !defined(__clang__)
 #define MN_SHOWING inline __attribute__((__flatten__, __noclone__))
 #else

@@ -11,7 +11,8 @@
 #define MN_LOWERED_MOVING_H
 #pragma GCC system_header
 
-#include <mn/lowered/children.h>
+#include <mn/lowered/awaited.h>
+#include <mn/lowered/start.h>
 
 namespace mnx {
 
@@ -26,6 +27,15 @@ struct first_step : step {
   bool (*suspend_on)(void* awaiter, void* promise) = nullptr;
   void (*end)(void* awaiter) = nullptr;
 };
+
+template <class Awaiter>
+MN_INLINE Awaiter& awaiter_in(Awaiter& awaiter) noexcept {
+  return awaiter;
+}
+template <class... Parts>
+MN_INLINE auto& awaiter_in(await_field<Parts...>& field) noexcept {
+  return field.get();
+}
 
 template <class Awaiter>
 void end_awaiter(Awaiter* awaiter) {
