@@ -499,7 +499,6 @@ LoopProof proveLoop(const CXXForRangeStmt &Loop, Interposable Symbols) {
       AtOnce &= resumesFirst(Path, [&] {
                   Path.execute(Loop.getBeginStmt());
                 }).value_or(true);
-      AtOnce &= Store.load(within(Path, Object, *InRange)) == Held;
       Path.execute(Loop.getEndStmt());
       // The body may do anything to the range.
       Store.escape(Object);

@@ -45,12 +45,11 @@ bool comesStraightBack(const Journey &Path, Interposable Symbols);
 
 /// What holds of a loop, whichever frame its range has.
 struct LoopProof {
-  /// The range and the iterator are each one handle, whose address goes
-  /// nowhere. Neither calls anything unknown before it resumes the frame, and
-  /// begin() leaves the range as it was.
+  /// The range and the iterator are each one handle, and the iterator's address
+  /// goes nowhere. Neither calls anything unknown before it resumes the frame.
   bool ResumesAtOnce = false;
   /// Each increment resumes the range's frame, which therefore has not
-  /// finished.
+  /// finished. That assumes that the first step does not change the range.
   bool AlwaysResumes = false;
 };
 

@@ -190,6 +190,23 @@ Routed routed() { co_return 6; }
 Task<> routed() { co_return 6; }
 #endif
 Task<> is_routed() { co_return co_await routed(); }
+
+// The first step puts another generator in the range, and begin() then reads that.
+Items<> *range, *other;
+Items<> swaps() {
+  std::swap(range->own, other->own);
+  co_yield 100;
+}
+int first_step_changes(Items<> &all) {
+  int sum = 0;
+  for (int x : all) sum += x;
+  return sum;
+}
+int swapped() {
+  Items<> unshared = count(2), first = swaps(), second = count(4);
+  range = &first, other = &second;
+  return first_step_changes(unshared) * 10 + first_step_changes(*range);
+}
 }  // namespace libraries
 
 int main() {
@@ -204,6 +221,8 @@ int main() {
   // PRINTS-NEXT: 1 8 5 6
   std::printf("%d\n", run(starts_early()));
   // PRINTS-NEXT: first, second, 2
+  std::printf("%d\n", swapped());
+  // PRINTS-NEXT: 16
   run(ignores());
   // PRINTS-NEXT: gave up
   return 1;

@@ -30,14 +30,12 @@ struct answer {
 
 }  // namespace
 
-// These two work on copies, so that the addresses of the loop's own objects go nowhere.
 template <class Range>
-MN_SHOWING auto begin_showing(entries* frame, shown_entry entry) {
-  slot<Range> copy;
-  __builtin_memcpy(copy.bytes, &frame, sizeof frame);
-  mnx::show(frame, entry);
-  return copy.get().begin();
+MN_SHOWING auto begin_showing(Range& range, shown_entry entry) {
+  mnx::show(mnx::frame_in(range), entry);
+  return range.begin();
 }
+// It works on a copy, so that the address of the loop's iterator goes nowhere.
 template <class Iterator>
 MN_SHOWING entries* increment_showing(entries* frame, shown_entry entry) {
   slot<Iterator> copy;
@@ -56,7 +54,7 @@ struct link {
   MN_INLINE auto begin(Range& range) {
     entries* const frame = mnx::frame_in(range);
     entry = frame ? frame->resume : nullptr;
-    if (frame && entry == expected()) return mnx::begin_showing<Range>(frame, {shown()});
+    if (frame && entry == expected()) return mnx::begin_showing(range, {shown()});
     return range.begin();
   }
 
