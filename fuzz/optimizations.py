@@ -17,6 +17,7 @@ TRACES = {
     "resumed call": r"callee_\d+\.suspend\(",
     "embedded variable": r"mnx::owner_in\(",
     "embedded lambda": r"MN_FORCED_BEFORE",
+    "forwarded offer": r"mnx::offer\([^()]*\)\),\s+twice\(",
     "hidden offer": r"mnx::aside\(",
     "nested offer": r"mnx::offer\([^()]*\)\),\s+\w+\(\s*\(static_cast<void>\(\s*mnx::offer",
     "linked loop": r"mnx::link<",

@@ -2,6 +2,7 @@ movenext_add_library(movenextOptimize
   CallGraph.cpp
   Callees.cpp
   Calls.cpp
+  Forwarders.cpp
   Functions.cpp
   InterpretCalls.cpp
   InterpretExpressions.cpp

@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Callees.h"
+#include "Forwarders.h"
 #include "Functions.h"
+#include "Proofs.h"
 #include "movenext/Analysis/Discover.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "movenext/Walk/Walk.h"
@@ -22,6 +24,7 @@ namespace movenext {
 static constexpr unsigned FunctionWeight = 30, SuspensionWeight = 30;
 /// A machine with more on the stack runs no other above itself.
 static constexpr uint64_t MaxOwnStack = 1536;
+static constexpr unsigned MaxForwarders = 4;
 
 bool Callee::startsAtOnce() const {
   return !Planned.Instantiations.empty() &&
@@ -64,7 +67,7 @@ bool allocatesPlainly(const FunctionDecl &F) {
 Callees::Callees(Program &Coroutines, const ParsedUnit &Unit,
                  Optimizations Enabled)
     : Coroutines(Coroutines), Unit(Unit), Stream(*Coroutines.Stream),
-      Enabled(Enabled) {
+      Enabled(Enabled), Quiet(Enabled.Symbols) {
   for (const auto &Each : Coroutines.Coroutines) {
     // A value's layout is a part of its type, which no option may change.
     if (Each->AsValue)
@@ -84,11 +87,14 @@ Callees::Callees(Program &Coroutines, const ParsedUnit &Unit,
     // A long one would be optimised twice, to save a call.
     bool CanInline = CanCall && Enabled.has(Optimization::Inline) &&
                      !Each->isLong() && !resistsInlining(*Each->Function);
+    bool EndsQuietly = llvm::all_of(Each->Instantiations, [&](auto *F) {
+      return endsQuietly(*F, Enabled.Symbols);
+    });
     Callee &Added = List.emplace_back(
         Callee{*Each, Each->Tuned.emplace(), PlanIndex(*Each),
                unsigned(Each->Body.End - Each->Body.Begin + FunctionWeight +
                         SuspensionWeight * Suspensions),
-               Suspensions, Stack, CanCall, CanInline});
+               Suspensions, Stack, CanCall, CanInline, EndsQuietly});
     for (const FunctionDecl *Instantiation : Each->Instantiations)
       ByInstantiation[Instantiation->getCanonicalDecl()] = &Added;
     UnitAllowance += Added.Weight / 3;
@@ -126,13 +132,29 @@ Callee *Callees::of(const FunctionDecl &F) const {
   return ByInstantiation.lookup(F.getCanonicalDecl());
 }
 
+/// `Depth` counts the forwarders on the way.
+const FunctionDecl *Callees::coroutineBehind(const CallExpr &Call,
+                                             unsigned Depth) const {
+  if (!Call.isPRValue() || !Call.getType()->isRecordType())
+    return nullptr;
+  const FunctionDecl *Called = definitionOf(Call);
+  if (!Called || of(*Called))
+    return Called;
+  const CallExpr *Inner =
+      Depth < MaxForwarders ? forwardedCall(*Called) : nullptr;
+  const FunctionDecl *Behind =
+      Inner ? coroutineBehind(*Inner, Depth + 1) : nullptr;
+  return Behind && passesOffersOn(*Called, *Inner, Quiet) ? Behind : nullptr;
+}
+
+const FunctionDecl *Callees::makerOf(const CallExpr &Call) const {
+  const FunctionDecl *Behind = coroutineBehind(Call, 0);
+  return Behind ? Behind : definitionOf(Call);
+}
+
 Callee *Callees::of(const CallExpr &Call) const {
-  const FunctionDecl *Called = Call.getDirectCallee();
-  Callee *Found = Called ? of(*Called) : nullptr;
-  return Found && Call.isPRValue() && Call.getType()->isRecordType() &&
-                 definitionOf(Call)
-             ? Found
-             : nullptr;
+  const FunctionDecl *Behind = coroutineBehind(Call, 0);
+  return Behind ? of(*Behind) : nullptr;
 }
 
 bool Callees::affords(const Callee *Caller, ArrayRef<Callee *> Called) const {

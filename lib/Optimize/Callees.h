@@ -8,6 +8,7 @@
 #define MOVENEXT_LIB_OPTIMIZE_CALLEES_H
 
 #include "PlanEdits.h"
+#include "Quietness.h"
 #include "movenext/Analysis/Tokens.h"
 #include "movenext/Optimize/Optimize.h"
 #include "llvm/ADT/DenseMap.h"
@@ -34,6 +35,8 @@ struct Callee {
   bool CanCall;
   /// Whether a compiler can be told to inline its body.
   bool CanInline;
+  /// Whether each instantiation does, as endsQuietly() has it.
+  bool EndsQuietly;
 
   /// The part of its weight that is copies.
   unsigned Copied = 0;
@@ -59,6 +62,8 @@ public:
 
   /// The definition that `Call` is sure to run, if any.
   const clang::FunctionDecl *definitionOf(const clang::CallExpr &Call) const;
+  /// The same, or the coroutine whose result that only passes on.
+  const clang::FunctionDecl *makerOf(const clang::CallExpr &Call) const;
   /// The same, if that is a coroutine.
   Callee *of(const clang::CallExpr &Call) const;
   Callee *of(const clang::FunctionDecl &F) const;
@@ -72,8 +77,12 @@ public:
   const ParsedUnit &Unit;
   const Tokens &Stream;
   const Optimizations Enabled;
+  mutable Quietness Quiet;
 
 private:
+  const clang::FunctionDecl *coroutineBehind(const clang::CallExpr &Call,
+                                             unsigned Depth) const;
+
   std::deque<Callee> List;
   /// The weight of the copies that machines may yet be given.
   unsigned UnitAllowance = 0;

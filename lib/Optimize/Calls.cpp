@@ -52,11 +52,11 @@ static bool isElidable([[maybe_unused]] QualType T) {
 #endif
 }
 
-static bool isElidable(const Journey &Path, Interposable Symbols) {
+static bool isElidable(const Journey &Path, const Callees &Known) {
   return Path.Await && asCall(Path.Await->getOperand()) == Path.Call &&
          isElidable(Path.Callee->getReturnType()) &&
          isElidable(Path.Caller->getReturnType()) &&
-         endsQuietly(*Path.Callee, Symbols);
+         Known.of(*Path.Callee)->EndsQuietly;
 }
 
 const FunctionDecl *suspenderOf(const CoawaitExpr &Await) {
@@ -105,7 +105,7 @@ StringRef CallOptimizer::obstacleToRoom(const CallSite &Site) {
   if (!Known.Enabled.has(Optimization::Embed))
     return "that is switched off";
   for (const Journey &Path : Site.Journeys) {
-    if (isElidable(Path, Known.Enabled.Symbols))
+    if (isElidable(Path, Known))
       continue;
     if (!allocatesPlainly(*Path.Callee))
       return "its promise has an allocator";
@@ -181,9 +181,7 @@ CallOptimizer::Run CallOptimizer::planRun(const CallSite &Site,
   }
   if (!Proved.StartsCallee)
     return No("await_suspend may do more than start it");
-  if (!All([&](const Journey &Path) {
-        return endsQuietly(*Path.Callee, Known.Enabled.Symbols);
-      }))
+  if (!llvm::all_of(Called, [](Callee *Each) { return Each->EndsQuietly; }))
     return No("its end may throw, or call unknown code");
   return {NoOffer.empty() && neverSuspends(Site) ? Strategy::Complete
                                                  : Strategy::Call,

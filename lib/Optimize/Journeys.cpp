@@ -146,7 +146,7 @@ TokenRange Tracer::extentOf(const Stmt *S, const Body &In) const {
 }
 
 Journey Tracer::trace(const CallExpr &Call, const FunctionDecl &Caller) {
-  Journey Path{&Call, &Caller, Known.definitionOf(Call)};
+  Journey Path{&Call, &Caller, Known.makerOf(Call)};
   Path.Extent = extentOf(&Call, bodyOf(Caller));
   if (Path.Extent.empty())
     Path.Lost = "it is called in a lambda's captures";

@@ -42,7 +42,8 @@ struct Handover {
 struct Journey {
   const clang::CallExpr *Call;
   const clang::FunctionDecl *Caller;
-  /// Null if it is not in sight.
+  /// The function that makes the result, past any that only pass it on. Null if
+  /// it is not in sight.
   const clang::FunctionDecl *Callee;
 
   const clang::VarDecl *Variable = nullptr;

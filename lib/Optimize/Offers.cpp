@@ -122,8 +122,8 @@ std::optional<Offers::Ranges> Offers::operandsToSetAside(const CallSite &Site) {
       Evaluated.push_back(Operand);
       auto &[Wants, Can] =
           WantsAndCan.try_emplace(Range, false, true).first->second;
-      Wants |=
-          findPart(Written, isRealCall) || !Quiet.holdsFor(Written, Nothing);
+      Wants |= findPart(Written, isRealCall) ||
+               !Known.Quiet.holdsFor(Written, Nothing);
       Can &= !Range.empty() && canPassOn(*Written, Known.Stream) &&
              !findPart(Operand, llvm::IsaPred<ConstantExpr>) &&
              (!Making || Making->From.Value.holds(Range));
@@ -136,7 +136,7 @@ std::optional<Offers::Ranges> Offers::operandsToSetAside(const CallSite &Site) {
   for (const Expr *Operand : Evaluated) {
     const Expr *Written = Operand->IgnoreUnlessSpelledInSource();
     bool IsAside = llvm::is_contained(Aside, Known.Stream.of(Written));
-    if (!Quiet.holdsFor(Operand, [&](const Stmt *S) {
+    if (!Known.Quiet.holdsFor(Operand, [&](const Stmt *S) {
           return (IsAside && S == Written) || Nestable.contains(S);
         }))
       return std::nullopt;
@@ -285,9 +285,11 @@ std::string Offers::make(CallSite &Site, Offer Terms) {
 
   for (Callee *Each : Site.Called)
     Inlined.force(*Each);
-  // One that runs its body may throw after it has given the offer back.
+  // One that runs its body may throw after it has given the offer back, and a
+  // forwarder may end temporaries then.
   for (const Journey &Path : Site.Journeys)
-    if (startsSuspended(*Path.Callee) == true)
+    if (startsSuspended(*Path.Callee) == true &&
+        Path.Callee == Known.definitionOf(*Path.Call))
       Nestable.insert(Path.Call);
   return Answer;
 }

@@ -7,7 +7,6 @@
 #ifndef MOVENEXT_LIB_OPTIMIZE_OFFERS_H
 #define MOVENEXT_LIB_OPTIMIZE_OFFERS_H
 
-#include "Quietness.h"
 #include "Ramps.h"
 #include "Sites.h"
 
@@ -25,8 +24,7 @@ struct Offer {
 class Offers {
 public:
   Offers(Callees &Known, const CallGraph &Calls)
-      : Known(Known), Calls(Calls), Inlined(Known, Calls),
-        Quiet(Known.Enabled.Symbols) {}
+      : Known(Known), Calls(Calls), Inlined(Known, Calls) {}
 
   /// Why `Site` can make no offer, if it cannot.
   llvm::StringRef obstacleFor(const CallSite &Site);
@@ -54,7 +52,6 @@ private:
   Callees &Known;
   const CallGraph &Calls;
   Ramps Inlined;
-  Quietness Quiet;
   /// The calls that have an offer, and give an outer one back as they found it.
   llvm::DenseSet<const clang::Stmt *> Nestable;
   /// The rooms on the stack of each plain function, by its body.

@@ -34,11 +34,8 @@ static void tune(Callee &Each, const Callees &Known) {
         llvm::all_of(Planned.Suspensions, [](const Suspension &Point) {
           return isa<CoyieldExpr>(Point.Expression);
         });
-    Tuned.EndsQuietly =
-        (!Planned.Templated || Known.owns(Planned.Body.Begin)) &&
-        llvm::all_of(Planned.Instantiations, [&](const FunctionDecl *F) {
-          return endsQuietly(*F, Enabled.Symbols);
-        });
+    Tuned.EndsQuietly = Each.EndsQuietly &&
+                        (!Planned.Templated || Known.owns(Planned.Body.Begin));
   }
   // A function that is forced inline must not hold a call of itself.
   if (IsSmall && Each.startsAtOnce() && !Tuned.TakesOffers)

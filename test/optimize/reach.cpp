@@ -7,7 +7,7 @@
 // GCC inlines less at these levels, and a forced function that it finds late is an error.
 // RUN: %movenext-cc --no-runtime %cxx -std=c++17 -O1 -c %s -o %t.o
 // RUN: %movenext-cc --no-runtime %cxx -std=c++20 -Og -c %s -o %t.o
-// COUNTS: 7 allocations
+// COUNTS: 10 allocations
 #include "Inputs/generators.h"
 
 int allocations;
@@ -148,6 +148,30 @@ Task<> top() {
 }
 }  // namespace adaptors
 
+namespace forwarders {
+Task<> fetch(int x) {
+  co_await Pause();
+  co_return x;
+}
+Task<> doubled(int x) { return fetch(2 * x); }
+template <class Operation> Task<> attempt(Operation operation) {
+  // SAYS: [[@LINE+1]] await of 'fetch': embedded, called directly, inlined{{$}}
+  co_return co_await operation();
+}
+// Another file may have its own copy of the first. The second could start a coroutine of its own.
+inline Task<> shared(int x) { return fetch(x); }
+Task<> computes(int x) { return fetch(unseen(x)); }
+Task<> top(int x) {
+  // SAYS: [[@LINE+1]] await of 'fetch': embedded, called directly
+  auto kept = doubled(x); int sum = co_await std::move(kept);
+  sum += co_await attempt([&] { return doubled(sum); });
+  // SAYS: [[@LINE+1]] await: called directly if the callee allows; not embedded: 'shared' is not a coroutine
+  sum += co_await shared(100);
+  // SAYS: [[@LINE+1]] await: called directly if the callee allows; not embedded: 'computes' is not a coroutine
+  co_return sum + co_await computes(1000);
+}
+}  // namespace forwarders
+
 int main() {
   later::Session session;
   std::printf("%d\n", run(session.top()));
@@ -168,5 +192,7 @@ int main() {
   // PRINTS-NEXT: 806
   std::printf("%d\n", run(adaptors::top()));
   // PRINTS-NEXT: 3124
+  std::printf("%d\n", run(forwarders::top(1)));
+  // PRINTS-NEXT: 1106
   std::printf("%d allocations\n", allocations);
 }
