@@ -7,90 +7,99 @@
 #include "movenext/Analysis/LastCalls.h"
 #include "movenext/Analysis/Discover.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 
 using namespace clang;
 
 namespace movenext {
-namespace {
 
-/// Counts the mentions of a variable. One that may be reached again counts
-/// twice.
-struct MentionCounter {
-  void visit(const Stmt *S, bool Repeats) {
-    if (!S)
-      return;
-    // The other children of these repeat the first.
-    if (const auto *Await = dyn_cast<CoroutineSuspendExpr>(S))
-      return visit(Await->getOperand(), Repeats);
-    if (const auto *Return = dyn_cast<CoreturnStmt>(S))
-      return visit(Return->getOperand(), Repeats);
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S);
-        Name && Name->getDecl() == &Variable)
-      Count += Repeats ? 2 : 1;
-    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
-      IsDeclared |= llvm::is_contained(Declarations->decls(), &Variable);
-    Count += isa<GotoStmt, IndirectGotoStmt>(S);
-    bool IsRange = isa<CXXForRangeStmt>(S);
-    bool Loops = isa<ForStmt, WhileStmt, DoStmt, LambdaExpr>(S);
-    bool WasDeclared = IsDeclared;
-    for (const Stmt *Child : S->children())
-      visit(Child,
-            Repeats ||
-                (Loops && IsDeclared && (WasDeclared || isa<ForStmt>(S))) ||
-                (IsRange && IsDeclared &&
-                 Child == cast<CXXForRangeStmt>(S)->getBody()));
-  }
-
-  const VarDecl &Variable;
-  bool IsDeclared = isa<ParmVarDecl>(Variable);
-  unsigned Count = 0;
-};
-
-bool isLastUse(const Expr &Closure) {
-  const Expr *Bare = Closure.IgnoreParenImpCasts();
-  if (Bare->getType().isConstQualified())
-    return false;
-  if (!Bare->isLValue())
-    return true;
-  const auto *Name = dyn_cast<DeclRefExpr>(Bare);
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  if (!Variable || !Variable->hasLocalStorage() ||
-      Variable->getType()->isLValueReferenceType() || Variable->isInitCapture())
-    return false;
-  const auto *Owner = dyn_cast<FunctionDecl>(Variable->getDeclContext());
-  if (!Owner || !Owner->getBody())
-    return false;
-  MentionCounter Mentions{*Variable};
-  Mentions.visit(isa<CoroutineBodyStmt>(Owner->getBody()) ? writtenBody(*Owner)
-                                                          : Owner->getBody(),
-                 /*Repeats=*/false);
-  return Mentions.Count == 1;
+SoleUses::SoleUses(const FunctionDecl &F) {
+  visit(isa_and_nonnull<CoroutineBodyStmt>(F.getBody()) ? writtenBody(F)
+                                                        : F.getBody(),
+        0);
 }
 
+void SoleUses::visit(const Stmt *S, unsigned Depth) {
+  if (!S)
+    return;
+  // The other children of these repeat the first.
+  if (const auto *Await = dyn_cast<CoroutineSuspendExpr>(S))
+    return visit(Await->getOperand(), Depth);
+  if (const auto *Return = dyn_cast<CoreturnStmt>(S))
+    return visit(Return->getOperand(), Depth);
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+      Name && (!Mentioned.insert(Name->getDecl()).second ||
+               Depths.lookup(Name->getDecl()) != Depth))
+    Repeated.insert(Name->getDecl());
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+    for (const Decl *Each : Declarations->decls())
+      Depths[Each] = Depth;
+  HasGoto |= isa<GotoStmt, IndirectGotoStmt>(S);
+  const auto *For = dyn_cast<ForStmt>(S);
+  const auto *Range = dyn_cast<CXXForRangeStmt>(S);
+  const auto *Lambda = dyn_cast<LambdaExpr>(S);
+  for (const Stmt *Child : S->children()) {
+    bool Repeats = For     ? Child != For->getInit()
+                   : Range ? Child == Range->getBody() ||
+                                 Child == Range->getLoopVarStmt()
+                   : Lambda ? Child == Lambda->getBody()
+                            : isa<WhileStmt, DoStmt>(S);
+    visit(Child, Depth + Repeats);
+  }
+}
+
+namespace {
+
 // NOLINTBEGIN(readability-identifier-naming, *-derived-method-shadowing-*)
-/// Stops at the first use of an operator that is no such call.
 struct Calls : RecursiveASTVisitor<Calls> {
   bool shouldVisitTemplateInstantiations() const { return true; }
   bool TraverseDecltypeTypeLoc(DecltypeTypeLoc, bool = true) { return true; }
 
   bool VisitCXXOperatorCallExpr(CXXOperatorCallExpr *E) {
-    return !llvm::is_contained(Operators, E->getDirectCallee()) ||
-           isLastUse(*E->getArg(0));
+    if (isLambdaCallOperator(E->getDirectCallee()) && !isLastUse(*E->getArg(0)))
+      Reused.insert(E->getDirectCallee());
+    return true;
   }
   bool VisitMemberExpr(MemberExpr *E) {
-    return !llvm::is_contained(Operators, E->getMemberDecl());
+    if (isLambdaCallOperator(dyn_cast<FunctionDecl>(E->getMemberDecl())))
+      Reused.insert(E->getMemberDecl());
+    return true;
   }
 
-  ArrayRef<const FunctionDecl *> Operators;
+  bool isLastUse(const Expr &Closure) {
+    const Expr *Bare = Closure.IgnoreParenImpCasts();
+    if (Bare->getType().isConstQualified())
+      return false;
+    if (!Bare->isLValue())
+      return true;
+    const auto *Name = dyn_cast<DeclRefExpr>(Bare);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (!Variable || !Variable->hasLocalStorage() ||
+        Variable->getType()->isLValueReferenceType() ||
+        Variable->isInitCapture())
+      return false;
+    const auto *Owner = dyn_cast<FunctionDecl>(Variable->getDeclContext());
+    return Owner && Owner->getBody() &&
+           !Bodies.try_emplace(Owner, *Owner).first->second.mayRepeat(*Variable);
+  }
+
+  llvm::DenseMap<const FunctionDecl *, SoleUses> Bodies;
+  llvm::DenseSet<const Decl *> Reused;
 };
 // NOLINTEND(readability-identifier-naming, *-derived-method-shadowing-*)
 
 } // namespace
 
-bool isEachCallTheLast(ArrayRef<const FunctionDecl *> Operators,
-                       ASTContext &Context) {
-  return Calls{{}, Operators}.TraverseAST(Context);
+bool LastCalls::isEachTheLast(ArrayRef<const FunctionDecl *> Operators) {
+  if (!Reused) {
+    Calls All;
+    All.TraverseAST(Context);
+    Reused = std::move(All.Reused);
+  }
+  return llvm::none_of(Operators, [&](const FunctionDecl *Each) {
+    return Reused->contains(Each);
+  });
 }
 
 } // namespace movenext

@@ -67,11 +67,14 @@ Edits emitMachines(const ParsedUnit &Unit, const Program &Coroutines,
 
   Rewrites Rewritten;
   for (const auto &Planned : Coroutines.Coroutines) {
-    Rewritten.add({Planned->Body, nullptr, Planned.get()});
+    Rewritten.add({Planned->Body, nullptr, Planned.get(), Planned->Variant});
     Ranges.push_back(Planned->Body);
     Users.push_back(Planned->Body.Begin);
     for (const Rewrite &Each : Planned->Rewrites) {
-      Rewritten.add({Each.Range, &Each.Text});
+      // What a variant adds to the end of the unit is always needed.
+      Rewritten.add({Each.Range, &Each.Text, nullptr,
+                     Each.Range.Begin < Planned->Body.End ? Planned->Variant
+                                                          : nullptr});
       if (!Planned->Body.contains(Each.Range))
         Ranges.push_back(Each.Range);
     }
@@ -86,9 +89,11 @@ Edits emitMachines(const ParsedUnit &Unit, const Program &Coroutines,
   Edits Result = rewriteRanges(
       Unit, Stream, std::move(Ranges), Rewritten, std::move(Respellings),
       Options, [&](const Coroutine &Planned, Renderer &Render) {
-        return writeMachine(Planned, Render,
-                            /*Shared=*/Render.source().file() !=
-                                SM.getMainFileID());
+        return Planned.Variant == &Planned
+                   ? writeVariants(Planned, Render, Rewritten)
+                   : writeMachine(Planned, Render,
+                                  /*Shared=*/Render.source().file() !=
+                                      SM.getMainFileID());
       });
   noteSharing(Result, Unit, Coroutines);
   llvm::sort(Users);

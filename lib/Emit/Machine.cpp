@@ -9,6 +9,7 @@
 #include "FieldList.h"
 #include "movenext/Plan/Forms.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -21,12 +22,30 @@ constexpr size_t ShortList = 64;
 /// A longer return type gets a name, so that it is written once.
 constexpr size_t ShortResult = 40;
 
+/// One level of the user's indentation.
+std::string indentationUnit(const Coroutine &Planned, const SourceText &Source) {
+  unsigned First = Planned.Body.Begin + 1, Last = Planned.Body.End - 1;
+  StringRef Inner = Source.indentation(First);
+  bool Shows = Source.beginsLine(First) && Source.beginsLine(Last) &&
+               Inner.consume_front(Source.indentation(Last)) && !Inner.empty();
+  return Shows ? Inner.str() : "  ";
+}
+
+/// Whether `Text` asks which function it is in.
+bool namesFunction(const Prelude &Text) {
+  return Text.Text.anyPiece([](const Piece &P) {
+    return P.Node && is_contained({Form::ConstantName, Form::RunTimeName,
+                                   Form::CallerName},
+                                  P.Node->Is);
+  });
+}
+
 class MachineWriter {
 public:
   MachineWriter(const Coroutine &Planned, Renderer &Render, bool Shared)
       : Planned(Planned), Render(Render), Source(Render.source()),
         Shared(Shared), Identifiers(Planned.Identifiers),
-        Unit(indentationUnit()),
+        Unit(indentationUnit(Planned, Source)),
         Types(Planned,
               hoist(Planned, Render.stream(), Render.rewrites(), Identifiers,
                     Shared),
@@ -48,19 +67,9 @@ public:
       writeSteps(Planned, Render, Types, Identifiers, To);
     });
 
-    // Instantiations and optimisations can change a machine's shape, and then
-    // its mangled name must change too: the linker keeps one copy of each
-    // inline function.
-    std::string Machine = "machine";
-    if ((Shared && Planned.Templated) || Planned.Tuned) {
-      Fragment Shape = commaSeparated(Declarations) + base() + Fields;
-      // Files that agree on a value's fields must agree on its type.
-      if (!Planned.AsValue)
-        Shape += Steps;
-      Machine += "_" + utohexstr(uint32_t(xxh3_64bits(Shape.str())),
-                                 /*LowerCase=*/true);
-    }
-    Machine = Identifiers.fresh(Machine);
+    std::string Suffix =
+        suffix(commaSeparated(Declarations) + base() + Fields + Steps);
+    std::string Machine = Identifiers.fresh("machine" + Suffix);
     std::string MoveNext = Identifiers.fresh("move_next");
 
     unsigned Line = Source.line(Planned.Body.Begin);
@@ -76,10 +85,19 @@ public:
       Add("MN_HEAD_END");
     if (Planned.AllowsPragmas)
       Out.trail(" MN_MACHINE_BEGIN");
-    for (const Prelude &Each : Planned.Preamble) {
-      Out.setOrigin(Each.Token ? Source.line(Each.Token) : Line);
-      Out.add(Types.ahead(Each.Text));
-    }
+    bool HasOwnScope = Planned.AsValue && Planned.AsValue->HasOwnScope;
+    auto AddPreamble = [&](bool Outside) {
+      for (const Prelude &Each : Planned.Preamble)
+        if (Outside == (!HasOwnScope || namesFunction(Each))) {
+          Out.setOrigin(Each.Token ? Source.line(Each.Token) : Line);
+          Out.add(Types.ahead(Each.Text));
+        }
+    };
+    AddPreamble(/*Outside=*/true);
+    if (HasOwnScope)
+      Out.open("return [&](mnx::index<" + utostr(Planned.AsValue->Variety) +
+               ">)");
+    AddPreamble(/*Outside=*/false);
     for (const auto &[Name, Value] : Planned.Macros)
       Out.addDirectives(join_items(" ", "#define", Name, Value));
     for_each(Before, Add);
@@ -96,7 +114,7 @@ public:
     if (Planned.ResetsPacking)
       Add("MN_PRAGMA(pack(pop))");
     if (Planned.AsValue) {
-      ListType = Identifiers.fresh("fields");
+      ListType = Identifiers.fresh("fields" + Suffix);
       Add(Fragment::line(Line) + "struct " + ListType + " " +
           block([&](Lines &To) {
             writeFieldList(Planned, Machine, Types, Identifiers, To);
@@ -112,20 +130,29 @@ public:
           Planned.PromiseType + ", " + Machine + ", decltype(" + MoveNext +
           ")>();");
     Add(start(Machine, MoveNext));
+    if (HasOwnScope)
+      Out.close("({});");
     Out.setOrigin(Source.line(Planned.Body.End - 1));
     Out.close(/*Tail=*/{}, Planned.AllowsPragmas ? "MN_MACHINE_END " : "");
     return Out.take();
   }
 
 private:
-  /// One level of the user's indentation.
-  std::string indentationUnit() const {
-    unsigned First = Planned.Body.Begin + 1, Last = Planned.Body.End - 1;
-    StringRef Inner = Source.indentation(First);
-    bool Shows = Source.beginsLine(First) && Source.beginsLine(Last) &&
-                 Inner.consume_front(Source.indentation(Last)) &&
-                 !Inner.empty();
-    return Shows ? Inner.str() : "  ";
+  /// Instantiations and optimisations can change a machine's shape, and then its
+  /// mangled name must change too: the linker keeps one copy of each inline
+  /// function. Files that agree on a value's fields must agree on its type.
+  std::string suffix(const Fragment &Text) const {
+    if (!(Shared && Planned.Templated) && !Planned.Tuned)
+      return "";
+    std::string Shape = Planned.AsValue ? utostr(Planned.AsValue->Variety)
+                                        : Text.str();
+    if (Planned.AsValue)
+      for (const Field &Each : Planned.Laid->Fields) {
+        for (const Slot *Member : Each.Slots)
+          Shape += " " + Member->Name;
+        Shape += ";";
+      }
+    return "_" + utohexstr(uint32_t(xxh3_64bits(Shape)), /*LowerCase=*/true);
   }
 
   Fragment block(function_ref<void(Lines &)> Fill) {
@@ -302,6 +329,28 @@ private:
 
 Fragment writeMachine(const Coroutine &Planned, Renderer &Render, bool Shared) {
   return MachineWriter(Planned, Render, Shared).write();
+}
+
+Fragment writeVariants(const Coroutine &Planned, Renderer &Render,
+                       Rewrites &Rewritten) {
+  const SourceText &Source = Render.source();
+  unsigned Line = Source.line(Planned.Body.Begin);
+  Lines Out(indentationUnit(Planned, Source));
+  Out.setOrigin(Line);
+  Out.open("");
+  if (Planned.AllowsPragmas)
+    Out.trail(" MN_MACHINE_BEGIN");
+  std::string Otherwise;
+  for (const auto &[Test, Variant] : Planned.AsValue->Variants) {
+    SaveAndRestore Choosing(Rewritten.Chosen, Variant);
+    Out.add(std::exchange(Otherwise, "else ") + "MN_IF_CONSTEXPR (" +
+            Render.render(Test) + ") " +
+            writeMachine(*Variant, Render, /*Shared=*/true));
+  }
+  Out.add(Otherwise + writeMachine(Planned, Render, /*Shared=*/true));
+  Out.setOrigin(Source.line(Planned.Body.End - 1));
+  Out.close(/*Tail=*/{}, Planned.AllowsPragmas ? "MN_MACHINE_END " : "");
+  return Out.take();
 }
 
 } // namespace movenext

@@ -15,6 +15,10 @@ namespace movenext {
 /// says that other units may lower the same text.
 Fragment writeMachine(const Coroutine &Planned, Renderer &Render, bool Shared);
 
+/// The same for a value that has variants, each in a branch of its own.
+Fragment writeVariants(const Coroutine &Planned, Renderer &Render,
+                       Rewrites &Rewritten);
+
 } // namespace movenext
 
 #endif // MOVENEXT_LIB_EMIT_MACHINE_H

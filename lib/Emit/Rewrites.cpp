@@ -19,12 +19,19 @@ void Rewrites::add(Entry New) {
       New);
 }
 
+bool Rewrites::holds(const Entry &Rewrite) const {
+  const Coroutine *Variant = Rewrite.Variant;
+  return !Variant || (Chosen && Chosen->Body == Variant->Body
+                          ? Chosen == Variant
+                          : !Variant->AsValue->Variants.empty());
+}
+
 const Rewrites::Entry *
 Rewrites::at(unsigned Token, unsigned Limit,
              function_ref<bool(const Entry &)> Applies) const {
   if (auto Found = Entries.find(Token); Found != Entries.end())
     for (const Entry &Each : Found->second)
-      if (Each.Range.End <= Limit && Applies(Each))
+      if (Each.Range.End <= Limit && holds(Each) && Applies(Each))
         return &Each;
   return nullptr;
 }

@@ -20,6 +20,8 @@ public:
     /// Either of these.
     const Code *Text = nullptr;
     const Coroutine *Body = nullptr;
+    /// The variant of a value in which alone it holds, if any.
+    const Coroutine *Variant = nullptr;
 
     /// The lambda that it stands for, if it is no more than that.
     const Closure *closure() const {
@@ -33,7 +35,12 @@ public:
   const Entry *at(unsigned Token, unsigned Limit,
                   llvm::function_ref<bool(const Entry &)> Applies) const;
 
+  /// The variant that is being written. Elsewhere a value has its usual plan.
+  const Coroutine *Chosen = nullptr;
+
 private:
+  bool holds(const Entry &Rewrite) const;
+
   llvm::DenseMap<unsigned, llvm::SmallVector<Entry, 1>> Entries;
 };
 

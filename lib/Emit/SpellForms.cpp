@@ -242,6 +242,8 @@ static StringRef patternOf(Form Is) {
   case Form::HasOtherShape:     return "mnx::shape_of<$0> != $1";
   case Form::HasOtherOutline:   return "mnx::outline_of<$0> != $1";
   case Form::HasOtherValue:     return "static_cast<std::uint32_t>($0) != $1";
+  case Form::HasOutlines:       return "mnx::outlines_of<$0> == $1";
+  case Form::HasShapes:         return "mnx::shapes_of<$0> == $1";
   case Form::Surrendered:       return "mnx::surrendered($0)";
   case Form::OnlyIfValid:       return ", typename mnx::if_valid<$0>::is = 0>";
   case Form::AsParsed:          return "mnx::as_parsed<$0, static_cast<bool>($1)>::value";

@@ -32,23 +32,21 @@ static bool isUncalled(ArrayRef<Token> Rest) {
   return false;
 }
 
-ValueNumbers::ValueNumbers(Sema &S, ArrayRef<Token> Tokens) : S(S) {
+ValueNumbers::ValueNumbers(Sema &S, std::vector<Token> &Tokens) : S(S) {
   if (!S.getPreprocessor().isMacroDefined("MN_MACHINE_H"))
     return;
   bool IsExplicit = false;
   for (size_t Name = 1; Name + 2 < Tokens.size(); ++Name) {
     if (Tokens[Name].is(tok::kw_template))
-      IsExplicit = Tokens[Name + 1].is(tok::less)
-                       ? Tokens[Name + 2].is(tok::greater)
-                       : Tokens[Name - 1].isOneOf(tok::semi, tok::r_brace,
-                                                  tok::l_brace, tok::kw_extern);
+      IsExplicit =
+          Tokens[Name + 1].is(tok::less) && Tokens[Name + 2].is(tok::greater);
     IsExplicit |=
         Tokens[Name].is(tok::kw_friend) && Tokens[Name - 1].isNot(tok::greater);
     IsExplicit &= !Tokens[Name].isOneOf(tok::semi, tok::l_brace);
     if (Tokens[Name].is(tok::identifier) &&
         Tokens[Name + 1].isOneOf(tok::less, tok::l_paren) &&
         !S.getSourceManager().isInSystemHeader(Tokens[Name].getLocation()) &&
-        (IsExplicit || isUncalled(Tokens.drop_front(Name + 1))))
+        (IsExplicit || isUncalled(ArrayRef(Tokens).drop_front(Name + 1))))
       Specialized.insert(Tokens[Name].getIdentifierInfo());
     if (Tokens[Name].isNot(tok::identifier) ||
         Tokens[Name + 1].isNot(tok::l_paren))
@@ -60,6 +58,73 @@ ValueNumbers::ValueNumbers(Sema &S, ArrayRef<Token> Tokens) : S(S) {
                                tok::greatergreater, tok::kw_auto))
       Declared[Tokens[Name].getIdentifierInfo()] = Tokens[Name].getLocation();
   }
+  markInstantiations(Tokens);
+}
+
+/// The length of the explicit instantiation of a function with which `Rest`
+/// begins, or 0.
+static size_t instantiationIn(ArrayRef<Token> Rest) {
+  size_t At = Rest[0].is(tok::kw_extern);
+  if (Rest.size() < 4 || Rest[At].isNot(tok::kw_template) ||
+      Rest[At + 1].isOneOf(tok::less, tok::kw_struct, tok::kw_class))
+    return 0;
+  while (At + 1 < Rest.size() && Rest[At].isNot(tok::semi))
+    ++At;
+  return Rest[At].is(tok::semi) ? At + 1 : 0;
+}
+
+// template R f(int);  =>  struct mark_1 {}; template R f(int); struct mark_2 {};
+void ValueNumbers::markInstantiations(std::vector<Token> &Tokens) {
+  Preprocessor &PP = S.getPreprocessor();
+  std::vector<Token> Marked;
+  auto Mark = [&](Token Tok, Names Instantiated) {
+    IdentifierInfo *Name =
+        PP.getIdentifierInfo("__movenext_mark_" + std::to_string(Marks.size()));
+    Marks[Name] = std::move(Instantiated);
+    for (tok::TokenKind Kind : {tok::kw_struct, tok::identifier, tok::l_brace,
+                                tok::r_brace, tok::semi}) {
+      Tok.setKind(Kind);
+      Tok.setIdentifierInfo(Kind == tok::identifier ? Name
+                            : Kind == tok::kw_struct
+                                ? PP.getIdentifierInfo("struct")
+                                : nullptr);
+      Marked.push_back(Tok);
+    }
+  };
+  for (ArrayRef<Token> Rest = Tokens; !Rest.empty();) {
+    size_t Length =
+        !Marked.empty() &&
+                Marked.back().isOneOf(tok::semi, tok::l_brace, tok::r_brace)
+            ? instantiationIn(Rest)
+            : 0;
+    if (!Length || S.getSourceManager().isInSystemHeader(Rest[0].getLocation())) {
+      Marked.push_back(Rest[0]);
+      Rest = Rest.drop_front();
+      continue;
+    }
+    // An operator has no identifier.
+    Names Instantiated = {nullptr};
+    for (size_t At = 0; At + 1 < Length; ++At)
+      if (Rest[At].is(tok::identifier) &&
+          Rest[At + 1].isOneOf(tok::less, tok::l_paren))
+        Instantiated.insert(Rest[At].getIdentifierInfo());
+    Mark(Rest[0], std::move(Instantiated));
+    llvm::append_range(Marked, Rest.take_front(Length));
+    Mark(Rest[Length - 1], {});
+    Rest = Rest.drop_front(Length);
+  }
+  Tokens = std::move(Marked);
+}
+
+void ValueNumbers::hide(Names Instantiated) {
+  ASTContext &Context = S.getASTContext();
+  for (const IdentifierInfo *Name : Hidden)
+    for (const Numbered &Each : ByName[Name])
+      Context.adjustDeducedFunctionResultType(Each.Function, Each.Own);
+  Hidden = std::move(Instantiated);
+  for (const IdentifierInfo *Name : Hidden)
+    for (const Numbered &Each : ByName[Name])
+      Context.adjustDeducedFunctionResultType(Each.Function, Each.Written);
 }
 
 void ValueNumbers::beforeBody(FunctionDecl &F) {
@@ -77,6 +142,8 @@ void ValueNumbers::afterSpecializing(FunctionDecl &F) {
 }
 
 void ValueNumbers::afterDefining(const CXXRecordDecl &Class) {
+  if (auto Mark = Marks.find(Class.getIdentifier()); Mark != Marks.end())
+    hide(Mark->second);
   for (CXXMethodDecl *Each : Class.methods())
     if (Class.isLambda() ? Each == Class.getLambdaCallOperator()
                          : bool(Each->getInstantiatedFromMemberFunction()))
@@ -98,7 +165,12 @@ void ValueNumbers::number(FunctionDecl &F) {
                          Context.IntTy)})
     Arguments.addArgument(S.getTrivialTemplateArgumentLoc(Each, {}, Loc));
   QualType Own = specialize(S, *Plain->getSpecializedTemplate(), Arguments);
-  if (!Own.isNull())
+  if (Own.isNull())
+    return;
+  bool IsInstance = F.getTemplatedKind() != FunctionDecl::TK_NonTemplate;
+  if (IsInstance)
+    ByName[F.getIdentifier()].push_back({&F, F.getReturnType(), Own});
+  if (!IsInstance || !Hidden.contains(F.getIdentifier()))
     Context.adjustDeducedFunctionResultType(&F, Own);
 }
 
@@ -108,8 +180,14 @@ static void findUnread(Decl *D, llvm::DenseSet<const Decl *> &Seen,
     return;
   if (auto *F = dyn_cast<FunctionDecl>(D);
       F && F->isReferenced() && !F->isDefined() &&
-      F->isImplicitlyInstantiable() && isValue(F->getReturnType()))
-    Into.push_back(F);
+      isValue(F->getReturnType())) {
+    // `extern template` does not keep a result from being deduced.
+    if (F->getTemplateSpecializationKind() ==
+        TSK_ExplicitInstantiationDeclaration)
+      F->setTemplateSpecializationKind(TSK_ImplicitInstantiation);
+    if (F->isImplicitlyInstantiable())
+      Into.push_back(F);
+  }
   if (auto *Template = dyn_cast<FunctionTemplateDecl>(D))
     for (Decl *Each : Template->specializations())
       findUnread(Each, Seen, Into);
@@ -132,7 +210,7 @@ void instantiateValues(Sema &S) {
     SmallVector<FunctionDecl *> Unread;
     findUnread(S.getASTContext().getTranslationUnitDecl(), Seen, Unread);
     for (FunctionDecl *Each : Unread)
-      if (Tried.insert(Each).second && !S.getDiagnostics().hasErrorOccurred())
+      if (Tried.insert(Each).second && !S.getDiagnostics().hasFatalErrorOccurred())
         S.InstantiateFunctionDefinition(Each->getLocation(), Each,
                                         /*Recursive=*/true);
   }

@@ -7,8 +7,7 @@
 #ifndef MOVENEXT_LIB_FRONTEND_DEDUCEDVALUES_H
 #define MOVENEXT_LIB_FRONTEND_DEDUCEDVALUES_H
 
-#include "clang/Basic/SourceLocation.h"
-#include "llvm/ADT/ArrayRef.h"
+#include "clang/AST/Type.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -26,7 +25,8 @@ namespace movenext {
 /// overload or a std::variant can tell two apart: `mn::Machine<T, Number>`.
 class ValueNumbers {
 public:
-  ValueNumbers(clang::Sema &S, llvm::ArrayRef<clang::Token> Tokens);
+  /// Adds a class before and after each explicit instantiation of a function.
+  ValueNumbers(clang::Sema &S, std::vector<clang::Token> &Tokens);
 
   void beforeBody(clang::FunctionDecl &F);
   void afterSpecializing(clang::FunctionDecl &F);
@@ -34,15 +34,28 @@ public:
   void afterDefining(const clang::CXXRecordDecl &Class);
 
 private:
+  using Names = llvm::DenseSet<const clang::IdentifierInfo *>;
+
+  void markInstantiations(std::vector<clang::Token> &Tokens);
+  void hide(Names Instantiated);
   void number(clang::FunctionDecl &F);
 
   clang::Sema &S;
   /// Where each name last looks as if a function were declared. Sema would take
   /// a declaration after the numbering for one of another type.
   llvm::DenseMap<const clang::IdentifierInfo *, clang::SourceLocation> Declared;
-  /// Likewise, the templates that are specialised or instantiated explicitly,
-  /// or whose address may be converted to a given type.
-  llvm::DenseSet<const clang::IdentifierInfo *> Specialized;
+  /// Likewise, the templates that are specialised explicitly, or whose address
+  /// may be converted to a given type.
+  Names Specialized;
+  /// An explicit instantiation matches only the type as it is written, so the
+  /// functions of its names go without their numbers for its length.
+  llvm::DenseMap<const clang::IdentifierInfo *, Names> Marks;
+  Names Hidden;
+  struct Numbered {
+    clang::FunctionDecl *Function;
+    clang::QualType Written, Own;
+  };
+  llvm::DenseMap<const clang::IdentifierInfo *, std::vector<Numbered>> ByName;
   unsigned Count = 0;
 };
 

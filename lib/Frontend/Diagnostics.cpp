@@ -195,12 +195,39 @@ void HeldDiagnostics::noteWarning(const Diagnostic &Info, bool IsNote) {
   Noted.back().Messages.push_back({Info.getLocation(), Text.str().str()});
 }
 
+/// Whatever else fails in such a function may follow from that.
+bool HeldDiagnostics::onlyGuessesFailed() const {
+  llvm::DenseSet<const FunctionDecl *> Excused;
+  for (const Entry &E : Held)
+    if (Foreign.mayComeFromGuess(E.Diagnostic))
+      Excused.insert(E.Asking);
+  return !Held.empty() && llvm::all_of(Held, [&](const Entry &E) {
+    return E.Asking && Excused.contains(E.Asking) &&
+           (E.Diagnostic.getLevel() == DiagnosticsEngine::Note ||
+            !Foreign.hasCoroutine(*E.Asking, E.Diagnostic.getLocation()));
+  });
+}
+
 void HeldDiagnostics::forgiveForeignCode() {
   if (PP.getDiagnostics().hasFatalErrorOccurred())
     return;
   llvm::erase_if(Held, [&](const Entry &E) {
     return E.Confined && !Foreign.hasCoroutine(*E.Confined);
   });
+  if (onlyGuessesFailed()) {
+    Foreign.leaveGuesses();
+    Held.clear();
+  } else if (auto Guess = llvm::find_if(Held, [&](const Entry &E) {
+               return Foreign.mayComeFromGuess(E.Diagnostic);
+             }); Guess != Held.end()) {
+    Held.push_back(
+        {{DiagnosticsEngine::Note, Guess->Diagnostic.getID(),
+          "if this asks for the size or the traits of a machine, which only "
+          "your compiler knows, move it into a plain function whose return "
+          "type is not 'auto'",
+          Guess->Diagnostic.getLocation(), {}, {}},
+         nullptr, nullptr});
+  }
   if (Held.empty() && PP.getDiagnostics().hasErrorOccurred())
     PP.getDiagnostics().Reset(/*soft=*/true);
 }
@@ -230,11 +257,13 @@ void HeldDiagnostics::HandleDiagnostic(DiagnosticsEngine::Level Level,
   DropNotes = Ours && Info.getNumFixItHints() > 0;
   const FunctionDecl *Confined =
       IsNote && !Held.empty() ? Held.back().Confined : Foreign.confine(Info);
+  const FunctionDecl *Asking =
+      IsNote && !Held.empty() ? Held.back().Asking : Foreign.confineGuess(Info);
   Held.push_back({{Level, Info.getID(), Ours ? *Ours : Words.respelled(),
                    Original.getLocation(), Original.getRanges(),
                    Ours ? ArrayRef<FixItHint>() : Original.getFixIts()},
-                  Confined});
-  if (Level == DiagnosticsEngine::Error && !Confined)
+                  Confined, Asking});
+  if (Level == DiagnosticsEngine::Error && !Confined && !Asking)
     Foreign.stopIfAstray(Info);
 }
 

@@ -39,6 +39,7 @@ public:
 
 private:
   void noteWarning(const clang::Diagnostic &Info, bool IsNote);
+  bool onlyGuessesFailed() const;
 
   clang::Preprocessor &PP;
   std::unique_ptr<clang::DiagnosticConsumer> Printer;
@@ -48,6 +49,8 @@ private:
     clang::StoredDiagnostic Diagnostic;
     /// The function that confines this error, or that of this note.
     const clang::FunctionDecl *Confined;
+    /// The same if it comes from a guess about a machine.
+    const clang::FunctionDecl *Asking;
   };
   std::vector<Entry> Held;
   /// Whether the notes that come next belong to an error that we replaced.

@@ -15,6 +15,7 @@ namespace clang {
 class Diagnostic;
 class FunctionDecl;
 class Sema;
+class StoredDiagnostic;
 class Token;
 } // namespace clang
 
@@ -30,6 +31,16 @@ public:
   /// The function that confines an error which Sema is reporting, or null.
   const clang::FunctionDecl *confine(const clang::Diagnostic &Error) const;
 
+  /// The parse takes a machine to be small, trivially copyable and relocatable,
+  /// which may make a call fail. This gives the plain function that would
+  /// confine such an error, or null.
+  const clang::FunctionDecl *confineGuess(const clang::Diagnostic &Error) const;
+  /// Whether `Message` says that a condition on a type has failed, in a unit
+  /// that has machines.
+  bool mayComeFromGuess(const clang::StoredDiagnostic &Message) const;
+  /// Says that such errors are left to the user's compiler.
+  void leaveGuesses() const;
+
   /// To be called for an error that nothing confines. A library's template
   /// that has gone wrong may go on to eat all memory, so this ends all
   /// instantiation after an error in one.
@@ -38,7 +49,9 @@ public:
 
   /// Notes where the coroutines are. `Tokens` have been respelled.
   void findCoroutines(llvm::ArrayRef<clang::Token> Tokens);
-  bool hasCoroutine(const clang::FunctionDecl &Function) const;
+  /// With `From`, only the rest of the function counts.
+  bool hasCoroutine(const clang::FunctionDecl &Function,
+                    clang::SourceLocation From = {}) const;
 
 private:
   clang::Sema &S;

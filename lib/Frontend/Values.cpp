@@ -6,6 +6,7 @@
 
 #include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -42,6 +43,15 @@ bool declaresValues(ASTContext &Context) {
                             ->lookup(&Context.Idents.get("mn"))
                             .find_first<NamespaceDecl>();
   return Runtime && !Runtime->lookup(&Context.Idents.get("Machine")).empty();
+}
+
+void noteUnfollowedCode(ASTContext &Context) {
+  Context.getTranslationUnitDecl()->addAttr(
+      AnnotateAttr::CreateImplicit(Context, "unfollowed", nullptr, 0));
+}
+
+bool hasUnfollowedCode(const ASTContext &Context) {
+  return Context.getTranslationUnitDecl()->hasAttr<AnnotateAttr>();
 }
 
 /// The class template of which `T` is a specialisation, perhaps a dependent

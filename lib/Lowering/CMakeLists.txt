@@ -41,8 +41,10 @@ movenext_add_library(movenextLowering
   TemporarySlots.cpp
   Unwritten.cpp
   ValueAwaits.cpp
+  ValueCaptures.cpp
   ValueCopies.cpp
   ValueMachines.cpp
   Variables.cpp
+  Variants.cpp
   DEPENDS movenextAnalysis movenextPlan movenextWalk
   )

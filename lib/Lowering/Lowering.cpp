@@ -15,6 +15,7 @@
 #include "SlotNames.h"
 #include "Statements.h"
 #include "ValueMachines.h"
+#include "Variants.h"
 #include "movenext/Analysis/Limits.h"
 #include "movenext/Frontend/CrashReport.h"
 
@@ -46,6 +47,7 @@ static void lowerOne(Subject &Lowered) {
   rewriteOpenMPLoops(Lowered);
   rewriteCopiedCode(Lowered, Hoisted, Exits);
   checkBranchesOnValues(Lowered);
+  checkInstantiationIsSeen(Lowered);
   nameSlots(Lowered.Result);
   describeValue(Lowered);
   auto Suspends = [&](TokenRange Range) {
@@ -63,14 +65,30 @@ bool lowerCoroutines(const ParsedUnit &Unit, Program &Into, bool IsClosed) {
     return Into.Stream->of(writtenBody(*A.Pattern)) <
            Into.Stream->of(writtenBody(*B.Pattern));
   });
-  UnitState Shared{Into, IsClosed};
-  for (const WrittenCoroutine &Written : Found) {
+  LastCalls Calls(Unit.Context);
+  UnitState Shared{Into, IsClosed, Calls};
+  auto Plan = [&](const WrittenCoroutine &Written,
+                  UnitState &In) -> Coroutine & {
     CrashReport Site(Unit.Context.getSourceManager(),
                      Written.Pattern->getLocation());
-    Coroutine &Result = *Into.Coroutines.emplace_back(
+    Coroutine &Result = *In.Plans.Coroutines.emplace_back(
         emptyPlan(Written, Unit, *Into.Stream, Into.Limits));
-    Subject Lowered(Result, Written, Unit, Shared);
+    Subject Lowered(Result, Written, Unit, In);
     lowerOne(Lowered);
+    return Result;
+  };
+  for (const auto *Next = Found.data(), *End = Next + Found.size();
+       Next != End;) {
+    const WrittenCoroutine *First = Next++;
+    const Coroutine &Planned = Plan(*First, Shared);
+    if (!mayNeedVariants(Planned, Unit))
+      continue;
+    for (; Next != End &&
+           Planned.Body.contains(Into.Stream->of(writtenBody(*Next->Pattern)));
+         ++Next)
+      Plan(*Next, Shared);
+    if (!Unit.Context.getDiagnostics().hasErrorOccurred())
+      addVariants({First, Next}, Shared, Plan);
   }
   return !Unit.Context.getDiagnostics().hasErrorOccurred();
 }

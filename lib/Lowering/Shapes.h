@@ -17,6 +17,19 @@ namespace movenext {
 Code differsFrom(Subject &Lowered, unsigned One,
                  const std::set<unsigned> &Others);
 
+/// Types that a template can name ahead of its body, and what mnx::outlines_of
+/// and mnx::shapes_of make of them in each instantiation.
+struct Identities {
+  struct Entry {
+    std::uint32_t Outlines = 0;
+    std::optional<std::uint32_t> Shapes = 0;
+  };
+
+  Code Types;
+  std::vector<Entry> Entries;
+};
+Identities identitiesOf(const WrittenCoroutine &Written);
+
 } // namespace movenext
 
 #endif // MOVENEXT_LIB_LOWERING_SHAPES_H

@@ -117,7 +117,11 @@ Coroutine &Subject::outermost() const {
   });
   while (!(*First)->Body.contains(Result.Body))
     ++First;
-  return **First;
+  // A later plan of that body is the variant that is being made.
+  for (const auto &Each : llvm::reverse(Shared.Plans.Coroutines))
+    if (Each->Body == (*First)->Body)
+      return *Each;
+  llvm_unreachable("the first is among them");
 }
 
 bool Subject::isOpenTemplate() const {

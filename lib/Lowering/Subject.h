@@ -11,6 +11,7 @@
 #include "Ledger.h"
 #include "Spelling.h"
 #include "movenext/Analysis/Discover.h"
+#include "movenext/Analysis/LastCalls.h"
 #include "movenext/Analysis/Traits.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/ASTContext.h"
@@ -29,8 +30,12 @@ struct UnitState {
   Program &Plans;
   /// The output is compiled as it is, so no template gets new instantiations.
   bool IsClosed;
+  LastCalls &Calls;
   /// The ids of the classes at the end of the unit.
   llvm::StringSet<> Appended = {};
+  /// What stands for `*this` in a lambda's machine that is written in another,
+  /// by the first token of its body.
+  llvm::DenseMap<unsigned, std::string> RenamedObjects{0};
 };
 
 /// The facts that every part of the lowering reads, and the plan that they all

@@ -5,12 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "ValueMachines.h"
-#include "movenext/Analysis/LastCalls.h"
-#include "movenext/Analysis/Objects.h"
+#include "Shapes.h"
 #include "movenext/Analysis/ValueUses.h"
 #include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTLambda.h"
-#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -49,9 +48,75 @@ Code originalType(TokenRange Written, const Tokens &Stream) {
                    TokenRange{Written.Begin + 1, Written.End};
 }
 
+/// The end of the qualified name, with its template arguments, at `Token`.
+static unsigned endOfName(unsigned Token, const Tokens &Stream) {
+  do {
+    while (Stream[Token].isOneOf(tok::kw_typename, tok::coloncolon,
+                                 tok::kw_template))
+      ++Token;
+    if (!Stream.is(Token, tok::identifier))
+      break;
+    ++Token;
+    for (int Depth = 0; (Depth > 0 || Stream.is(Token, tok::less)) &&
+                        !Stream[Token].isOneOf(tok::semi, tok::eof);) {
+      Depth += Stream.is(Token, tok::less) - Stream.is(Token, tok::greater) -
+               2 * Stream.is(Token, tok::greatergreater);
+      Token = Stream[Token].isOneOf(tok::l_paren, tok::l_brace)
+                  ? Stream.brackets(Token).End
+                  : Token + 1;
+    }
+  } while (Stream.is(Token, tok::coloncolon));
+  return Token;
+}
+
+// The AST keeps nothing of how an explicit instantiation was written.
+//
+//   template mn::Machine<int> twice(int);  =>  template auto twice(int);
+static void rewriteInstantiations(ArrayRef<const FunctionDecl *> Values,
+                                  Program &Into) {
+  const Tokens &Stream = *Into.Stream;
+  auto Mentions = [&](TokenRange Range, const llvm::StringSet<> &Words) {
+    return llvm::any_of(llvm::seq(Range.Begin, Range.End), [&](auto Token) {
+      return Words.contains(Stream.word(Token));
+    });
+  };
+  const llvm::StringSet<> Own = {"Machine", "Sequence"};
+  llvm::StringSet<> Templates, Types = Own;
+  for (const FunctionDecl *Each : Values) {
+    if (Each->isTemplated())
+      Templates.insert(Each->getIdentifier() ? Each->getName() : "operator");
+    TokenRange Alias =
+        Stream.of(Each->getFunctionTypeLoc().getReturnLoc().getSourceRange());
+    if (!Mentions(Alias, Own))
+      for (unsigned Token : llvm::seq(Alias.Begin, Alias.End))
+        if (Stream.is(Token, tok::identifier))
+          Types.insert(Stream.word(Token));
+  }
+
+  for (unsigned Token = 1; !Templates.empty() && Token + 1 < Stream.size();
+       ++Token) {
+    if (!Stream.is(Token, tok::kw_template) ||
+        Stream[Token - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon) ||
+        Stream.is(Token + 1, tok::less))
+      continue;
+    TokenRange Type{Token + 1, endOfName(Token + 1, Stream)};
+    TokenRange Name{Type.End, Type.End};
+    while (!Stream[Name.End].isOneOf(tok::semi, tok::arrow, tok::eof))
+      Name.End = Stream.is(Name.End, tok::l_paren)
+                     ? Stream.brackets(Name.End).End
+                     : Name.End + 1;
+    if (Stream.is(Name.End, tok::arrow))
+      Type = {Name.End + 1, endOfName(Name.End + 1, Stream)};
+    if (Mentions(Type, Types) && Mentions(Name, Templates))
+      Into.Rewrites.push_back({Type, form::Auto()});
+  }
+}
+
 // mn::Machine<int> patrol(Unit& unit);  =>  auto patrol(Unit& unit);
 bool rewriteValueTypes(const ParsedUnit &Unit, Program &Into) {
-  for (const FunctionDecl *Each : checkValueUses(Unit.Context)) {
+  std::vector<const FunctionDecl *> Values = checkValueUses(Unit.Context);
+  rewriteInstantiations(Values, Into);
+  for (const FunctionDecl *Each : Values) {
     TokenRange Type = Into.Stream->of(
         Each->getFunctionTypeLoc().getReturnLoc().getSourceRange());
     if (Type.empty())
@@ -72,142 +137,6 @@ bool rewriteValueTypes(const ParsedUnit &Unit, Program &Into) {
       Into.Rewrites.push_back({Type, form::Auto()});
   }
   return !Unit.Context.getDiagnostics().hasErrorOccurred();
-}
-
-static bool cannotCopy(QualType T) {
-  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  if (!Class || !Class->hasDefinition() || Class->isDependentContext())
-    return false;
-  // A container says that it can be copied, whatever its elements are.
-  if (const auto *Made = dyn_cast<ClassTemplateSpecializationDecl>(Class);
-      Made && isStandard(*Made) &&
-      Made->hasMemberName(
-          &Made->getASTContext().Idents.get("allocator_type")) &&
-      llvm::any_of(Made->getTemplateArgs().asArray(), [](const auto &Each) {
-        return Each.getKind() == TemplateArgument::Type &&
-               cannotCopy(Each.getAsType());
-      }))
-    return true;
-  return !Class->hasSimpleCopyConstructor() &&
-         llvm::none_of(Class->ctors(), [](const CXXConstructorDecl *Each) {
-           return Each->isCopyConstructor() && !Each->isDeleted();
-         });
-}
-
-/// Whether `Test` holds for the type of a capture, in any instantiation.
-static bool isCapturedAs(const ValueDecl &Variable, const Coroutine &Lambda,
-                         bool (*Test)(QualType)) {
-  return llvm::any_of(Lambda.Instantiations, [&](const FunctionDecl *F) {
-    return llvm::any_of(
-        cast<CXXRecordDecl>(F->getParent())->captures(),
-        [&](const LambdaCapture &Each) {
-          return Each.capturesVariable() &&
-                 Each.getCapturedVar()->getLocation() ==
-                     Variable.getLocation() &&
-                 Test(Each.getCapturedVar()->getType().getNonReferenceType());
-        });
-  });
-}
-
-/// Whether a lambda inside the body uses `Variable`, or `this` if that is null.
-static bool isCapturedAgain(const ValueDecl *Variable, const Survey &Found) {
-  return llvm::any_of(Found.Lambdas, [&](const LambdaExpr *Inner) {
-    return Variable ? llvm::any_of(Found.mentionsOf(Variable),
-                                   std::mem_fn(&Mention::Nested))
-                    : llvm::any_of(Inner->captures(),
-                                   std::mem_fn(&LambdaCapture::capturesThis));
-  });
-}
-
-// In a template, only an instantiation knows what is captured implicitly.
-std::vector<const ValueDecl *> copiedCaptures(const Subject &Lowered) {
-  llvm::MapVector<SourceLocation, const ValueDecl *> Copied;
-  SmallVector<const FunctionDecl *> All = {Lowered.Result.Function};
-  llvm::append_range(All, Lowered.Result.Instantiations);
-  for (const FunctionDecl *F : All)
-    for (const LambdaCapture &Each :
-         cast<CXXRecordDecl>(F->getParent())->captures())
-      if (Each.getCaptureKind() == LCK_ByCopy)
-        Copied.insert(
-            {Each.getCapturedVar()->getLocation(), Each.getCapturedVar()});
-  for (const auto &[Named, Places] : Lowered.Found.Mentions)
-    if (auto *Same = Copied.find(Named->getLocation()); Same != Copied.end())
-      Same->second = Named;
-  auto Variables = llvm::make_second_range(Copied);
-  return {Variables.begin(), Variables.end()};
-}
-
-// [speed](Unit& unit) -> mn::Machine<> { ... }
-//
-//   struct parameters { Unit& unit; const decltype(speed) speed; } arguments;
-//
-// What has to keep its own name is captured again, by move_next.
-void copyCaptures(Subject &Lowered, Locals &Hoisted) {
-  Coroutine &Result = Lowered.Result;
-  const auto *Call = dyn_cast<CXXMethodDecl>(Result.Function);
-  if (!Result.AsValue || !isLambdaCallOperator(Result.Function) ||
-      (Call->isExplicitObjectMemberFunction() &&
-       !Call->getParamDecl(0)->getType()->isReferenceType()))
-    return;
-  auto CaptureAgain = [&](const ValueDecl *Variable, Code Name) {
-    if (isCapturedAgain(Variable, Lowered.Found))
-      Lowered.refuse(Result.Body.Begin,
-                     "a lambda inside a machine cannot use the machine's copy "
-                     "of an array or of *this; capture a std::array, or write "
-                     "[self = *this]");
-    Result.Captures.push_back(std::move(Name));
-    Result.AsValue->ChangesClosure = !Call->isConst();
-  };
-  for (const LambdaCapture &Each : Call->getParent()->captures())
-    if (Each.getCaptureKind() == LCK_StarThis)
-      CaptureAgain(nullptr, form::ThisObject());
-
-  for (const ValueDecl *Variable : copiedCaptures(Lowered)) {
-    std::string Name = Variable->getName().str();
-    QualType T = Variable->getType().getNonReferenceType();
-    const auto *Plain = dyn_cast<VarDecl>(Variable);
-    if (T->isArrayType()) {
-      CaptureAgain(Variable, Name);
-      continue;
-    }
-    if (Plain && T->isScalarType() &&
-        llvm::any_of(Lowered.Found.mentionsOf(Variable),
-                     std::mem_fn(&Mention::InConstant)) &&
-        Plain->isUsableInConstantExpressions(Plain->getASTContext())) {
-      Result.Captures.emplace_back(Name);
-      continue;
-    }
-    // The parse cannot tell whether a machine can be copied.
-    bool MustMove = isCapturedAs(*Variable, Result, cannotCopy);
-    bool Moves = (MustMove || isCapturedAs(*Variable, Result, involvesValue)) &&
-                 isEachCallTheLast(Result.Instantiations, Lowered.Unit.Context);
-    if (MustMove && !Moves)
-      Lowered.refuse(Result.Body.Begin,
-                     "a lambda's machine holds its own copy of each capture, "
-                     "and '" +
-                         Name +
-                         "' cannot be copied; make it a parameter, or call "
-                         "the lambda just once, as 'std::move(lambda)()'");
-
-    Slot &S = Hoisted.add(*Variable, Name);
-    S.Is = Slot::Role::Parameter;
-    S.IsCapture = true;
-    S.IsPack = Variable->isParameterPack();
-    S.Stored = Result.HasPack ? Slot::Storage::None : Slot::Storage::Plain;
-    S.Name = Result.Identifiers.member(Name);
-    S.Token = Result.Body.Begin;
-    S.Spans.First = 0;
-    S.Type = form::Referent(form::Decltype(Name));
-    if (Call->isConst())
-      S.Type = form::Qualified("const", S.Type);
-    Code Copy = Moves            ? form::Surrendered(Name)
-                : Result.HasPack ? form::CopyOf(Name)
-                                 : Code(Name);
-    Result.Arguments.push_back(S.IsPack ? form::Expand(Copy) : Copy);
-    Result.Parameters.push_back(&S);
-    if (!Result.HasPack)
-      Result.Segments.front().Variables.push_back(&S);
-  }
 }
 
 namespace {
@@ -242,6 +171,20 @@ void findBranches(const Stmt *S, const Subject &Lowered,
 }
 
 } // namespace
+
+//   mnx::assume_seen<mnx::outlines_of<T>, 17, 42>();
+void checkInstantiationIsSeen(Subject &Lowered) {
+  Coroutine &Result = Lowered.Result;
+  if (!Result.Templated || !hasUnfollowedCode(Lowered.Unit.Context))
+    return;
+  Identities Seen = identitiesOf({&Lowered.Pattern, Result.Instantiations});
+  std::vector<Code> Numbers = {"mnx::outlines_of<" + Seen.Types + ">"};
+  for (const Identities::Entry &Each : Seen.Entries)
+    Numbers.push_back(Code::number(Each.Outlines));
+  if (!Seen.Types.empty())
+    Result.Assertions.push_back("mnx::assume_seen<" + commaSeparated(Numbers) +
+                                ">();");
+}
 
 // The lowering has seen only the arm that the parse took.
 //

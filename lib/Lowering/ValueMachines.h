@@ -34,6 +34,8 @@ void describeValue(Subject &Lowered);
 
 /// Has the user's compiler check each `if constexpr` that asks about a value.
 void checkBranchesOnValues(Subject &Lowered);
+/// The same for a template that code which asks about one may instantiate.
+void checkInstantiationIsSeen(Subject &Lowered);
 
 } // namespace movenext
 

@@ -2,6 +2,7 @@
 // RUN: %movenext-cc %cxx -std=c++20 -Wall -Wextra -Werror -fsanitize=address %s -o %t && %t
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <bitset>
 #include <cstring>
 #include <functional>
@@ -383,7 +384,31 @@ static_assert(!std::is_copy_constructible_v<decltype(unique({}))> &&
 const char* unseen(const std::string& text) { return text.c_str(); }
 void unseen(const std::string& text, std::string_view* part) { *part = text; }
 
+// The user's compiler judges what is asked of a machine's size and traits.
+template <class M>
+  requires(!std::is_trivially_copyable_v<M> && sizeof(M) > 16)
+int large(const M&) { return 1; }
+template <class M>
+std::enable_if_t<!mn::is_relocatable<M>, int> stays(const M&) { return 2; }
+template <class M>
+int movable_only(const M&) = delete;
+template <class M>
+  requires(!std::is_copy_constructible_v<M>)
+int movable_only(const M&) { return 4; }
+
+static void asks() {
+  CHECK(large(words(3)) + stays(parts("")) + movable_only(unique({})) == 7);
+  auto counting = count(2);
+  counting.move_next();
+  auto bytes = std::bit_cast<std::array<unsigned char, sizeof counting>>(counting);
+  auto copy = std::bit_cast<decltype(counting)>(bytes);
+  CHECK(finish(copy) == finish(counting));
+  std::memcpy(&counting, bytes.data(), sizeof counting);
+  CHECK(!counting.done());
+}
+
 int main() {
+  asks();
   COPIES(4, count(2));
   COPIES(65, owners("a", Noisy('o')));
   COPIES(36, outside(numbers, &unit));

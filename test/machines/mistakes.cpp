@@ -48,6 +48,12 @@ auto started = elsewhere();
 MN_ASYNC mn::Machine<int> other() { return 0; }
 // NAMES: :[[#@LINE+1]]:13: error: the machines of two functions have different types; hold either in an 'mn::AnyMachine
 Own mixed = other();
+struct Fixed : std::suspend_never {
+  Fixed() {}
+  Fixed(Fixed&&) = delete;
+};
+// NAMES: :[[#@LINE+1]]:24: error: this awaiter cannot be moved, and would end before 'race' is awaited; await it in this statement
+auto racing = mn::race(Fixed(), other());
 
 #elif defined(CYCLES)
 MN_ASYNC mn::Sequence<int> down(int n) {

@@ -176,6 +176,52 @@ static void contexts() {
   CHECK(finish(sum) == 3 && sum.result() == 19 && calls == 2);
 }
 
+struct Captured {
+  int sum(int more) const { return base + more; }
+  template <int N>
+  int times() const { return base * N; }
+
+  auto from_array() {
+    int all[] = {1, 2, 3};
+    return [all]() mutable MN_ASYNC -> mn::Machine<int> {
+      auto bump = [&] { return ++all[1]; };
+      auto first = [all] { return all[0]; };
+      await(mn::next_step());
+      return bump() + all[1] + first();
+    };
+  }
+#if __cplusplus >= 201703L
+  auto from_object() {
+    return [*this]() mutable MN_ASYNC -> mn::Machine<int> {
+      auto bump = [this] { return ++base; };
+      auto read = [=, self = this](auto more) { return self->sum(more); };
+      auto old = [*this] { return this->times<100>(); };
+      auto deep = [&] { return [this] { return Captured::base + times<1>(); }(); };
+      auto inner = [*this]() MN_ASYNC -> mn::Machine<int> {
+        auto own = [&] { return base; };
+        await(mn::next_step());
+        return own() + base;
+      };
+      await(mn::next_step());
+      bump();
+      return base + read(10) + old() + deep() + await(inner());
+    };
+  }
+#endif
+  int base = 1;
+};
+
+static void captures() {
+  auto array = Captured().from_array();
+  auto from_array = array();
+  CHECK(finish(from_array) == 1 && from_array.result() == 7);
+#if __cplusplus >= 201703L
+  auto object = Captured().from_object();
+  auto from_object = object();
+  CHECK(finish(from_object) == 2 && from_object.result() == 2 + 12 + 100 + 4 + 2);
+#endif
+}
+
 struct Transfers {
   bool await_ready() { return false; }
   std::coroutine_handle<> await_suspend(std::coroutine_handle<> self) { return self; }
@@ -222,7 +268,24 @@ MN_ASYNC mn::Machine<int> together(Gate& gate) {
   return int(all.get<0>().size()) + unit.x + all.get<2>();
 }
 
+struct Fixed : Gate::Awaiter {
+  Fixed(Gate& gate) : Awaiter{&gate} {}
+  Fixed(Fixed&&) = delete;
+  ~Fixed() { gate->waiter = nullptr; }
+};
+
+MN_ASYNC mn::Machine<int> fixed(Gate& first, Gate& second) {
+  auto all = await(mn::join(Fixed(first), mn::race(Fixed(second), soon(2))));
+  return all.get<0>() + all.get<1>().get<1>();
+}
+
 static void joins() {
+  Gate opened, shut;
+  auto immovable = fixed(opened, shut);
+  CHECK(immovable.move_next() && immovable.move_next() && immovable.waiting());
+  opened.open(5);
+  CHECK(!immovable.move_next() && immovable.result() == 7 && !shut.waiter);
+
   Gate gate;
   auto all = together(gate);
   for (int i = 0; i < 4; ++i) CHECK(!all.waiting() && all.move_next());
@@ -264,7 +327,7 @@ static void any() {
 }
 
 int main() {
-  for (auto test : {nesting, sequences, endings, contexts, awaiters, joins, any}) {
+  for (auto test : {nesting, sequences, endings, contexts, captures, awaiters, joins, any}) {
     taken();
     test();
     CHECK(alive == 0);

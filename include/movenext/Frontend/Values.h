@@ -28,6 +28,10 @@ bool isLibraryNamespace(const clang::Decl *D);
 
 /// Whether the unit has <mn/machine.h>.
 bool declaresValues(clang::ASTContext &Context);
+/// Some plain code asks about a value, and only the user's compiler can follow
+/// it. It may instantiate templates in ways that the parse has not seen.
+void noteUnfollowedCode(clang::ASTContext &Context);
+bool hasUnfollowedCode(const clang::ASTContext &Context);
 /// Whether `T` stands for some function's own struct.
 bool isValue(clang::QualType T);
 bool isSequence(clang::QualType T);

@@ -139,6 +139,15 @@ struct ValueType {
   /// The body may write to what move_next has captured.
   bool ChangesClosure = false;
   bool InlinesMoveNext = false;
+
+  /// For a template that other files may instantiate too: what its
+  /// instantiations have decided.
+  std::uint32_t Variety = 0;
+  /// Its statics need the same linker's names whatever variants come before.
+  bool HasOwnScope = false;
+  /// Other plans for the same body, each with the constant that chooses it.
+  /// This one is for the remaining instantiations.
+  std::vector<std::pair<Code, const Coroutine *>> Variants;
 };
 
 /// In words, for the user.
@@ -194,6 +203,8 @@ struct Coroutine {
   bool ResetsPacking = false;
 
   std::optional<ValueType> AsValue;
+  /// The variant of a value that this is, or is written in.
+  const Coroutine *Variant = nullptr;
   std::optional<Tuning> Tuned;
   std::optional<Layout> Laid;
 

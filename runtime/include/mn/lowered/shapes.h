@@ -1,11 +1,15 @@
-// Numbers by which a template's machine tells the instantiations that keep a pointer into it from
-// those that keep none. movenext works out the same numbers, and lists those that are safe.
+// Numbers by which a template's machine tells its instantiations apart, where they need other
+// fields, or only some keep a pointer into it. movenext works out the same numbers.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #ifndef MN_LOWERED_SHAPES_H
 #define MN_LOWERED_SHAPES_H
 #pragma GCC system_header
 
 #include <mn/lowered/packs.h>
+#include <mn/lowered/templates.h>
+
+// Compilers take it in C++14 too, from a system header.
+#define MN_IF_CONSTEXPR if constexpr
 
 namespace mnx {
 
@@ -43,23 +47,41 @@ MN_DEVICE constexpr unsigned hash_of_last_name(const char* text) noexcept {
 }
 template <class T>
 MN_DEVICE constexpr unsigned hash_of_name() {
-  return __is_class(T) || __is_union(T) ? mnx::hash_of_last_name(__PRETTY_FUNCTION__) : 0;
+  return mnx::hash_of_last_name(__PRETTY_FUNCTION__);
 }
 
-// The names of the classes in a type, and the pointers between them.
+template <class Promise, class Machine, class MoveNext, class Fields>
+class machine_value;
+
+// The names of the classes in a type, the kinds of its numbers, and the pointers between them.
+template <class T, bool = std::is_arithmetic<T>::value>
+struct outline : index<(__is_class(T) || __is_union(T) || __is_enum(T) ? mnx::hash_of_name<T>() : 0)> {};
 template <class T>
-struct outline : index<mnx::hash_of_name<T>()> {};
+constexpr std::uint32_t outline_of = mnx::mixed(outline<std::remove_cv_t<T>>::value, std::is_const<T>::value);
 template <class T>
-constexpr std::size_t outline_of = outline<std::remove_cv_t<T>>::value;
+struct outline<T, true>
+    : index<mnx::mixed(sizeof(T), std::is_floating_point<T>::value, (T(-1) < T(0)))> {};
 template <class T>
-struct outline<T*> : index<mnx::mixed(1, outline_of<T>)> {};
+struct outline<T*, false> : index<mnx::mixed(1, outline_of<T>)> {};
 template <class T>
-struct outline<T&> : index<mnx::mixed(2, outline_of<T>)> {};
+struct outline<T&, false> : index<mnx::mixed(2, outline_of<T>)> {};
 template <class T>
-struct outline<T&&> : outline<T&> {};
+struct outline<T&&, false> : index<mnx::mixed(3, outline_of<T>)> {};
+template <class T, std::size_t Count>
+struct outline<T[Count], false> : index<mnx::mixed(4, outline_of<T>, Count)> {};
+template <long long Value>
+struct outline<number_key<Value>, false> : index<mnx::mixed(5, std::uint32_t(Value))> {};
+template <class Promise, class Machine, class MoveNext, class Fields>
+struct outline<machine_value<Promise, Machine, MoveNext, Fields>, false>
+    : index<mnx::mixed(6, Promise::yields, outline_of<typename machine_value<Promise, Machine, MoveNext, Fields>::value_type>)> {};
 template <template <class...> class Template, class... Ts>
-struct outline<Template<Ts...>>
+struct outline<Template<Ts...>, false>
     : index<mnx::mixed(mnx::hash_of_name<Template<Ts...>>(), outline_of<Ts>...)> {};
+
+template <class... Ts>
+constexpr std::uint32_t outlines_of = mnx::mixed(0, outline_of<Ts>...);
+template <class... Ts>
+constexpr std::uint32_t shapes_of = mnx::mixed(0, std::uint32_t(shape_of<Ts>)...);
 
 }  // namespace mnx
 

@@ -31,6 +31,13 @@ struct as_parsed : flag<Actual> {
                 "branch here; ask for them in a plain function");
 };
 
+template <std::uint32_t Own, std::uint32_t... Seen>
+MN_INLINE void assume_seen() noexcept {
+  static_assert(any_of<(Own == Seen)...>,
+                "movenext has not seen this instantiation, because the way to it asks for the size "
+                "or the traits of a machine; instantiate it also in a function that does not");
+}
+
 // A heavier step is a function of its own, so that code grows no faster than the source.
 constexpr std::size_t inlined_weight = 1500, call_weight = 10;
 

@@ -19,6 +19,7 @@
 #define MN_IGNORE_FOR_COMPILER             \
   MN_IGNORE("-Wunknown-warning-option")    \
   MN_IGNORE("-Wshadow-all")                \
+  MN_IGNORE("-Wc++17-extensions")          \
   MN_IGNORE("-Wc++20-extensions")          \
   MN_IGNORE("-Wunused-lambda-capture")     \
   MN_IGNORE("-Wunused-member-function")    \

@@ -20,9 +20,6 @@ using PromiseOf = mnx::stepping<Returning<T>>;
 /// `co_return co_await operand;`, for an operand that is no machine, or is borrowed.
 template <class Operand>
 struct AwaitOne : mnx::needs_no_conversion<Operand&&> {
-  static_assert(std::is_move_constructible<Operand>::value,
-                "join and race take a temporary by moving it; put this awaiter in a variable");
-
   using Polled = mnx::polled<Operand&&>;
   using Given = decltype(std::declval<Polled&>().await_resume());
   using Result = std::decay_t<Given>;
@@ -73,7 +70,9 @@ MN_INLINE Operand&& as_machine(mnx::flag<true>, Operand&& machine) noexcept {
 }
 template <class Operand>
 MN_INLINE auto as_machine(mnx::flag<false>, Operand&& operand) {
-  return AwaitOne<Operand>::start(MN_FORWARD(operand));
+  // movenext checks that a temporary which is borrowed lasts for the await.
+  using Kept = std::conditional_t<std::is_move_constructible<Operand>::value, Operand, Operand&&>;
+  return AwaitOne<Kept>::start(MN_FORWARD(operand));
 }
 template <class Operand>
 MN_INLINE decltype(auto) as_machine(Operand&& operand) {
@@ -193,7 +192,7 @@ using SeveralOf = Several<std::index_sequence_for<Operands...>,
 }  // namespace detail
 
 /// A machine that steps all its operands, from left to right, until each has finished. It takes
-/// those that are temporaries, and borrows the others.
+/// the temporaries that can be moved, and borrows the others.
 template <class... Operands>
 MN_INLINE auto join(Operands&&... operands) {
   using All = detail::SeveralOf<Operands...>;
