@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(movenext VERSION 0.1.0 LANGUAGES CXX
+project(movenext VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Lowers C++ coroutines to explicit state machines")
 
 option(MOVENEXT_BUILD_TESTS "Build movenext's tests" ${PROJECT_IS_TOP_LEVEL})
