@@ -233,6 +233,11 @@ private:
     }
     N.Consumer = E;
     N.Brackets = Stream.of(Brackets);
+    // Where Sema has rebuilt `T(a)`, as it does in typeid, they begin in `T`.
+    if (isa<CXXTemporaryObjectExpr>(E) && !N.Brackets.empty() &&
+        !Stream[N.Brackets.Begin].isOneOf(tok::l_paren, tok::l_brace) &&
+        Stream[N.Brackets.Begin + 1].isOneOf(tok::l_paren, tok::l_brace))
+      ++N.Brackets.Begin;
     N.Sequenced = Ordered ? N.Operands.size() : 0;
     return true;
   }

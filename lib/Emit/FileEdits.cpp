@@ -78,6 +78,7 @@ Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,
   for (auto &[File, List] : Respellings)
     reconcile(SM, File, List);
   llvm::sort(Ranges);
+  SmallVector<StringRef> Hidden = hiddenNamespaces(Unit);
   Edits Result;
   for (auto Next = Ranges.begin(); Next != Ranges.end();) {
     // Ranges that share a macro's call are written together.
@@ -100,6 +101,8 @@ Edits rewriteRanges(const ParsedUnit &Unit, const Tokens &Stream,
     unsigned Begin = Source->beginOffset();
     FileID File = Source->file();
     Fragment Text = Renderer(*Source, Stream, Rewritten, WriteBody).renderAll();
+    for (StringRef Namespace : Hidden)
+      Text = Text.fromGlobal(Namespace);
     if (WriteBody)
       Text =
           withoutClashingMacros(Text,

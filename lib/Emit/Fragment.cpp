@@ -87,6 +87,28 @@ Fragment Fragment::around(StringRef Word, const Fragment &Before,
   return Result;
 }
 
+Fragment Fragment::fromGlobal(StringRef Namespace) const {
+  Fragment Result = *this;
+  bool IsQualified = false;
+  for (Piece &Each : Result.Pieces) {
+    std::string Old = Each.Text;
+    if (Each.Is == Piece::Loose) {
+      Each.Text.clear();
+      for (StringRef Rest = Old; !Rest.empty();) {
+        StringRef Next = Rest.take_front(wordAt(Rest));
+        Rest = Rest.drop_front(Next.size());
+        if (Next == Namespace && Rest.starts_with("::") && !IsQualified)
+          Each.Text += "::";
+        Each.Text += Next;
+        IsQualified = Next == ":";
+      }
+    } else if (!Old.empty()) {
+      IsQualified = Old.back() == ':';
+    }
+  }
+  return Result;
+}
+
 bool Fragment::hasLineEnd() const {
   return any_of(
       Pieces, [](const Piece &P) { return StringRef(P.Text).contains('\n'); });

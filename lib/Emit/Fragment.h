@@ -52,6 +52,8 @@ public:
   /// With `Before` and `After` around each generated use of the name `Word`.
   Fragment around(llvm::StringRef Word, const Fragment &Before,
                   const Fragment &After) const;
+  /// With `::` before each generated name that begins with `Namespace::`.
+  Fragment fromGlobal(llvm::StringRef Namespace) const;
   /// With its long lines broken. The first is left alone.
   Fragment wrapped() const;
 

@@ -1,4 +1,4 @@
-//===- Shielding.cpp - Keeping macros out of machines ---------------------===//
+//===- Shielding.cpp - Keeping names out of machines ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,6 +6,8 @@
 
 #include "Shielding.h"
 #include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Frontend/Shield.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -40,10 +42,9 @@ Fragment withoutClashingMacros(const Fragment &Text, SourceRange Range,
     // Its first use is its definition.
     if (Next == Uses.begin())
       continue;
-    Fragment Hide =
-        Fragment::directives("#pragma push_macro(\"" + Name + "\")") +
-        Fragment::directives("#undef " + Name);
-    Fragment Show = Fragment::directives("#pragma pop_macro(\"" + Name + "\")");
+    MacroHiding Lines(Name);
+    Fragment Hide = Fragment::directives(Lines.Hide);
+    Fragment Show = Fragment::directives(Lines.Show);
     // Where the user's code needs the macro, only generated words are hidden.
     if (Next != Uses.end() &&
         SM.isBeforeInTranslationUnit(*Next, Range.getEnd())) {
@@ -56,6 +57,25 @@ Fragment withoutClashingMacros(const Fragment &Text, SourceRange Range,
     }
   }
   return Before + Inside + After;
+}
+
+static bool hides(const DeclContext &Scope, StringRef Name) {
+  return llvm::any_of(Scope.decls(), [&](const Decl *Each) {
+    const auto *Named = dyn_cast<NamedDecl>(Each);
+    if (isa<NamespaceDecl, NamespaceAliasDecl, TypeDecl>(Each) &&
+        Named->getIdentifier() && Named->getName() == Name)
+      return !Scope.getRedeclContext()->isTranslationUnit();
+    return isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, RecordDecl>(Each) &&
+           hides(*cast<DeclContext>(Each), Name);
+  });
+}
+
+SmallVector<StringRef> hiddenNamespaces(const ParsedUnit &Unit) {
+  SmallVector<StringRef> Names;
+  for (StringRef Name : {"std", "mnx"})
+    if (hides(*Unit.Context.getTranslationUnitDecl(), Name))
+      Names.push_back(Name);
+  return Names;
 }
 
 } // namespace movenext

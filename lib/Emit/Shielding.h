@@ -1,4 +1,4 @@
-//===- Shielding.h - Keeping macros out of machines -------------*- C++ -*-===//
+//===- Shielding.h - Keeping names out of machines --------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -19,6 +19,9 @@ struct ParsedUnit;
 /// there needs stay in force for that text.
 Fragment withoutClashingMacros(const Fragment &Text, clang::SourceRange Range,
                                const ParsedUnit &Unit);
+
+/// Those of `std` and `mnx` that some namespace of the unit declares anew.
+llvm::SmallVector<llvm::StringRef> hiddenNamespaces(const ParsedUnit &Unit);
 
 } // namespace movenext
 

@@ -6,6 +6,7 @@
 
 #include "SourceText.h"
 #include "movenext/Frontend/ParsedUnit.h"
+#include "movenext/Frontend/Shield.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
@@ -194,9 +195,9 @@ Fragment SourceText::spelling(unsigned Token, TokenRange Origin) const {
   if (!Stream[Token].isExpandDisabled())
     return Word;
   // A macro's name in its own expansion must not be expanded once more.
-  return Fragment::directives("#pragma push_macro(\"" + Spelled + "\")") +
-         Fragment::directives("#undef " + Spelled) + Word +
-         Fragment::directives("#pragma pop_macro(\"" + Spelled + "\")");
+  MacroHiding Lines(Spelled);
+  return Fragment::directives(Lines.Hide) + Word +
+         Fragment::directives(Lines.Show);
 }
 
 std::string SourceText::gapInMacro(unsigned Token, Fidelity Keep,

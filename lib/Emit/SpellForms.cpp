@@ -217,7 +217,7 @@ static StringRef patternOf(Form Is) {
     return "  struct $0_awaiter {\n"
            "    $1& mn_promise;\n"
            "$2"
-           "    mnx::awaiting<decltype(mn_promise.$0())> mn_awaiter{mn_promise.$0($3)};\n"
+           "    mn_awaiting mn_awaiter{mn_promise.$0($3)};\n"
            "$4"
            "  };\n"
            "  $0_awaiter $0() { return {mn_promise}; }\n";

@@ -263,8 +263,12 @@ void HeldDiagnostics::HandleDiagnostic(DiagnosticsEngine::Level Level,
                    Original.getLocation(), Original.getRanges(),
                    Ours ? ArrayRef<FixItHint>() : Original.getFixIts()},
                   Confined, Asking});
-  if (Level == DiagnosticsEngine::Error && !Confined && !Asking)
-    Foreign.stopIfAstray(Info);
+  if (Level != DiagnosticsEngine::Error || Confined || Asking)
+    return;
+  Foreign.stopIfAstray(Info);
+  HasBrokenLibrary |=
+      Info.getLocation().isValid() &&
+      PP.getSourceManager().isInSystemHeader(Info.getLocation());
 }
 
 } // namespace movenext

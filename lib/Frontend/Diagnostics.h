@@ -31,6 +31,8 @@ public:
 
   std::vector<clang::StoredDiagnostic> all() const;
   void discard() { Held.clear(); }
+  /// Whether a library has an error that cannot be forgiven.
+  bool hasBrokenLibrary() const { return HasBrokenLibrary; }
   /// After the parse, forgets the errors if all of them are harmless.
   void forgiveForeignCode();
 
@@ -57,6 +59,7 @@ private:
   bool DropNotes = false;
   /// Whether they belong to the last of `Noted`.
   bool InWarning = false;
+  bool HasBrokenLibrary = false;
 };
 
 } // namespace movenext

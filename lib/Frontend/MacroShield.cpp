@@ -17,17 +17,20 @@ using namespace clang;
 
 namespace movenext {
 
+// The test is a use, without which -Wunused-macros would fire on the #undef.
+MacroHiding::MacroHiding(StringRef Name, StringRef LineEnd)
+    : Hide(("#ifdef " + Name + LineEnd + "#endif" + LineEnd +
+            "#pragma push_macro(\"" + Name + "\")" + LineEnd + "#undef " + Name)
+               .str()),
+      Show(("#pragma pop_macro(\"" + Name + "\")").str()) {}
+
 std::string shield(ArrayRef<std::string> Macros, StringRef Lines,
                    StringRef LineEnd) {
   std::string Before, After;
   for (const std::string &Name : Macros) {
-    // The test is a use, without which -Wunused-macros would fire on the
-    // #undef.
-    Before += ("#ifdef " + Name + LineEnd + "#endif" + LineEnd +
-               "#pragma push_macro(\"" + Name + "\")" + LineEnd + "#undef " +
-               Name + LineEnd)
-                  .str();
-    After += (LineEnd + "#pragma pop_macro(\"" + Name + "\")").str();
+    MacroHiding Around(Name, LineEnd);
+    Before += Around.Hide + LineEnd.str();
+    After += LineEnd.str() + Around.Show;
   }
   return Before + Lines.str() + After;
 }

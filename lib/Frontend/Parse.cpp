@@ -122,7 +122,7 @@ bool checkEncodings(const IncludeGraph &Includes, DiagnosticsEngine &Diags) {
 }
 
 void parseTokens(Parser &P, LangOptions &Language, std::vector<Token> &Tokens,
-                 const Identity &Files) {
+                 const Identity &Files, llvm::function_ref<bool()> GivesUp) {
   // Most templates of the standard library are never used. Reading their bodies
   // only when they are instantiated saves a fifth of the parse.
   bool MayDelay = llvm::none_of(Tokens, [&](const Token &Tok) {
@@ -143,7 +143,7 @@ void parseTokens(Parser &P, LangOptions &Language, std::vector<Token> &Tokens,
   Parser::DeclGroupPtrTy Declarations;
   Sema::ModuleImportState Imports{};
   bool AtEnd = P.ParseFirstTopLevelDecl(Declarations, Imports);
-  while (!AtEnd) {
+  while (!AtEnd && !GivesUp()) {
     if (P.getCurToken().is(tok::eof))
       instantiateValues(P.getActions());
     SourceLocation Next = P.getCurToken().getLocation();
@@ -219,17 +219,25 @@ protected:
     if (!Request.Compiler.isClang() && !Job.Plan.hasSurveyed() &&
         avoidsCutNames(Unit))
       return Held.discard();
+    auto GivesUp = [&] {
+      return Held.hasBrokenLibrary() && Job.Plan.isLastNarrow();
+    };
     if (!Diags.hasErrorOccurred()) {
       followLaterFeatures(Request.Compiler, Clang.getLangOpts(),
                           PP.getIdentifierTable());
       Foreign.findCoroutines(Tokens);
       Values.emplace(S, Tokens);
       S.CurContext = nullptr;
-      parseTokens(P, Clang.getLangOpts(), Tokens, *Files);
+      parseTokens(P, Clang.getLangOpts(), Tokens, *Files, GivesUp);
       Held.forgiveForeignCode();
     }
-    if (Diags.hasErrorOccurred())
-      return reject(Unit, Held, findBlame(Unit, Job.Includes, Held.all()));
+    if (Diags.hasErrorOccurred()) {
+      Blame Failure = findBlame(Unit, Job.Includes, Held.all());
+      // Its errors have not all been counted.
+      if (GivesUp())
+        Failure.Badness = ~0U;
+      return reject(Unit, Held, Failure);
+    }
     CrashReport Report("the lowering", Request.File);
     Job.Consume(Unit);
   }

@@ -149,6 +149,11 @@ bool Readings::avoid(const Blame &Suspects) {
   return true;
 }
 
+bool Readings::isLastNarrow() const {
+  return !IsLast && Reached < Reach::Libraries &&
+         Tried.size() >= NarrowReadings;
+}
+
 bool Readings::advance(const Blame &Failure) {
   if (IsLast)
     return false;

@@ -59,6 +59,8 @@ public:
   const Reading &current() const { return Current; }
   bool isFirst() const { return Current.empty(); }
   bool hasSurveyed() const { return !Tried.empty(); }
+  /// Whether a failure leads to all libraries next, wherever its errors point.
+  bool isLastNarrow() const;
 
   /// Takes note of the first reading, once it is in doubt.
   void survey(const IncludeGraph &Graph, const Footing &Coroutines);

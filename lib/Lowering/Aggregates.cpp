@@ -19,6 +19,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spiller.h"
+#include "movenext/Analysis/Objects.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -129,6 +130,10 @@ bool Aggregates::canBuildParts(const Expr &List) const {
 
 /// The operands of `N` that make its very object, if it has such.
 ArrayRef<Node> Aggregates::resultsOf(const Node &N) const {
+  // The parentheses of `T x(make())` are gone from its instantiations.
+  if (isa<ParenListExpr>(N.Written) && N.Operands.size() == 1 &&
+      !hasExpansion(N) && evaluationsOf(N).empty())
+    return N.Operands;
   if (N.Operands.empty() || evaluationsOf(N).empty() ||
       anyEvaluation(N, [](const Evaluation &E) {
         return !E.Of->Written->isPRValue() ||
@@ -149,6 +154,12 @@ ArrayRef<Node> Aggregates::resultsOf(const Node &N) const {
 bool Aggregates::needsParts(const Node &N, bool Early) {
   if (!Early && !suspends(N))
     return false;
+  if (N.Is == Kind::Block)
+    return Spill.isObjectBlock(N) && anyEvaluation(N, [](const Evaluation &E) {
+             QualType T = E.Of->Written->getType();
+             return cannotMove(T) || pointsIntoItself(T) ||
+                    moveRunsUsersCode(T);
+           });
   ArrayRef<Node> Results = resultsOf(N);
   return Results.empty() ? listNeedsParts(N, Early)
                          : llvm::any_of(Results, [&](const Node &Each) {
@@ -236,20 +247,25 @@ void Aggregates::buildMember(const Node *Operand, const Code &Default,
                   });
   Code Construction = IsDirect ? form::ListIntoMember(Member, Type, Value)
                                : form::CopyIntoMember(Member, Type, Value);
-  if (!NeedsCleanup)
-    return Build.add(step::Evaluate{Construction});
+  if (NeedsCleanup)
+    Owned.push_back(&own(Construction, Type, Token, Temporaries.current()));
+  else
+    Build.add(step::Evaluate{Construction});
+}
+
+/// Runs `Construction`. `In` ends the member until the whole has been built.
+Slot &Aggregates::own(const Code &Construction, const Code &Type,
+                      unsigned Token, Scope &In) {
   if (Build.element())
-    return Owned.push_back(&Temporaries.saveAs(form::OwnerType(Type), {},
-                                               form::Braces(Construction),
-                                               Token, Temporaries.current()));
-  Slot &Owner =
-      Temporaries.newSlot(Slot::Role::Temporary, Token, Temporaries.current());
+    return Temporaries.saveAs(form::OwnerType(Type), {},
+                              form::Braces(Construction), Token, In);
+  Slot &Owner = Temporaries.newSlot(Slot::Role::Temporary, Token, In);
   Owner.Stored = Slot::Storage::Part;
   Owner.Type = Type;
   describe(Owner, Context.VoidPtrTy);
-  Build.construct(Owner, {Initializer::Style::Own, Construction},
-                  Temporaries.current(), /*NeedsCleanup=*/true);
-  Owned.push_back(&Owner);
+  Build.construct(Owner, {Initializer::Style::Own, Construction}, In,
+                  /*NeedsCleanup=*/true);
+  return Owner;
 }
 
 /// Builds the array `Target` from a list that holds a pack expansion.
@@ -278,6 +294,14 @@ void Aggregates::buildElements(const Node &N, const Code &Target,
 //   Pair(other()); }
 void Aggregates::buildWhole(const Node &N, const Code &Target, Parts &Owned) {
   Accounts.noteEvaluated(N, Ledger::When::Early);
+  if (N.Is == Kind::Block) {
+    Scope &Outside = Temporaries.current();
+    Code Type = form::Referent(form::TypeAndCategory(Target));
+    return Spill.LowerBlock(N, [&](const Code &Last) {
+      Owned.push_back(&own(form::CopyIntoMember(Target, Type, Last), Type,
+                           N.Range.End - 2, Outside));
+    });
+  }
   ArrayRef<Node> Results = resultsOf(N);
   auto BuildFrom = [&](const Node &Each) {
     if (isa<CXXThrowExpr>(Each.withoutParens().Written))

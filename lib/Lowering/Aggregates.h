@@ -51,6 +51,8 @@ private:
                     Parts &Owned);
   Code baseType(const Node &N, const Lists &Elements);
   Code omittedMember(const Node &N, const Lists &Elements, const Code &Target);
+  Slot &own(const Code &Construction, const Code &Type, unsigned Token,
+            Scope &In);
   void buildElements(const Node &N, const Code &Target, Parts &Owned);
   void buildMember(const Node *Operand, const Code &Default, const Code &Member,
                    unsigned Token, bool NeedsCleanup, Parts &Owned);

@@ -240,15 +240,6 @@ bool Awaits::needsFinder(const Node &N) const {
 Code Awaits::operatorFinder(const Node &N) {
   if (!needsFinder(N))
     return {};
-  Slot &Finder =
-      Build.slot(Slot::Role::Control, Result.Identifiers.numbered("finder"),
-                 N.Range.Begin);
-  Code Usings;
-  for (const Code &Qualifier : operatorScopes(N))
-    Usings += form::UsingOperator(Qualifier);
-  Finder.Stored = Slot::Storage::None;
-  Finder.Probe = form::FinderProbe(Usings);
-  Finder.Type = form::FinderType();
   bool Preferred = anyEvaluation(N, [&](const Evaluation &E) {
     if (!E.Of->Operator || isMember(*E.Of->Operator))
       return false;
@@ -258,11 +249,11 @@ Code Awaits::operatorFinder(const Node &N) {
            Class->hasMemberName(
                Context.DeclarationNames.getCXXOperatorName(OO_Coawait));
   });
-  Code Type(Piece::Type, Finder);
+  Code Type(Piece::Type, finderOf(Lowered, visibleOperators(N), N.Range.Begin));
   return Preferred ? form::PreferredFinder(Type) : Type;
 }
 
-std::vector<Code> Awaits::operatorScopes(const Node &N) {
+SmallVector<const NamedDecl *> Awaits::visibleOperators(const Node &N) const {
   llvm::SetVector<const NamedDecl *> Operators;
   if (const auto *Await = dyn_cast<DependentCoawaitExpr>(N.Written))
     for (const NamedDecl *Each : Await->getOperatorCoawaitLookup()->decls())
@@ -275,13 +266,24 @@ std::vector<Code> Awaits::operatorScopes(const Node &N) {
               Result.Body.Begin)
         Operators.insert(Callee);
     }
-  std::vector<Code> Scopes;
+  return to_vector(Operators);
+}
+
+Slot &finderOf(Subject &Lowered, ArrayRef<const NamedDecl *> Operators,
+               unsigned Token) {
+  Slot &Finder =
+      Lowered.Build.slot(Slot::Role::Control,
+                         Lowered.Result.Identifiers.numbered("finder"), Token);
+  Code Usings;
   llvm::DenseSet<const DeclContext *> Seen;
   for (const NamedDecl *Each : Operators)
     if (Seen.insert(Each->getDeclContext()->getPrimaryContext()).second)
-      if (std::optional<Code> Qualifier = Spell.qualifier(*Each))
-        Scopes.push_back(*Qualifier);
-  return Scopes;
+      if (std::optional<Code> Qualifier = Lowered.Spell.qualifier(*Each))
+        Usings += form::UsingOperator(*Qualifier);
+  Finder.Stored = Slot::Storage::None;
+  Finder.Probe = form::FinderProbe(Usings);
+  Finder.Type = form::FinderType();
+  return Finder;
 }
 
 Awaits::Transforms Awaits::transformsOf(const Node &N) const {

@@ -14,6 +14,11 @@ namespace movenext {
 /// Whether the await_suspend of `Suspend` returns a handle.
 bool transfers(const clang::CoroutineSuspendExpr &Suspend);
 
+/// Stands for a closure type that calls one of these operators co_await.
+Slot &finderOf(Subject &Lowered,
+               llvm::ArrayRef<const clang::NamedDecl *> Operators,
+               unsigned Token);
+
 class Awaits : SpillerPart {
 public:
   using SpillerPart::SpillerPart;
@@ -42,7 +47,8 @@ private:
   bool needsFinder(const Node &N) const;
   bool isPinnedAwaiter(const Node &N) const;
   Code operatorFinder(const Node &N);
-  std::vector<Code> operatorScopes(const Node &N);
+  llvm::SmallVector<const clang::NamedDecl *>
+  visibleOperators(const Node &N) const;
 
   Code lowerInValue(const Node &N);
 

@@ -37,6 +37,7 @@ movenext_add_library(movenextLowering
   SpillOperands.cpp
   Spiller.cpp
   Statements.cpp
+  StaticsInTypes.cpp
   Subject.cpp
   TemporarySlots.cpp
   Unwritten.cpp

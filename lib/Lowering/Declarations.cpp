@@ -81,6 +81,9 @@ static void addNames(LocalDeclaration &Local, const Decl &D) {
   if (const auto *Named = dyn_cast<NamedDecl>(&D);
       Named && Named->getIdentifier())
     Local.Names.push_back(Named->getName().str());
+  if (const auto *Whole = dyn_cast<DecompositionDecl>(&D))
+    for (const BindingDecl *Each : Whole->bindings())
+      addNames(Local, *Each);
   const auto *Enum = dyn_cast<EnumDecl>(&D);
   if (Enum && !Enum->isScoped())
     for (const EnumConstantDecl *Each : Enum->enumerators()) {
@@ -321,8 +324,8 @@ void Declarations::lowerStatic(const Declarator &D, Scope &In) {
   TokenRange Written{D.Specifiers.Begin, D.end()};
   LocalDeclaration Local{LocalKind::Repeatable,
                          form::Declaration(declarationOf(D, D.Initializer)),
-                         {Written.Begin, In.Range.End},
-                         {Variable.getName().str()}};
+                         {Written.Begin, In.Range.End}};
+  addNames(Local, Variable);
   auto Instantiated = Known.variablesAt(D.Name.Begin);
   bool AtCompileTime =
       !Instantiated.empty() && llvm::all_of(Instantiated, [](auto Each) {
@@ -354,9 +357,18 @@ void Declarations::lowerStatic(const Declarator &D, Scope &In) {
     return declare(std::move(Local), Written);
   }
 
-  Slot &S = Hoisted.add(Variable, Variable.getName().str());
+  const auto *Whole = dyn_cast<DecompositionDecl>(&Variable);
+  Slot &S = Hoisted.add(Variable, Whole ? Result.Identifiers.numbered("whole")
+                                        : Variable.getName().str());
   S.Stored = Slot::Storage::None;
   Hoisted.setType(S, D, D.Initializer);
+  if (Whole) {
+    Hoisted.addBindings(*Whole, form::Alias(D.Name, Code(Piece::Value, S)));
+    if (Local.MustMove)
+      refuse(D.Name.Begin,
+             "other files could not share this structured binding; "
+             "give the static a name");
+  }
   if (!Local.MustMove &&
       llvm::none_of(Found.mentionsOf(&Variable),
                     [](const Mention &Each) { return Each.Nested; }))

@@ -16,6 +16,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ImpliedCalls.h"
+#include "Awaits.h"
 
 using namespace clang;
 
@@ -24,12 +25,32 @@ namespace {
 
 using Picker = llvm::function_ref<const Stmt *(const CoroutineBodyStmt &)>;
 
+/// The operator co_await that `S` calls, if its operand need not bring it
+/// along.
+const FunctionDecl *distantOperator(const Stmt *S) {
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(S);
+  if (!Call || Call->getOperator() != OO_Coawait)
+    return nullptr;
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const Expr *Given = Call->getArg(0);
+  while (const Expr *Inner = unwrap(Given))
+    Given = Inner;
+  const TagDecl *Operand = Given->getType()->getAsTagDecl();
+  return Callee->getLexicalDeclContext()->isRecord() ||
+                 isa<CXXMethodDecl>(Callee) ||
+                 (Operand && Operand->getEnclosingNamespaceContext()->Equals(
+                                 Callee->getEnclosingNamespaceContext()))
+             ? nullptr
+             : Callee;
+}
+
 /// Whether a default argument in `S` could tell who calls it, and when, or only
-/// a friend may make a call in it.
+/// a friend may make a call in it, or only the coroutine can find one.
 bool isSensitive(const Stmt *S, bool InDefault = false) {
   if (!S)
     return false;
-  if (InDefault && isa<SourceLocExpr, MaterializeTemporaryExpr>(S))
+  if (InDefault ? isa<SourceLocExpr, MaterializeTemporaryExpr>(S)
+                : distantOperator(S) != nullptr)
     return true;
   if (const auto *Member = dyn_cast<MemberExpr>(S);
       Member && Member->getFoundDecl().getAccess() != AS_public)
@@ -112,6 +133,21 @@ private:
     return form::PromiseCall(Name, arguments(Pick, Name));
   }
 
+  /// What finds the await's operator, or nothing if its operand does.
+  Code finder(Picker Pick) {
+    SmallVector<const NamedDecl *> Operators;
+    for (const Expr *Call : versionsOf(Pick, "operator co_await").Versions)
+      if (const FunctionDecl *Callee = Call ? distantOperator(Call) : nullptr;
+          Callee && Stream.at(Callee->getCanonicalDecl()->getLocation()) <
+                        Result.Body.Begin)
+        Operators.push_back(Callee);
+    if (Operators.empty())
+      return {};
+    Slot &Finder = finderOf(Lowered, Operators, Result.Body.Begin);
+    Result.NamedTypes.push_back(&Finder);
+    return {Piece::Type, Finder};
+  }
+
   Code await(Picker Pick, StringRef Name) {
     Code Held;
     auto Needs = [](unsigned, const Expr &E) {
@@ -130,6 +166,12 @@ private:
              "a default argument of the promise's " + Name +
                  " makes a temporary that cannot be written here; keep that "
                  "object in the awaiter");
+    Code Awaitable =
+        form::Decltype(form::Call(form::Member("mn_promise", Name), Code()));
+    Held += "    " +
+            form::TypeAlias("mn_awaiting", form::AwaitingType(commaSeparated(
+                                               {Awaitable, finder(Pick)}))) +
+            "\n";
     Code Suspend = arguments(Pick, "await_suspend");
     return form::PromiseAwait(
         Name, Result.PromiseType, Held, Given.value_or(Code()),

@@ -27,6 +27,16 @@ Slot &Locals::add(const ValueDecl &Variable, std::string Name) {
   return S;
 }
 
+void Locals::addBindings(const DecompositionDecl &Whole,
+                         const Code &Declaration) {
+  for (const BindingDecl *Binding : Whole.bindings()) {
+    Slot &Named = add(*Binding, Binding->getName().str());
+    Named.Stored = Slot::Storage::None;
+    Named.Probe = Declaration;
+    Named.Type = form::Decltype(Named.Variable);
+  }
+}
+
 bool Locals::isNeededLater(unsigned Token, const Scope &In) const {
   TokenRange Rest{std::max(Token, In.Range.Begin), In.Range.End};
   return Token < NeededUntil || Found.suspendsIn(Rest) || sharesStaticIn(Rest);

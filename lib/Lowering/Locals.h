@@ -19,6 +19,9 @@ public:
   explicit Locals(Subject &Lowered) : Part(Lowered) {}
 
   Slot &add(const clang::ValueDecl &Variable, std::string Name);
+  /// Adds the names that `Declaration` binds, which have no storage.
+  void addBindings(const clang::DecompositionDecl &Whole,
+                   const Code &Declaration);
   /// Null if the variable is left as it is.
   const Slot *slotOf(const clang::ValueDecl *Variable) const {
     return Slots.lookup(Variable);

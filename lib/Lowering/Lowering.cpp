@@ -14,6 +14,7 @@
 #include "Signature.h"
 #include "SlotNames.h"
 #include "Statements.h"
+#include "StaticsInTypes.h"
 #include "ValueMachines.h"
 #include "Variants.h"
 #include "movenext/Analysis/Limits.h"
@@ -44,6 +45,7 @@ static void lowerOne(Subject &Lowered) {
   lowerImpliedCalls(Lowered, Implicit);
   rewriteCallerNames(Lowered, Implicit);
   shareRemainingStatics(Lowered, Hoisted);
+  checkStaticsInTypes(Lowered);
   rewriteOpenMPLoops(Lowered);
   rewriteCopiedCode(Lowered, Hoisted, Exits);
   checkBranchesOnValues(Lowered);

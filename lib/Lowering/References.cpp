@@ -233,13 +233,7 @@ void References::lowerBindings(const Declarator &D, const Slot &Whole,
   Code Declaration = form::Alias(D.Name, Object);
   Build.beginSegment(In, D.end());
   In.Current->Declarations.push_back(Declaration);
-  for (const BindingDecl *Binding :
-       cast<DecompositionDecl>(D.Variable)->bindings()) {
-    Slot &Named = Hoisted.add(*Binding, Binding->getName().str());
-    Named.Stored = Slot::Storage::None;
-    Named.Probe = Declaration;
-    Named.Type = form::Decltype(Named.Variable);
-  }
+  Hoisted.addBindings(*cast<DecompositionDecl>(D.Variable), Declaration);
 }
 
 } // namespace movenext

@@ -25,9 +25,10 @@ public:
 private:
   Code typeAsName(const Slot &Variable);
   bool hasLinkage(const Slot &Variable) const;
+  bool isConstCopy(const VarDecl &Variable, unsigned Token) const;
   void rewriteBinding(const Slot &Binding);
   std::optional<Code> valueOf(const Slot &Variable);
-  void rewriteMentions(const Slot &Variable);
+  void rewriteMentions(const Slot &Variable, size_t Number);
   void rewriteFunctionNames();
   void rewriteAlignment(const UnaryExprOrTypeTraitExpr &Trait);
   void markMemberTemplates();
@@ -72,6 +73,28 @@ bool Rewriter::hasLinkage(const Slot &Variable) const {
   });
 }
 
+/// Whether `Closure` would capture `Variable` by copy.
+static bool copies(const CXXRecordDecl &Closure, const VarDecl *Variable) {
+  for (const LambdaCapture &Each : Closure.captures())
+    if (Each.capturesVariable() && Each.getCapturedVar() == Variable)
+      return Each.getCaptureKind() == LCK_ByCopy;
+  return Closure.getLambdaCaptureDefault() == LCD_ByCopy;
+}
+
+/// Whether `Token` is `x` in `decltype((x))`, in a lambda whose copy of it
+/// would be const. GCC forgets that once `x` is a reference.
+bool Rewriter::isConstCopy(const VarDecl &Variable, unsigned Token) const {
+  return Stream.is(Token - 3, tok::kw_decltype) &&
+         Stream.is(Token - 1, tok::l_paren) &&
+         Stream.brackets(Token - 2).End == Token + 3 &&
+         Variable.hasLocalStorage() &&
+         llvm::any_of(Found.Lambdas, [&](const LambdaExpr *Each) {
+           return Stream.of(Each->getBody()).contains(Token) &&
+                  !Each->isMutable() &&
+                  copies(*Each->getLambdaClass(), &Variable);
+         });
+}
+
 // Ahead of the body, a binding's stand-in would give a reference.
 void Rewriter::rewriteBinding(const Slot &Binding) {
   for (const Mention &Each : Found.mentionsOf(Binding.Declaration)) {
@@ -102,7 +125,8 @@ std::optional<Code> Rewriter::valueOf(const Slot &Variable) {
                                      : form::Cast(Type, Init.Range);
 }
 
-void Rewriter::rewriteMentions(const Slot &Variable) {
+/// `Number` tells the variable's stand-in from others of its type.
+void Rewriter::rewriteMentions(const Slot &Variable, size_t Number) {
   if (isa<BindingDecl>(Variable.Declaration))
     return rewriteBinding(Variable);
   const auto *Declaration = dyn_cast<VarDecl>(Variable.Declaration);
@@ -123,9 +147,7 @@ void Rewriter::rewriteMentions(const Slot &Variable) {
                              : typeAsName(Variable);
     };
     auto StandIn = [&] {
-      auto Own = llvm::find_if(
-          Result.Slots, [&](const Slot &Other) { return &Other == &Variable; });
-      return commaSeparated({Type(), Code::number(Own - Result.Slots.begin())});
+      return commaSeparated({Type(), Code::number(Number)});
     };
     if (InDecltype && !KeepsType)
       rewrite({Each.Token - 2, Each.Token + 2}, Type());
@@ -134,6 +156,10 @@ void Rewriter::rewriteMentions(const Slot &Variable) {
              Stream.is(Each.Token - 3, tok::kw_auto) &&
              Stream[Each.Token + 1].isOneOf(tok::r_paren, tok::r_brace))
       rewrite({Each.Token - 5, Each.Token - 1}, Type());
+    else if (!T->isReferenceType() && isConstCopy(*Declaration, Each.Token))
+      rewrite({Each.Token - 3, Each.Token + 3},
+              form::AsName(
+                  form::LValueReference(form::Qualified("const", Type()))));
     else if (Each.DeducesResult && !KeepsType)
       rewrite(Name, form::Cast(Type(), Name));
     else if (Each.InConstant && !InDecltype && Declaration->hasLocalStorage() &&
@@ -256,17 +282,12 @@ void Rewriter::findConstCaptures() {
   if (!Method || !Method->isConst() || !Method->getParent()->isLambda())
     return;
   const CXXRecordDecl &Closure = *Method->getParent();
-  auto IsCopied = [&](const VarDecl *Variable) {
-    for (const LambdaCapture &Each : Closure.captures())
-      if (Each.capturesVariable() && Each.getCapturedVar() == Variable)
-        return Each.getCaptureKind() == LCK_ByCopy;
-    return Closure.getLambdaCaptureDefault() == LCD_ByCopy;
-  };
   for (const auto &[Named, Places] : Found.Mentions) {
     const auto *Variable = dyn_cast<VarDecl>(Named);
     if (!Variable || !Variable->hasLocalStorage() ||
         Variable->getType().isConstQualified() ||
-        Method->Encloses(Variable->getDeclContext()) || !IsCopied(Variable))
+        Method->Encloses(Variable->getDeclContext()) ||
+        !copies(Closure, Variable))
       continue;
     for (const Mention &Each : Places)
       if (!Each.Nested && !Each.InConstant &&
@@ -311,7 +332,7 @@ void Rewriter::rewriteAll() {
   for (size_t I = 0, Count = Result.Slots.size(); I < Count; ++I)
     if (const Slot &Each = Result.Slots[I];
         Each.Declaration && Hoisted.slotOf(Each.Declaration) == &Each)
-      rewriteMentions(Each);
+      rewriteMentions(Each, I);
   for (const UnaryExprOrTypeTraitExpr *Each : Found.Alignments)
     rewriteAlignment(*Each);
   rewriteFunctionNames();

@@ -295,6 +295,17 @@ static bool runsDefaults(const Evaluation &E) {
   });
 }
 
+/// Whether GCC would find the left side of the assignment `E` too soon. It
+/// makes a call on the right last, unless the left has side effects of its own.
+static bool findsTargetFirst(const Evaluation &E, const ASTContext &Context) {
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E.Of->Written))
+    return Call->getOperator() == OO_Equal &&
+           Call->getDirectCallee()->isTrivial();
+  const auto *Binary = dyn_cast<BinaryOperator>(E.Of->Written);
+  return Binary && Binary->getOpcode() == BO_Assign &&
+         !Binary->getLHS()->HasSideEffects(Context);
+}
+
 Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
                                bool SpillAll) {
   ArrayRef<Node> All = N.Operands;
@@ -339,6 +350,13 @@ Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
       D.Spilled |=
           (Impure > Suspending && !Query.isBuiltInPlace(Operand)) ||
           (anyEvaluation(N, runsDefaults) && !Query.isImmovable(Operand));
+    // In `a[i] = co_await x`, await_resume may change `i`.
+    if (Position + 1 == Suspending && I == 0 && All.size() == 2 &&
+        anyEvaluation(N, [&](const Evaluation &E) {
+          return findsTargetFirst(E, Context);
+        }))
+      D.Spilled |= !Query.isStable(All[1], /*Ordered=*/false,
+                                   Temporaries.current().Range);
     bool IsPart =
         Query.isCallee(N, Operand) || (N.Is == Kind::Paren && SpillAll);
     Residuals.emplace_back(

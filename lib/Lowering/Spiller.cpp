@@ -75,6 +75,11 @@ Code Spiller::lower(const Node &N, bool Early, bool SpillAll) {
   case Kind::New:
     return News.lower(N, Early);
   case Kind::Lambda:
+    for (const Node &Capture : N.Operands)
+      if (Capture.Written->containsUnexpandedParameterPack() &&
+          suspends(Capture))
+        refuse(Capture.Range.Begin,
+               "cannot suspend in the capture of a pack; capture a std::tuple");
     Lowered.Closures.at(N.Range.Begin)->Text = lowerOperands(N, 0, Early);
     return N.Range;
   case Kind::Expansion:
@@ -223,11 +228,26 @@ Slot *Spiller::saveBlock(const Node &N, Scope &Owner, Slot::Role Is) {
   return Value;
 }
 
+/// Whether the value of `N` would initialise an object, in a way that shows if
+/// it comes from a slot.
+static bool mustStayInPlace(const Node &N, const Traits &Query,
+                            const Tokens &Stream) {
+  const Node *Consumer = Query.consumerOf(N.Range);
+  if (Consumer && Consumer->Is == Kind::Comma &&
+      &N == Consumer->Operands.data())
+    return false;
+  if (Consumer && (Consumer->Is == Kind::Paren || Consumer->Is == Kind::Comma))
+    return mustStayInPlace(*Consumer, Query, Stream);
+  bool IsDiscarded = Consumer
+                         ? isa<CastExpr>(Consumer->Written) &&
+                               Consumer->Written->getType()->isVoidType()
+                         : !Stream[N.Range.Begin - 1].isOneOf(
+                               tok::equal, tok::kw_co_return, tok::kw_return);
+  return !IsDiscarded && Query.isImmovable(N);
+}
+
 Code Spiller::lowerBlock(const Node &N) {
-  if (anyEvaluation(N, [](const Evaluation &E) {
-        return cannotMove(E.Of->Written->getType()) ||
-               pointsIntoItself(E.Of->Written->getType());
-      }))
+  if (mustStayInPlace(N, Query, Stream))
     refuse(N.Range.Begin,
            "the value of this statement expression would have to be moved; "
            "give it a variable of its own");
@@ -249,13 +269,13 @@ Slot &Spiller::saveArray(const Node &N, Scope &Owner, Slot::Role Is) {
 Slot &Spiller::save(const Node &N, Scope &Owner, Slot::Role Is) {
   unsigned Token = N.Range.Begin;
   Accounts.keep(N, Temporary::Role::Result);
+  if (isObjectBlock(N.withoutParens()) && !Build.element())
+    return *saveBlock(N.withoutParens(), Owner, Is);
   if (Slot *Built = Lists.saveInParts(N.withoutParens(), Token, Owner, Is))
     return *Built;
   ArrayRef<Evaluation> All = evaluationsOf(N.withoutParens());
   if (llvm::any_of(All, makesArray) && !N.withoutParens().Brackets.empty())
     return saveArray(N.withoutParens(), Owner, Is);
-  if (isObjectBlock(N.withoutParens()) && !Build.element())
-    return *saveBlock(N.withoutParens(), Owner, Is);
 
   Code Value = lower(N, /*Early=*/true);
   if (N.Is == Kind::Comma)

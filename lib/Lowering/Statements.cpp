@@ -377,6 +377,9 @@ void Statements::lowerBlock(const Node &N, Spiller::Taker Take) {
       Build.beginSegment(In, Colon);
     }
     const Node &Final = tree(Last);
+    if (Spill.isObjectBlock(Final.withoutParens()))
+      return Build.conditionallyAgain(
+          [&] { lowerBlock(Final.withoutParens(), Take); });
     Temporaries.fullExpression(Final.Range, [&] {
       Code Rest = Spill.lower(Final, /*Early=*/hasBlock(Final));
       Build.conditionallyAgain([&] { Take(Rest); });

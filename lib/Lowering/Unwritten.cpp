@@ -95,7 +95,8 @@ std::optional<Code> callerCallee(const Expr &E, const Speller &Spell) {
   const auto *Call = dyn_cast<CallExpr>(&E);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
   if (!Callee || !isStandard(*Callee) || !Callee->isConstexpr() ||
-      !namesCaller(&E) ||
+      isa<CXXMemberCallExpr>(Call) ||
+      llvm::none_of(Call->arguments(), namesCaller) ||
       !llvm::all_of(Call->arguments(), llvm::IsaPred<CXXDefaultArgExpr>))
     return std::nullopt;
   return Spell.name(*Callee);

@@ -33,12 +33,24 @@ static unsigned endOfStatement(unsigned Token, const Tokens &Stream) {
   return Token;
 }
 
+/// Whether `Range` ends in a statement that has a statement expression before
+/// that. The semicolons in there say nothing of what runs first.
+static bool endsAfterBlock(TokenRange Range, const Tokens &Stream) {
+  for (unsigned Token = Range.Begin; Token < Range.End; ++Token)
+    if (Stream.is(Token, tok::l_paren) && Stream.is(Token + 1, tok::l_brace) &&
+        endOfStatement(Token, Stream) >= Range.End)
+      return true;
+  return false;
+}
+
 /// Whether a scalar is in scope at suspensions, but done with before the first.
 bool Variables::isDeadAtSuspensions(const Declarator &D,
                                     const Scope &In) const {
   TokenRange Rest{std::max(D.end(), In.Range.Begin), In.Range.End};
   auto First = llvm::lower_bound(Found.Suspensions, Rest.Begin);
   if (Found.hasLabelIn(Rest) || !Found.suspendsIn(Rest) || UsesOpenMP)
+    return false;
+  if (endsAfterBlock({Rest.Begin, *First}, Stream))
     return false;
   bool Alone = !Found.suspendsIn({*First + 1, endOfStatement(*First, Stream)});
   TokenRange Operand{*First, Alone ? Found.OperandEnds.lookup(*First) : *First};

@@ -42,7 +42,7 @@ bool asksIfConstant(const Expr &E) {
 }
 
 /// Visits what has a callee in `S`, but not in its lambdas' bodies.
-static void forEachCall(const Stmt *S,
+static void forEachCall(const Stmt *S, const ASTContext &Context,
                         llvm::function_ref<void(const Expr &)> Visit) {
   if (!S)
     return;
@@ -52,17 +52,23 @@ static void forEachCall(const Stmt *S,
     Visit(*E);
   }
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
-    forEachCall(Default->getExpr(), Visit);
+    forEachCall(Default->getExpr(), Context, Visit);
   if (const auto *Declarations = dyn_cast<DeclStmt>(S))
     for (const Decl *Each : Declarations->decls())
       if (const auto *Whole = dyn_cast<DecompositionDecl>(Each))
         for (const BindingDecl *Part : Whole->bindings())
           if (const VarDecl *Holder = Part->getHoldingVar())
-            forEachCall(Holder->getInit(), Visit);
+            forEachCall(Holder->getInit(), Context, Visit);
+  // What a discarded branch calls is not instantiated.
+  if (const auto *If = dyn_cast<IfStmt>(S))
+    if (std::optional<const Stmt *> Taken = If->getNondiscardedCase(Context)) {
+      forEachCall(If->getInit(), Context, Visit);
+      return forEachCall(*Taken, Context, Visit);
+    }
   const auto *Lambda = dyn_cast<LambdaExpr>(S);
   for (const Stmt *Part : S->children())
     if (!Lambda || Part != Lambda->getBody())
-      forEachCall(Part, Visit);
+      forEachCall(Part, Context, Visit);
 }
 
 /// A machine makes its handle in its own way, may embed a coroutine, and takes
@@ -104,7 +110,7 @@ static bool callsStaticByObject(const CallExpr &Call) {
 std::vector<const Expr *> callsToKeep(const FunctionDecl &F) {
   const auto *Coroutine = dyn_cast<CoroutineBodyStmt>(F.getBody());
   std::vector<const Expr *> Result;
-  forEachCall(Coroutine ? Coroutine->getBody() : F.getBody(),
+  forEachCall(Coroutine ? Coroutine->getBody() : F.getBody(), F.getASTContext(),
               [&](const Expr &Call) {
                 if (isa<CallExpr>(Call) && !mayVanish(*calleeOf(Call)) &&
                     !vanishesWithValues(*calleeOf(Call), F) &&
@@ -128,8 +134,8 @@ void collectCallees(const FunctionDecl &F, Identities &Ids,
   for (size_t Next = 0; Next < Reached.size(); ++Next) {
     if (const auto *Made = dyn_cast<CXXConstructorDecl>(Reached[Next]))
       for (const CXXCtorInitializer *Each : Made->inits())
-        forEachCall(Each->getInit(), Follow);
-    forEachCall(Reached[Next]->getBody(), Follow);
+        forEachCall(Each->getInit(), F.getASTContext(), Follow);
+    forEachCall(Reached[Next]->getBody(), F.getASTContext(), Follow);
   }
 }
 

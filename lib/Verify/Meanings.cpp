@@ -202,6 +202,9 @@ private:
 
   SmallVector<Operand, 0> operandsOf(const Expr &E, const Fate &Then) {
     SmallVector<Operand, 0> Result;
+    auto Arm = [&](const Expr &Each) {
+      return expression(Each, Each.getType()->isVoidType() ? Fate() : Then);
+    };
     if (const auto *Suspension = dyn_cast<CoroutineSuspendExpr>(&E)) {
       statement(Suspension->getCommonExpr());
     } else if (const auto *Lambda = dyn_cast<LambdaExpr>(&E)) {
@@ -212,10 +215,11 @@ private:
           statement(Init);
     } else if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(&E)) {
       statement(Loop->getCommonExpr()->getSourceExpr());
+    } else if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&E)) {
+      Result = {expression(*Elvis->getCommon(), {}),
+                expression(*Elvis->getCond(), {}), Arm(*Elvis->getTrueExpr()),
+                Arm(*Elvis->getFalseExpr())};
     } else if (const auto *Choice = dyn_cast<ConditionalOperator>(&E)) {
-      auto Arm = [&](const Expr &Each) {
-        return expression(Each, Each.getType()->isVoidType() ? Fate() : Then);
-      };
       Result = {expression(*Choice->getCond(), {}), Arm(*Choice->getTrueExpr()),
                 Arm(*Choice->getFalseExpr())};
     } else if (const auto *Rewritten =

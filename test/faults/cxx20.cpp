@@ -143,6 +143,18 @@ Job aliased() {
 }
 #endif
 
+Job named_at_once() {
+  co_await Park{};
+  say(std::string_view(std::source_location::current().function_name()).ends_with("named_at_once()"));
+}
+
+struct Point { int x, y; };
+Job static_parts(int first) {
+  static auto [x, y] = Point{first, 2};
+  decltype(x) sum = x + y;
+  say(co_await later([read = ++x] { return read; }) + sum);
+}
+
 int main() {
   EXPECT(compared(), "2 order 1 order");
   EXPECT(parenthesised(), "4");
@@ -158,5 +170,8 @@ int main() {
 #endif
   EXPECT(asks_at_compile_time(), "1 2");
   EXPECT(befriended(), "returned");
+  EXPECT(named_at_once(), "1");
+  EXPECT(static_parts(1), "5");
+  EXPECT(static_parts(9), "7");
   return failures;
 }

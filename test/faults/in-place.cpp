@@ -93,6 +93,16 @@ Transforming transformed(Make make) { say(co_await make()); }
 template <class... Values>
 Job folded(Values... values) { say((co_await giving(values) || ... || co_await giving(5))); }
 
+// The value of a statement expression.
+struct Labelled { Noisy first; int number; };
+template <class T = Noisy>
+Job from_blocks() {
+  T direct(({ co_await Park{}; T("direct"); }));
+  Labelled member{({ co_await Park{}; Noisy("member"); }), 1};
+  T nested = member.number ? (({ ({ co_await Park{}; T("nested"); }); })) : T("other");
+  delete new T(({ co_await Park{}; T("new"); }));
+}
+
 int main() {
   EXPECT(arms(1), "comma here here here");
   EXPECT(arms(0), "here here here");
@@ -108,5 +118,6 @@ int main() {
   EXPECT(transformed([] { return 2; }), "2");
   EXPECT(folded(), "5");
   EXPECT(folded(0, 3), "1");
+  EXPECT(from_blocks(), "new nested member direct");
   return failures;
 }

@@ -292,6 +292,12 @@ class Guarded {
 };
 }  // namespace spellings
 
+Job copied_by_default() {
+  int number = co_await Park{};
+  co_await Park{};
+  [=] { say(std::is_same<decltype((number)), const int&>::value + number); }();
+}
+
 int main() {
   EXPECT(names(), "3 4 7 end");
   EXPECT(local_labels(), "1 5");
@@ -324,5 +330,6 @@ int main() {
   EXPECT(spellings::sometimes_constant<spellings::Computed>(), "5");
   EXPECT(spellings::looks_up_at_once(0), "earlier 1");
   EXPECT(spellings::Guarded::each(spellings::Guarded()), "2 3");
+  EXPECT(copied_by_default(), "2");
   return failures;
 }

@@ -15,7 +15,7 @@ Task<> lends() { co_await reader(Tracer("lent", 1)); }
 
 Task<> moves_a_block() {
   // CHECK: :[[#@LINE+1]]:[[#]]: error: the value of this statement expression would have to be moved
-  Pinned last[] = {({ co_await Pause{}; Pinned("last"); })};
+  [](Pinned) {}(({ co_await Pause{}; Pinned("last"); }));
 }
 
 // CHECK: :[[#@LINE+2]]:[[#]]: error: this fold gives an object where it has one operand
@@ -71,4 +71,17 @@ class Shy {
     co_await Pause{};
   }
 };
+
+template <int&>
+struct Bound {};
+Task<> names_a_static(int first) {
+  static int count = first;
+  // CHECK: :[[#@LINE+1]]:[[#]]: error: the type of something that lives across a suspension needs this static
+  Bound<count> bound;
+  co_await Pause{};
+}
+
+template <class... T>
+// CHECK: :[[#@LINE+1]]:[[#]]: error: cannot suspend in the capture of a pack
+Task<> captures(T... each) { [... got = co_await each] {}; }
 // CHECK: [[#]] errors generated.

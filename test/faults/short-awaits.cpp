@@ -3,6 +3,8 @@
 // RUN: %run
 #include "Inputs/park.h"
 
+#include <typeinfo>
+
 std::string fails;
 int reach(const char* place) {
   if (fails == place) throw 1;
@@ -67,6 +69,60 @@ Awaiting allocation() {
     EXPECT(call, wanted);              \
   } while (false)
 
+// The right side of an assignment comes first, and await_resume is part of it.
+struct Cell { int value; };
+int column;
+Job assigns_last() {
+  int numbers[2] = {}, *next = numbers;
+  Cell cells[3] = {};
+  numbers[column] = co_await later([] { return ++column; });
+  say(numbers[1]);
+  *next = co_await later([&] { return ++next, 5; });
+  say(numbers[1]);
+  cells[column] = co_await later([] { return Cell{++column}; });
+  say(cells[2].value);
+}
+Job assigns_through_a_block() {
+  int numbers[2] = {}, at = 1;
+  numbers[({ at + 0; })] = co_await Park{};
+  say(numbers[1]);
+}
+
+// --verify took both for changes.
+struct Never : Park {
+  template <class T> bool await_suspend(T) { return true; }
+};
+Job verified(unsigned none) {
+  say(unsigned((none ?: none == 0 ? co_await Park{} : 44u) * 2.5));
+  if constexpr (sizeof(none) == 1) co_await Never{};
+}
+
+struct Base {
+  virtual ~Base() { say("base"); }
+  Base& itself() { return *this; }
+};
+Job identifies() { co_await later([same = typeid(Base().itself()) == typeid(Base)] { say(same); }); }
+
+namespace elsewhere { struct Gate {}; }
+std::suspend_never operator co_await(elsewhere::Gate) noexcept { return say("gate"), std::suspend_never(); }
+struct Gated {
+  struct promise_type : Promise {
+    Gated get_return_object() { return {}; }
+    elsewhere::Gate initial_suspend() { return {}; }
+    elsewhere::Gate final_suspend() noexcept { return {}; }
+  };
+};
+Gated gated() { say(co_await Park{}); }
+
+namespace own {
+namespace std { struct move {}; }
+namespace mnx { constexpr int slot = 2; }
+Job hides_namespaces(::std::string text) {
+  say(co_await Park{} + mnx::slot + sizeof(std::move));
+  say(text);
+}
+}  // namespace own
+
 int main() {
   FAIL("", temporaries(), "0 awaiter awaitable operand b a local");
   FAIL("a", temporaries(), "local threw");
@@ -86,5 +142,11 @@ int main() {
   FAIL("default", default_argument(), "awaiter awaitable operand threw");
   FAIL("default", default_of_the_promise(), "awaiter awaitable operand threw");
   FAIL("", allocation(), "threw");
+  EXPECT(assigns_last(), "1 5 2");
+  EXPECT(assigns_through_a_block(), "1");
+  EXPECT(verified(0), "2");
+  EXPECT(identifies(), "1 base");
+  EXPECT(gated(), "gate 1 gate");
+  EXPECT(own::hides_namespaces("text"), "4 text");
   return failures;
 }

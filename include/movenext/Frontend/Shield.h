@@ -13,6 +13,12 @@
 
 namespace movenext {
 
+/// The lines that undefine a macro, and the one that brings it back.
+struct MacroHiding {
+  explicit MacroHiding(llvm::StringRef Name, llvm::StringRef LineEnd = "\n");
+  std::string Hide, Show;
+};
+
 /// `Lines`, with `Macros` undefined for their duration. Neither has a final
 /// line end.
 std::string shield(llvm::ArrayRef<std::string> Macros, llvm::StringRef Lines,

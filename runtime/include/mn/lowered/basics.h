@@ -114,7 +114,7 @@ template <class Awaiter>
 MN_INLINE bool is_ready(Awaiter&) {
   return static_cast<bool>(Awaiter::await_ready());
 }
-#define MN_IS_READY mnx::is_ready
+#define MN_IS_READY ::mnx::is_ready
 #else
 #define MN_IS_READY(awaiter) static_cast<bool>((awaiter).await_ready())
 #endif

@@ -159,10 +159,10 @@ MN_INLINE box<Array> copy_array(T&& source) {
 }
 
 // Followed by braces, binds a reference member of an aggregate that is built member by member.
-#define MN_BIND_MEMBER(object, member)                            \
-  ::new (static_cast<char*>(mnx::address(object)) +               \
-         __builtin_offsetof(mnx::bare<decltype(object)>, member)) \
-      mnx::box<decltype((object).member)>
+#define MN_BIND_MEMBER(object, member)                     \
+  ::new (static_cast<char*>(::mnx::address(object)) +      \
+         __builtin_offsetof(::mnx::bare<decltype(object)>, \
+                            member))::mnx::box<decltype((object).member)>
 
 // The storage of a new-expression whose initialiser suspends, until an object is built in it.
 struct storage {

@@ -18,10 +18,10 @@
 // `member` is alive from the state `first` to the state `last`. `name` is a class for errors to
 // show.
 #define MN_FIELD(machine, member, name, first, last) \
-  mnx::field<decltype(machine::member), __builtin_offsetof(machine, member), name, first, last>
-#define MN_PARAMETER(machine, member, name)                                                      \
-  mnx::field<mnx::slot<decltype(machine::member)>, __builtin_offsetof(machine, member), name, 0, \
-             ~0u>
+  ::mnx::field<decltype(machine::member), __builtin_offsetof(machine, member), name, first, last>
+#define MN_PARAMETER(machine, member, name)                                                       \
+  ::mnx::field<::mnx::slot<decltype(machine::member)>, __builtin_offsetof(machine, member), name, \
+               0, ~0u>
 
 namespace mnx {
 

@@ -28,7 +28,7 @@ auto member_in(rank<1>) -> decltype(std::declval<Probe&>()(static_cast<Object*>(
 template <class Probe, class Object>
 nothing member_in(rank<0>);
 #define MN_MEMBER(name) \
-  [](auto* mn_object) -> decltype(&mnx::bare<decltype(*mn_object)>::name) { return {}; }
+  [](auto* mn_object) -> decltype(&::mnx::bare<decltype(*mn_object)>::name) { return {}; }
 
 template <class Parameter>
 constexpr bool takes_temporary =
