@@ -1,4 +1,5 @@
 movenext_add_library(movenextAnalysis
+  Crossings.cpp
   Declarator.cpp
   Discover.cpp
   Facts.cpp

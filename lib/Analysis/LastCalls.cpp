@@ -40,11 +40,11 @@ void SoleUses::visit(const Stmt *S, unsigned Depth) {
   const auto *Range = dyn_cast<CXXForRangeStmt>(S);
   const auto *Lambda = dyn_cast<LambdaExpr>(S);
   for (const Stmt *Child : S->children()) {
-    bool Repeats = For     ? Child != For->getInit()
-                   : Range ? Child == Range->getBody() ||
-                                 Child == Range->getLoopVarStmt()
-                   : Lambda ? Child == Lambda->getBody()
-                            : isa<WhileStmt, DoStmt>(S);
+    bool Repeats =
+        For      ? Child != For->getInit()
+        : Range  ? Child == Range->getBody() || Child == Range->getLoopVarStmt()
+        : Lambda ? Child == Lambda->getBody()
+                 : isa<WhileStmt, DoStmt>(S);
     visit(Child, Depth + Repeats);
   }
 }
@@ -81,7 +81,8 @@ struct Calls : RecursiveASTVisitor<Calls> {
       return false;
     const auto *Owner = dyn_cast<FunctionDecl>(Variable->getDeclContext());
     return Owner && Owner->getBody() &&
-           !Bodies.try_emplace(Owner, *Owner).first->second.mayRepeat(*Variable);
+           !Bodies.try_emplace(Owner, *Owner)
+                .first->second.mayRepeat(*Variable);
   }
 
   llvm::DenseMap<const FunctionDecl *, SoleUses> Bodies;

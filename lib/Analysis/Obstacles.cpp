@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Analysis/Obstacles.h"
+#include "Crossings.h"
 #include "PointsTo.h"
 #include "movenext/Analysis/Discover.h"
 #include "movenext/Analysis/Objects.h"
@@ -46,6 +47,7 @@ public:
 
   std::vector<Obstacle> run() && {
     statement(writtenBody(Function));
+    followPaths();
     for (const PointsTo::Object &Each : Flow.objects())
       if (isKept(Each))
         judge(Each);
@@ -57,6 +59,25 @@ public:
   }
 
 private:
+  /// `Live` has gone by the order of the text, which has paths that the
+  /// program has not.
+  void followPaths() {
+    VariableSet Pointing;
+    for (const PointsTo::Object &Each : Flow.objects())
+      if (isa_and_nonnull<VarDecl>(Each.Variable) && !Each.Depth &&
+          !isa<DecompositionDecl>(Each.Variable) &&
+          !Each.Variable->isImplicit() && !Hidden.contains(Each.Variable) &&
+          Live.contains(Each.Variable) && Each.Holds.find_last() > 0)
+        Pointing.insert(Each.Variable);
+    if (Pointing.empty())
+      return;
+    VariableSet Crossing =
+        crossingVariables(*writtenBody(Function), Pointing, Found, Stream);
+    for (const ValueDecl *Each : Pointing)
+      if (!Crossing.contains(Each))
+        Live.erase(Each);
+  }
+
   std::string describe(const PointsTo::Object &Each) const {
     if (!Each.Variable)
       return Each.Temporary ? "temporary_object" : "copy_of_this";

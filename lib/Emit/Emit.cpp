@@ -72,9 +72,9 @@ Edits emitMachines(const ParsedUnit &Unit, const Program &Coroutines,
     Users.push_back(Planned->Body.Begin);
     for (const Rewrite &Each : Planned->Rewrites) {
       // What a variant adds to the end of the unit is always needed.
-      Rewritten.add({Each.Range, &Each.Text, nullptr,
-                     Each.Range.Begin < Planned->Body.End ? Planned->Variant
-                                                          : nullptr});
+      Rewritten.add(
+          {Each.Range, &Each.Text, nullptr,
+           Each.Range.Begin < Planned->Body.End ? Planned->Variant : nullptr});
       if (!Planned->Body.contains(Each.Range))
         Ranges.push_back(Each.Range);
     }

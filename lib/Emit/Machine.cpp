@@ -23,7 +23,8 @@ constexpr size_t ShortList = 64;
 constexpr size_t ShortResult = 40;
 
 /// One level of the user's indentation.
-std::string indentationUnit(const Coroutine &Planned, const SourceText &Source) {
+std::string indentationUnit(const Coroutine &Planned,
+                            const SourceText &Source) {
   unsigned First = Planned.Body.Begin + 1, Last = Planned.Body.End - 1;
   StringRef Inner = Source.indentation(First);
   bool Shows = Source.beginsLine(First) && Source.beginsLine(Last) &&
@@ -138,14 +139,14 @@ public:
   }
 
 private:
-  /// Instantiations and optimisations can change a machine's shape, and then its
-  /// mangled name must change too: the linker keeps one copy of each inline
+  /// Instantiations and optimisations can change a machine's shape, and then
+  /// its mangled name must change too: the linker keeps one copy of each inline
   /// function. Files that agree on a value's fields must agree on its type.
   std::string suffix(const Fragment &Text) const {
     if (!(Shared && Planned.Templated) && !Planned.Tuned)
       return "";
-    std::string Shape = Planned.AsValue ? utostr(Planned.AsValue->Variety)
-                                        : Text.str();
+    std::string Shape =
+        Planned.AsValue ? utostr(Planned.AsValue->Variety) : Text.str();
     if (Planned.AsValue)
       for (const Field &Each : Planned.Laid->Fields) {
         for (const Slot *Member : Each.Slots)

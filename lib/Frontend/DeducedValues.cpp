@@ -73,7 +73,8 @@ static size_t instantiationIn(ArrayRef<Token> Rest) {
   return Rest[At].is(tok::semi) ? At + 1 : 0;
 }
 
-// template R f(int);  =>  struct mark_1 {}; template R f(int); struct mark_2 {};
+// template R f(int);  =>  struct mark_1 {}; template R f(int); struct mark_2
+// {};
 void ValueNumbers::markInstantiations(std::vector<Token> &Tokens) {
   Preprocessor &PP = S.getPreprocessor();
   std::vector<Token> Marked;
@@ -97,7 +98,8 @@ void ValueNumbers::markInstantiations(std::vector<Token> &Tokens) {
                 Marked.back().isOneOf(tok::semi, tok::l_brace, tok::r_brace)
             ? instantiationIn(Rest)
             : 0;
-    if (!Length || S.getSourceManager().isInSystemHeader(Rest[0].getLocation())) {
+    if (!Length ||
+        S.getSourceManager().isInSystemHeader(Rest[0].getLocation())) {
       Marked.push_back(Rest[0]);
       Rest = Rest.drop_front();
       continue;
@@ -178,9 +180,9 @@ static void findUnread(Decl *D, llvm::DenseSet<const Decl *> &Seen,
                        SmallVectorImpl<FunctionDecl *> &Into) {
   if (!Seen.insert(D).second || D->isInStdNamespace() || isInRuntime(*D))
     return;
-  if (auto *F = dyn_cast<FunctionDecl>(D);
-      F && F->isReferenced() && !F->isDefined() &&
-      isValue(F->getReturnType())) {
+  if (auto *F = dyn_cast<FunctionDecl>(D); F && F->isReferenced() &&
+                                           !F->isDefined() &&
+                                           isValue(F->getReturnType())) {
     // `extern template` does not keep a result from being deduced.
     if (F->getTemplateSpecializationKind() ==
         TSK_ExplicitInstantiationDeclaration)
@@ -210,7 +212,8 @@ void instantiateValues(Sema &S) {
     SmallVector<FunctionDecl *> Unread;
     findUnread(S.getASTContext().getTranslationUnitDecl(), Seen, Unread);
     for (FunctionDecl *Each : Unread)
-      if (Tried.insert(Each).second && !S.getDiagnostics().hasFatalErrorOccurred())
+      if (Tried.insert(Each).second &&
+          !S.getDiagnostics().hasFatalErrorOccurred())
         S.InstantiateFunctionDefinition(Each->getLocation(), Each,
                                         /*Recursive=*/true);
   }

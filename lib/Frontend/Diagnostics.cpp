@@ -195,17 +195,38 @@ void HeldDiagnostics::noteWarning(const Diagnostic &Info, bool IsNote) {
   Noted.back().Messages.push_back({Info.getLocation(), Text.str().str()});
 }
 
-/// Whatever else fails in such a function may follow from that.
-bool HeldDiagnostics::onlyGuessesFailed() const {
+/// Whatever else fails in such a function may follow from the guess.
+void HeldDiagnostics::forgiveGuesses() {
+  auto IsGuess = [&](const Entry &E) {
+    return Foreign.mayComeFromGuess(E.Diagnostic);
+  };
   llvm::DenseSet<const FunctionDecl *> Excused;
   for (const Entry &E : Held)
-    if (Foreign.mayComeFromGuess(E.Diagnostic))
+    if (E.Asking && IsGuess(E))
       Excused.insert(E.Asking);
-  return !Held.empty() && llvm::all_of(Held, [&](const Entry &E) {
-    return E.Asking && Excused.contains(E.Asking) &&
-           (E.Diagnostic.getLevel() == DiagnosticsEngine::Note ||
-            !Foreign.hasCoroutine(*E.Asking, E.Diagnostic.getLocation()));
-  });
+  // Clang leaves out of a later coroutine the statements that use a failed one.
+  for (const Entry &E : Held)
+    if (E.Diagnostic.getLevel() != DiagnosticsEngine::Note &&
+        Excused.contains(E.Asking) &&
+        Foreign.hasCoroutine(*E.Asking, E.Diagnostic.getLocation()))
+      Excused.erase(E.Asking);
+  if (!Excused.empty())
+    Foreign.leaveGuesses();
+  llvm::erase_if(Held,
+                 [&](const Entry &E) { return Excused.contains(E.Asking); });
+
+  if (auto Guess = llvm::find_if(Held, IsGuess); Guess != Held.end())
+    Held.push_back(
+        {{DiagnosticsEngine::Note,
+          Guess->Diagnostic.getID(),
+          "if this asks for the size or the traits of a machine, which only "
+          "your compiler knows, move it into a plain function whose return "
+          "type is not 'auto'",
+          Guess->Diagnostic.getLocation(),
+          {},
+          {}},
+         nullptr,
+         nullptr});
 }
 
 void HeldDiagnostics::forgiveForeignCode() {
@@ -214,20 +235,7 @@ void HeldDiagnostics::forgiveForeignCode() {
   llvm::erase_if(Held, [&](const Entry &E) {
     return E.Confined && !Foreign.hasCoroutine(*E.Confined);
   });
-  if (onlyGuessesFailed()) {
-    Foreign.leaveGuesses();
-    Held.clear();
-  } else if (auto Guess = llvm::find_if(Held, [&](const Entry &E) {
-               return Foreign.mayComeFromGuess(E.Diagnostic);
-             }); Guess != Held.end()) {
-    Held.push_back(
-        {{DiagnosticsEngine::Note, Guess->Diagnostic.getID(),
-          "if this asks for the size or the traits of a machine, which only "
-          "your compiler knows, move it into a plain function whose return "
-          "type is not 'auto'",
-          Guess->Diagnostic.getLocation(), {}, {}},
-         nullptr, nullptr});
-  }
+  forgiveGuesses();
   if (Held.empty() && PP.getDiagnostics().hasErrorOccurred())
     PP.getDiagnostics().Reset(/*soft=*/true);
 }
@@ -262,7 +270,8 @@ void HeldDiagnostics::HandleDiagnostic(DiagnosticsEngine::Level Level,
   Held.push_back({{Level, Info.getID(), Ours ? *Ours : Words.respelled(),
                    Original.getLocation(), Original.getRanges(),
                    Ours ? ArrayRef<FixItHint>() : Original.getFixIts()},
-                  Confined, Asking});
+                  Confined,
+                  Asking});
   if (Level != DiagnosticsEngine::Error || Confined || Asking)
     return;
   Foreign.stopIfAstray(Info);

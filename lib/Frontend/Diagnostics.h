@@ -41,7 +41,7 @@ public:
 
 private:
   void noteWarning(const clang::Diagnostic &Info, bool IsNote);
-  bool onlyGuessesFailed() const;
+  void forgiveGuesses();
 
   clang::Preprocessor &PP;
   std::unique_ptr<clang::DiagnosticConsumer> Printer;

@@ -10,7 +10,6 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Sema/ScopeInfo.h"
 #include "clang/Sema/Sema.h"
 
 using namespace clang;
@@ -24,8 +23,7 @@ static const FunctionDecl *sealedFunction(const DeclContext *In) {
     if (const auto *Function = dyn_cast<FunctionDecl>(In))
       Outermost = Function;
   // A lambda has no type until its parameters have been read.
-  if (!Outermost || Outermost->getType().isNull() ||
-      Outermost->isConstexpr() ||
+  if (!Outermost || Outermost->getType().isNull() || Outermost->isConstexpr() ||
       Outermost->getDeclaredReturnType()->getContainedDeducedType())
     return nullptr;
   return Outermost;
@@ -46,36 +44,36 @@ const FunctionDecl *ForeignCode::confine(const Diagnostic &Error) const {
 }
 
 const FunctionDecl *ForeignCode::confineGuess(const Diagnostic &Error) const {
-  // A coroutine may come to use the result of a generic lambda.
-  if (Error.getLocation().isInvalid() ||
-      isGenericLambdaCallOperatorSpecialization(S.CurContext) ||
-      !declaresValues(S.getASTContext()) ||
-      llvm::any_of(S.FunctionScopes, [](const sema::FunctionScopeInfo *Each) {
-        return Each->isCoroutine();
-      }))
+  if (Error.getLocation().isInvalid() || !declaresValues(S.getASTContext()))
     return nullptr;
+  // A coroutine may come to use the result of a generic lambda.
+  for (DeclContext *In = S.CurContext; In; In = In->getLexicalParent())
+    if (isGenericLambdaCallOperatorSpecialization(In))
+      return nullptr;
   return sealedFunction(S.CurContext);
 }
 
 bool ForeignCode::mayComeFromGuess(const StoredDiagnostic &Message) const {
-  return declaresValues(S.getASTContext()) && llvm::is_contained<unsigned>(
-      {diag::err_bit_cast_non_trivially_copyable,
-       diag::err_bit_cast_type_size_mismatch, diag::err_ovl_ambiguous_call,
-       diag::err_ovl_ambiguous_init, diag::err_ovl_ambiguous_member_call,
-       diag::err_ovl_deleted_call, diag::err_ovl_deleted_init,
-       diag::err_placeholder_constraints_not_satisfied,
-       diag::err_reference_to_function_with_unsatisfied_constraints,
-       diag::err_static_assert_failed,
-       diag::err_static_assert_requirement_failed,
-       diag::err_template_arg_list_constraints_not_satisfied,
-       diag::err_typename_nested_not_found_enable_if,
-       diag::err_typename_nested_not_found_requirement,
-       diag::note_ovl_candidate_constraints_not_satisfied,
-       diag::note_ovl_candidate_disabled_by_enable_if,
-       diag::note_ovl_candidate_disabled_by_requirement,
-       diag::note_ovl_candidate_substitution_failure,
-       diag::note_ovl_candidate_unsatisfied_constraints},
-      Message.getID());
+  return declaresValues(S.getASTContext()) &&
+         llvm::is_contained<unsigned>(
+             {diag::err_bit_cast_non_trivially_copyable,
+              diag::err_bit_cast_type_size_mismatch,
+              diag::err_ovl_ambiguous_call, diag::err_ovl_ambiguous_init,
+              diag::err_ovl_ambiguous_member_call, diag::err_ovl_deleted_call,
+              diag::err_ovl_deleted_init,
+              diag::err_placeholder_constraints_not_satisfied,
+              diag::err_reference_to_function_with_unsatisfied_constraints,
+              diag::err_static_assert_failed,
+              diag::err_static_assert_requirement_failed,
+              diag::err_template_arg_list_constraints_not_satisfied,
+              diag::err_typename_nested_not_found_enable_if,
+              diag::err_typename_nested_not_found_requirement,
+              diag::note_ovl_candidate_constraints_not_satisfied,
+              diag::note_ovl_candidate_disabled_by_enable_if,
+              diag::note_ovl_candidate_disabled_by_requirement,
+              diag::note_ovl_candidate_substitution_failure,
+              diag::note_ovl_candidate_unsatisfied_constraints},
+             Message.getID());
 }
 
 void ForeignCode::leaveGuesses() const {
@@ -101,19 +99,31 @@ void ForeignCode::findCoroutines(ArrayRef<Token> Tokens) {
       Keywords.push_back(Tok.getLocation());
 }
 
-bool ForeignCode::hasCoroutine(const FunctionDecl &Function, SourceLocation From) const {
+bool ForeignCode::hasCoroutine(const FunctionDecl &Function,
+                               SourceLocation From) const {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
   const Stmt *Body = (Pattern ? *Pattern : Function).getBody();
   if (!Body || Function.isInvalidDecl())
     return true;
   const SourceManager &SM = S.getSourceManager();
   CharSourceRange Range = SM.getExpansionRange(Body->getSourceRange());
-  if (From.isValid() && SM.isPointWithin(SM.getExpansionLoc(From),
-                                         Range.getBegin(), Range.getEnd()))
-    Range.setBegin(SM.getExpansionLoc(From));
+  auto Holds = [&](CharSourceRange Whole, SourceLocation Keyword) {
+    return SM.isPointWithin(SM.getExpansionLoc(Keyword), Whole.getBegin(),
+                            Whole.getEnd());
+  };
+  SmallVector<CharSourceRange> Earlier;
+  for (const Decl *Each : (Pattern ? *Pattern : Function).decls())
+    if (const auto *Closure = dyn_cast<CXXRecordDecl>(Each);
+        From.isValid() && Closure && Closure->isLambda() &&
+        Closure->getLambdaCallOperator()->getBody())
+      if (CharSourceRange Own = SM.getExpansionRange(
+              Closure->getLambdaCallOperator()->getBody()->getSourceRange());
+          SM.isBeforeInTranslationUnit(Own.getEnd(), SM.getExpansionLoc(From)))
+        Earlier.push_back(Own);
   return llvm::any_of(Keywords, [&](SourceLocation Keyword) {
-    return SM.isPointWithin(SM.getExpansionLoc(Keyword), Range.getBegin(),
-                            Range.getEnd());
+    return Holds(Range, Keyword) && llvm::none_of(Earlier, [&](auto Own) {
+             return Holds(Own, Keyword);
+           });
   });
 }
 

@@ -49,7 +49,7 @@ public:
 
   /// Notes where the coroutines are. `Tokens` have been respelled.
   void findCoroutines(llvm::ArrayRef<clang::Token> Tokens);
-  /// With `From`, only the rest of the function counts.
+  /// Lambdas that end before `From` do not count.
   bool hasCoroutine(const clang::FunctionDecl &Function,
                     clang::SourceLocation From = {}) const;
 

@@ -72,8 +72,8 @@ std::uint32_t unqualifiedOutlineOf(QualType T, const ASTContext &Context) {
                  outlineOf(T->getPointeeType(), Context));
   if (const auto *Array = Context.getAsConstantArrayType(T))
     return mixed(
-        mixed(4, outlineOf(Array->getElementType().getUnqualifiedType(),
-                           Context)),
+        mixed(4,
+              outlineOf(Array->getElementType().getUnqualifiedType(), Context)),
         Array->getZExtSize());
   const TagDecl *Tag = T->getAsTagDecl();
   if (!Tag)
@@ -148,12 +148,12 @@ argumentsAround(const FunctionDecl &F) {
 
 /// An instantiation may have its parameters from any declaration.
 bool isMadeFrom(const ParmVarDecl &Made, const ParmVarDecl &Written) {
-  return llvm::any_of(
-      cast<FunctionDecl>(Written.getDeclContext())->redecls(),
-      [&](const FunctionDecl *Each) {
-        return Each->getParamDecl(Written.getFunctionScopeIndex())
-                   ->getLocation() == Made.getLocation();
-      });
+  return llvm::any_of(cast<FunctionDecl>(Written.getDeclContext())->redecls(),
+                      [&](const FunctionDecl *Each) {
+                        return Each->getParamDecl(
+                                       Written.getFunctionScopeIndex())
+                                   ->getLocation() == Made.getLocation();
+                      });
 }
 
 /// A template's parameter that the body can name, and its arguments.
@@ -307,11 +307,12 @@ Identities identitiesOf(const WrittenCoroutine &Written) {
        templateParameters(*Written.Pattern, Written.Instantiations)) {
     bool IsType = isa<TemplateTypeParmDecl>(Declared);
     const auto *Value = dyn_cast<NonTypeTemplateParmDecl>(Declared);
-    if (!IsType && !(Value && llvm::all_of(Is, [](const auto &Given) {
-          return llvm::all_of(elementsOf(Given), [](const auto &Each) {
-            return Each.getKind() == TemplateArgument::Integral;
-          });
-        })))
+    if (!IsType &&
+        !(Value && llvm::all_of(Is, [](const auto &Given) {
+            return llvm::all_of(elementsOf(Given), [](const auto &Each) {
+              return Each.getKind() == TemplateArgument::Integral;
+            });
+          })))
       continue;
     Code Type = IsType ? Code(Declared->getName())
                        : form::NumberKey(Declared->getName());

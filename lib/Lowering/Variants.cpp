@@ -98,8 +98,8 @@ public:
     const auto *Around = dyn_cast_or_null<FunctionDecl>(
         Head.Pattern->getParentFunctionOrMethod());
     while (Around && !isa_and_nonnull<CoroutineBodyStmt>(Around->getBody()))
-      Around = dyn_cast_or_null<FunctionDecl>(
-          Around->getParentFunctionOrMethod());
+      Around =
+          dyn_cast_or_null<FunctionDecl>(Around->getParentFunctionOrMethod());
     IsAlone = !Around && Values.size() == Family.size();
   }
 
@@ -144,7 +144,8 @@ public:
             Test, "&&",
             form::HasShapes(Known.Types, Code::number(*Own.Shapes)));
       Test = form::Paren(Test);
-      Same.Test = Same.Test.empty() ? Test : form::Binary(Same.Test, "||", Test);
+      Same.Test =
+          Same.Test.empty() ? Test : form::Binary(Same.Test, "||", Test);
     }
     if (!Groups.empty() && canRepeatBody())
       for (const Group &Each : llvm::make_second_range(Groups))

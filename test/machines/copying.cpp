@@ -371,6 +371,11 @@ UNSAFE(in_capture, auto f = [p = &unit.x](int* q) mutable { return *(q ? p = q :
 UNSAFE(listening_element, std::optional<Listener> one; one.emplace(); STEP; return one->heard);
 UNSAFE(listening_result, auto one = [] { return Listener(); }(); STEP; return one.heard);
 UNSAFE(element_itself, std::vector<Buffer> all(1); STEP; return *all[0].at);
+UNSAFE(one_arm, int* p = &n; STEP; if (!n) p = &unit.x; return *p);
+UNSAFE(after_break, int* p = &n; for (int i = 0; i < 2; ++i) { *p += 0; p = &n; if (i) break; STEP; } return n);
+UNSAFE(falls_through, int* p = &n; switch (n) { default: STEP; [[fallthrough]]; case 0: return *p; });
+UNSAFE(in_handler, int* p = &n; try { STEP; throw 0; } catch (int) { return *p; });
+UNSAFE(through_reference, int& r = n; STEP; r = 4; return n);
 UNSAFE(awaiter, static Gate gate; return await(gate.wait()));
 UNSAFE(immovable, std::mutex mutex; STEP; return mutex.try_lock());
 
@@ -383,6 +388,28 @@ static_assert(!std::is_copy_constructible_v<decltype(unique({}))> &&
 
 const char* unseen(const std::string& text) { return text.c_str(); }
 void unseen(const std::string& text, std::string_view* part) { *part = text; }
+
+// No path leads from a suspension to a use of what these pointed at before it.
+MN_ASYNC Int other_paths(int n, std::vector<int> v) {
+  int* late = nullptr;
+  STEP;
+  late = &n;
+  ++*late;
+  for (int wanted : numbers) {
+    auto found = std::find(v.begin(), v.end(), wanted);
+    if (found == v.end()) {
+      STEP;
+      continue;
+    }
+    *found = 0;
+  }
+  auto last = v.end() - 1;
+  switch (n) {
+    case 2: STEP; break;
+    default: return *last;
+  }
+  return n;
+}
 
 // The user's compiler judges what is asked of a machine's size and traits.
 template <class M>
@@ -397,6 +424,8 @@ template <class M>
 int movable_only(const M&) { return 4; }
 
 static void asks() {
+  auto earlier = []() MN_ASYNC -> Int { return 1; };
+  CHECK(!earlier().move_next());
   CHECK(large(words(3)) + stays(parts("")) + movable_only(unique({})) == 7);
   auto counting = count(2);
   counting.move_next();
@@ -410,6 +439,7 @@ static void asks() {
 int main() {
   asks();
   COPIES(4, count(2));
+  COPIES(2, other_paths(1, {-1}));
   COPIES(65, owners("a", Noisy('o')));
   COPIES(36, outside(numbers, &unit));
   COPIES(26, lends());

@@ -72,6 +72,10 @@ MN_ASYNC mn::Machine<> finite() {
 auto both = mn::join(again(1), finite<2>());
 
 #elif defined(KINDS)
+template <class M, std::enable_if_t<(sizeof(M) > 16), int> = 0>
+int large(const M&);
+// KINDS: :[[#@LINE+1]]:43: error: no matching function for call to 'large'
+MN_ASYNC mn::Machine<int> asks() { return large(pointing(1)); }
 // KINDS: :[[#@LINE+1]]:38: error: {{.*}}a Sequence cannot await
 MN_ASYNC mn::Sequence<int> waits() { await(mn::next_step()); }
 // KINDS: :[[#@LINE+1]]:35: error: this function cannot yield
@@ -82,9 +86,10 @@ MN_ASYNC mn::Machine<int> forgets() { return pointing(1); }
 MN_ASYNC mn::AnyMachine<int, 64> erased() { return 1; }
 template <class T>
 void run(mn::Machine<T>&& machine);
-// KINDS: :[[#@LINE+2]]:15: error: no matching function for call to 'run'
-// KINDS: :[[#@LINE-2]]:10: error: 'mn::Machine<T>' can only be the return type
+// KINDS: :[[#@LINE+1]]:15: error: no matching function for call to 'run'
 void call() { run(pointing(1)); }
+// KINDS: note: if this asks for the size or the traits of a machine, {{.*}} move it into a plain function
+// KINDS: :[[#@LINE-4]]:10: error: 'mn::Machine<T>' can only be the return type
 
 #elif defined(COPIES)
 MN_ASYNC mn::Machine<> outer() { await(pointing(1)); }
@@ -129,6 +134,10 @@ MN_ASYNC mn::Machine<> branch(M machine) {
   if constexpr (!std::is_copy_constructible_v<M>) await(machine);
 }
 auto third = branch(pointing(1));
+// LATER-DAG: movenext has not seen this instantiation, because the way to it asks
+template <class M>
+MN_ASYNC std::enable_if_t<(sizeof(M) > 16), mn::Machine<>> only_large(M) {}
+void unseen() { only_large(pointing(1)); }
 // LATER-DAG: operator co_await would convert this operand to a temporary
 struct Ticket {};
 struct Stamped {

@@ -1,8 +1,11 @@
-// Machines need no C++ library, neither its headers nor its code.
-// RUN: %movenext-cc %cxx -std=c++14 -nostdinc++ -fno-exceptions -fno-rtti -Wall -Wextra -Werror -c %s -o %t.o
+// Machines need no C++ library, neither its headers nor its code. They do not allocate, whether or not
+// they are optimised: `gcc` links no operator new, and neither object asks for malloc.
+// RUN: %movenext-cc %cxx -std=c++14 -O0 -nostdinc++ -fno-exceptions -fno-rtti -Wall -Wextra -Werror -c %s -o %t.o
 // RUN: gcc %t.o -o %t && %t
+// RUN: nm --undefined-only %t.o | not grep alloc
 // RUN: %movenext-cc %clangxx -std=c++20 -O2 -nostdinc++ -fno-exceptions -fno-rtti -c %s -o %t.o
 // RUN: gcc %t.o -o %t && %t
+// RUN: nm --undefined-only %t.o | not grep alloc
 #include <mn/machine.h>
 
 struct Counted {

@@ -53,14 +53,21 @@ MN_DEVICE constexpr unsigned hash_of_name() {
 template <class Promise, class Machine, class MoveNext, class Fields>
 class machine_value;
 
-// The names of the classes in a type, the kinds of its numbers, and the pointers between them.
-template <class T, bool = std::is_arithmetic<T>::value>
-struct outline : index<(__is_class(T) || __is_union(T) || __is_enum(T) ? mnx::hash_of_name<T>() : 0)> {};
+template <class T, bool = std::is_scalar<T>::value && !__is_enum(T), class = void>
+constexpr bool is_number = false;
 template <class T>
-constexpr std::uint32_t outline_of = mnx::mixed(outline<std::remove_cv_t<T>>::value, std::is_const<T>::value);
+constexpr bool is_number<T, true, decltype(void(-std::declval<T>()))> = true;
+
+// The names of the classes in a type, the kinds of its numbers, and the pointers between them.
+template <class T, bool = is_number<T>>
+struct outline
+    : index<(__is_class(T) || __is_union(T) || __is_enum(T) ? mnx::hash_of_name<T>() : 0)> {};
+template <class T>
+constexpr std::uint32_t outline_of =
+    mnx::mixed(outline<std::remove_cv_t<T>>::value, std::is_const<T>::value);
 template <class T>
 struct outline<T, true>
-    : index<mnx::mixed(sizeof(T), std::is_floating_point<T>::value, (T(-1) < T(0)))> {};
+    : index<mnx::mixed(sizeof(T), (T(0) < T(0.5) && T(0.5) < T(1)), (T(-1) < T(0)))> {};
 template <class T>
 struct outline<T*, false> : index<mnx::mixed(1, outline_of<T>)> {};
 template <class T>
@@ -73,7 +80,9 @@ template <long long Value>
 struct outline<number_key<Value>, false> : index<mnx::mixed(5, std::uint32_t(Value))> {};
 template <class Promise, class Machine, class MoveNext, class Fields>
 struct outline<machine_value<Promise, Machine, MoveNext, Fields>, false>
-    : index<mnx::mixed(6, Promise::yields, outline_of<typename machine_value<Promise, Machine, MoveNext, Fields>::value_type>)> {};
+    : index<mnx::mixed(
+          6, Promise::yields,
+          outline_of<typename machine_value<Promise, Machine, MoveNext, Fields>::value_type>)> {};
 template <template <class...> class Template, class... Ts>
 struct outline<Template<Ts...>, false>
     : index<mnx::mixed(mnx::hash_of_name<Template<Ts...>>(), outline_of<Ts>...)> {};
