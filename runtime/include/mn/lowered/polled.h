@@ -197,11 +197,19 @@ struct polled<Operand, Find, operand_kind::next_step> {
   ignored operand;
 };
 
+// A light machine's first step has code of its own. The later ones then share no variables with it,
+// and take a fifth fewer instructions under Clang.
+constexpr std::size_t light_weight = 130;
+template <class Polled>
+constexpr bool starts_apart = false;
+template <class M, class Find>
+constexpr bool starts_apart<polled<M, Find, operand_kind::own_machine>> = M::weight <= light_weight;
+
 template <class M, class Find>
 struct polled<M, Find, operand_kind::own_machine> {
   static constexpr bool may_suspend = M::may_suspend, may_wait = M::may_wait;
   static constexpr bool relocatable = M::relocatable;
-  static constexpr std::size_t weight = M::weight;
+  static constexpr std::size_t weight = M::weight * (M::weight <= light_weight ? 2 : 1);
   using obstacle = typename M::obstacle;
 
   MN_INLINE Progress poll(bool first, MachineOwner* owner) {
@@ -309,14 +317,22 @@ struct stepping : Base {
     // A loop that cannot be entered in the middle keeps its variables in registers.
     if (!bare<Polled>::may_suspend && !first) __builtin_unreachable();
     if (!run.resume()) return true;
-    const Progress polled = field.poll(first, owner);
-    if (polled == Progress::finished) return false;
-    progress = polled;
-    return run.suspended = true;
+    if (starts_apart<bare<Polled>>) {
+      return first ? suspends(field.poll(true, owner), run)
+                   : suspends(field.poll(false, owner), run);
+    }
+    return suspends(field.poll(first, owner), run);
   }
 
   MachineOwner* owner;
   Progress progress = Progress::ready;
+
+ private:
+  MN_INLINE bool suspends(Progress polled, step& run) noexcept {
+    if (polled == Progress::finished) return false;
+    progress = polled;
+    return run.suspended = true;
+  }
 };
 
 }  // namespace mnx
