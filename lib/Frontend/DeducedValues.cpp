@@ -118,11 +118,23 @@ void ValueNumbers::markInstantiations(std::vector<Token> &Tokens) {
   Tokens = std::move(Marked);
 }
 
-void ValueNumbers::hide(Names Instantiated) {
+void ValueNumbers::hide(Names Instantiated, SourceLocation Mark) {
   ASTContext &Context = S.getASTContext();
   for (const IdentifierInfo *Name : Hidden)
-    for (const Numbered &Each : ByName[Name])
-      Context.adjustDeducedFunctionResultType(Each.Function, Each.Own);
+    for (Numbered &Each : ByName[Name]) {
+      FunctionDecl &F = *Each.Function;
+      Context.adjustDeducedFunctionResultType(&F, Each.Own);
+      // The lowering finds the statement by this point.
+      if (F.getTemplateSpecializationKind() !=
+              TSK_ExplicitInstantiationDefinition ||
+          std::exchange(Each.IsDefined, true))
+        continue;
+      if (MemberSpecializationInfo *Member = F.getMemberSpecializationInfo();
+          Member && !F.getPrimaryTemplate())
+        Member->setPointOfInstantiation(Mark);
+      else
+        F.getTemplateSpecializationInfo()->setPointOfInstantiation(Mark);
+    }
   Hidden = std::move(Instantiated);
   for (const IdentifierInfo *Name : Hidden)
     for (const Numbered &Each : ByName[Name])
@@ -145,7 +157,7 @@ void ValueNumbers::afterSpecializing(FunctionDecl &F) {
 
 void ValueNumbers::afterDefining(const CXXRecordDecl &Class) {
   if (auto Mark = Marks.find(Class.getIdentifier()); Mark != Marks.end())
-    hide(Mark->second);
+    hide(Mark->second, Class.getLocation());
   for (CXXMethodDecl *Each : Class.methods())
     if (Class.isLambda() ? Each == Class.getLambdaCallOperator()
                          : bool(Each->getInstantiatedFromMemberFunction()))

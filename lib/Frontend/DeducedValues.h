@@ -37,7 +37,7 @@ private:
   using Names = llvm::DenseSet<const clang::IdentifierInfo *>;
 
   void markInstantiations(std::vector<clang::Token> &Tokens);
-  void hide(Names Instantiated);
+  void hide(Names Instantiated, clang::SourceLocation Mark);
   void number(clang::FunctionDecl &F);
 
   clang::Sema &S;
@@ -54,6 +54,7 @@ private:
   struct Numbered {
     clang::FunctionDecl *Function;
     clang::QualType Written, Own;
+    bool IsDefined = false;
   };
   llvm::DenseMap<const clang::IdentifierInfo *, std::vector<Numbered>> ByName;
   unsigned Count = 0;

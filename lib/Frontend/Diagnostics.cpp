@@ -197,12 +197,9 @@ void HeldDiagnostics::noteWarning(const Diagnostic &Info, bool IsNote) {
 
 /// Whatever else fails in such a function may follow from the guess.
 void HeldDiagnostics::forgiveGuesses() {
-  auto IsGuess = [&](const Entry &E) {
-    return Foreign.mayComeFromGuess(E.Diagnostic);
-  };
   llvm::DenseSet<const FunctionDecl *> Excused;
   for (const Entry &E : Held)
-    if (E.Asking && IsGuess(E))
+    if (E.Asking && E.MayBeGuess)
       Excused.insert(E.Asking);
   // Clang leaves out of a later coroutine the statements that use a failed one.
   for (const Entry &E : Held)
@@ -215,7 +212,8 @@ void HeldDiagnostics::forgiveGuesses() {
   llvm::erase_if(Held,
                  [&](const Entry &E) { return Excused.contains(E.Asking); });
 
-  if (auto Guess = llvm::find_if(Held, IsGuess); Guess != Held.end())
+  if (auto Guess = llvm::find_if(Held, std::mem_fn(&Entry::MayBeGuess));
+      Guess != Held.end())
     Held.push_back(
         {{DiagnosticsEngine::Note,
           Guess->Diagnostic.getID(),
@@ -271,7 +269,8 @@ void HeldDiagnostics::HandleDiagnostic(DiagnosticsEngine::Level Level,
                    Original.getLocation(), Original.getRanges(),
                    Ours ? ArrayRef<FixItHint>() : Original.getFixIts()},
                   Confined,
-                  Asking});
+                  Asking,
+                  Foreign.mayComeFromGuess(Info)});
   if (Level != DiagnosticsEngine::Error || Confined || Asking)
     return;
   Foreign.stopIfAstray(Info);

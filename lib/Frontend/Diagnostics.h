@@ -53,6 +53,7 @@ private:
     const clang::FunctionDecl *Confined;
     /// The same if it comes from a guess about a machine.
     const clang::FunctionDecl *Asking;
+    bool MayBeGuess = false;
   };
   std::vector<Entry> Held;
   /// Whether the notes that come next belong to an error that we replaced.

@@ -10,6 +10,7 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Scope.h"
 #include "clang/Sema/Sema.h"
 
 using namespace clang;
@@ -50,11 +51,45 @@ const FunctionDecl *ForeignCode::confineGuess(const Diagnostic &Error) const {
   for (DeclContext *In = S.CurContext; In; In = In->getLexicalParent())
     if (isGenericLambdaCallOperatorSpecialization(In))
       return nullptr;
+  // Sema checks a class template's constraints in that template's scope.
+  if (Scope *Body = S.getCurScope() ? S.getCurScope()->getFnParent() : nullptr;
+      Body && S.CurContext->isFileContext() && S.CodeSynthesisContexts.empty())
+    return sealedFunction(Body->getEntity());
   return sealedFunction(S.CurContext);
 }
 
-bool ForeignCode::mayComeFromGuess(const StoredDiagnostic &Message) const {
-  return declaresValues(S.getASTContext()) &&
+/// Whether a machine's size or traits may have chosen a type in `Message`.
+static bool namesChosenType(const Diagnostic &Message) {
+  auto IsChosen = [](QualType T) {
+    return StringRef(T.getAsString()).contains("sizeof") ||
+           (involvesValue(T) && !T->isPointerType() &&
+            !isPartOfValue(T.getNonReferenceType()->getAsCXXRecordDecl()) &&
+            !T.getNonReferenceType()->isFunctionType());
+  };
+  for (unsigned I = 0; I < Message.getNumArgs(); ++I) {
+    DiagnosticsEngine::ArgumentKind Kind = Message.getArgKind(I);
+    if (Kind != DiagnosticsEngine::ak_qualtype &&
+        Kind != DiagnosticsEngine::ak_declcontext)
+      continue;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): how Clang stores it.
+    auto *Raw = reinterpret_cast<void *>(Message.getRawArg(I));
+    if (Kind == DiagnosticsEngine::ak_qualtype) {
+      if (QualType T = QualType::getFromOpaquePtr(Raw);
+          !T.isNull() && IsChosen(T))
+        return true;
+    } else if (const auto *Class =
+                   dyn_cast<CXXRecordDecl>(static_cast<DeclContext *>(Raw));
+               Class && involvesValue(Class) && !isPartOfValue(Class)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool ForeignCode::mayComeFromGuess(const Diagnostic &Message) const {
+  if (!declaresValues(S.getASTContext()))
+    return false;
+  return namesChosenType(Message) ||
          llvm::is_contained<unsigned>(
              {diag::err_bit_cast_non_trivially_copyable,
               diag::err_bit_cast_type_size_mismatch,

@@ -15,7 +15,6 @@ namespace clang {
 class Diagnostic;
 class FunctionDecl;
 class Sema;
-class StoredDiagnostic;
 class Token;
 } // namespace clang
 
@@ -35,9 +34,9 @@ public:
   /// which may make a call fail. This gives the plain function that would
   /// confine such an error, or null.
   const clang::FunctionDecl *confineGuess(const clang::Diagnostic &Error) const;
-  /// Whether `Message` says that a condition on a type has failed, in a unit
-  /// that has machines.
-  bool mayComeFromGuess(const clang::StoredDiagnostic &Message) const;
+  /// Whether `Message` says that a condition on a type has failed, or may have
+  /// chosen another type, in a unit that has machines.
+  bool mayComeFromGuess(const clang::Diagnostic &Message) const;
   /// Says that such errors are left to the user's compiler.
   void leaveGuesses() const;
 

@@ -44,6 +44,7 @@ movenext_add_library(movenextLowering
   ValueAwaits.cpp
   ValueCaptures.cpp
   ValueCopies.cpp
+  ValueInstantiations.cpp
   ValueMachines.cpp
   Variables.cpp
   Variants.cpp

@@ -9,7 +9,6 @@
 #include "movenext/Analysis/ValueUses.h"
 #include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTLambda.h"
-#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -48,74 +47,10 @@ Code originalType(TokenRange Written, const Tokens &Stream) {
                    TokenRange{Written.Begin + 1, Written.End};
 }
 
-/// The end of the qualified name, with its template arguments, at `Token`.
-static unsigned endOfName(unsigned Token, const Tokens &Stream) {
-  do {
-    while (Stream[Token].isOneOf(tok::kw_typename, tok::coloncolon,
-                                 tok::kw_template))
-      ++Token;
-    if (!Stream.is(Token, tok::identifier))
-      break;
-    ++Token;
-    for (int Depth = 0; (Depth > 0 || Stream.is(Token, tok::less)) &&
-                        !Stream[Token].isOneOf(tok::semi, tok::eof);) {
-      Depth += Stream.is(Token, tok::less) - Stream.is(Token, tok::greater) -
-               2 * Stream.is(Token, tok::greatergreater);
-      Token = Stream[Token].isOneOf(tok::l_paren, tok::l_brace)
-                  ? Stream.brackets(Token).End
-                  : Token + 1;
-    }
-  } while (Stream.is(Token, tok::coloncolon));
-  return Token;
-}
-
-// The AST keeps nothing of how an explicit instantiation was written.
-//
-//   template mn::Machine<int> twice(int);  =>  template auto twice(int);
-static void rewriteInstantiations(ArrayRef<const FunctionDecl *> Values,
-                                  Program &Into) {
-  const Tokens &Stream = *Into.Stream;
-  auto Mentions = [&](TokenRange Range, const llvm::StringSet<> &Words) {
-    return llvm::any_of(llvm::seq(Range.Begin, Range.End), [&](auto Token) {
-      return Words.contains(Stream.word(Token));
-    });
-  };
-  const llvm::StringSet<> Own = {"Machine", "Sequence"};
-  llvm::StringSet<> Templates, Types = Own;
-  for (const FunctionDecl *Each : Values) {
-    if (Each->isTemplated())
-      Templates.insert(Each->getIdentifier() ? Each->getName() : "operator");
-    TokenRange Alias =
-        Stream.of(Each->getFunctionTypeLoc().getReturnLoc().getSourceRange());
-    if (!Mentions(Alias, Own))
-      for (unsigned Token : llvm::seq(Alias.Begin, Alias.End))
-        if (Stream.is(Token, tok::identifier))
-          Types.insert(Stream.word(Token));
-  }
-
-  for (unsigned Token = 1; !Templates.empty() && Token + 1 < Stream.size();
-       ++Token) {
-    if (!Stream.is(Token, tok::kw_template) ||
-        Stream[Token - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon) ||
-        Stream.is(Token + 1, tok::less))
-      continue;
-    TokenRange Type{Token + 1, endOfName(Token + 1, Stream)};
-    TokenRange Name{Type.End, Type.End};
-    while (!Stream[Name.End].isOneOf(tok::semi, tok::arrow, tok::eof))
-      Name.End = Stream.is(Name.End, tok::l_paren)
-                     ? Stream.brackets(Name.End).End
-                     : Name.End + 1;
-    if (Stream.is(Name.End, tok::arrow))
-      Type = {Name.End + 1, endOfName(Name.End + 1, Stream)};
-    if (Mentions(Type, Types) && Mentions(Name, Templates))
-      Into.Rewrites.push_back({Type, form::Auto()});
-  }
-}
-
 // mn::Machine<int> patrol(Unit& unit);  =>  auto patrol(Unit& unit);
 bool rewriteValueTypes(const ParsedUnit &Unit, Program &Into) {
   std::vector<const FunctionDecl *> Values = checkValueUses(Unit.Context);
-  rewriteInstantiations(Values, Into);
+  rewriteInstantiations(Values, Unit.Context, Into);
   for (const FunctionDecl *Each : Values) {
     TokenRange Type = Into.Stream->of(
         Each->getFunctionTypeLoc().getReturnLoc().getSourceRange());

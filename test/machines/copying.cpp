@@ -423,6 +423,19 @@ template <class M>
   requires(!std::is_copy_constructible_v<M>)
 int movable_only(const M&) { return 4; }
 
+template <class M, bool = sizeof(M) <= 16>
+struct Store {};
+template <class M>
+struct Store<M, false> {
+  static constexpr int on_heap = 1;
+};
+template <class M>
+  requires(sizeof(M) > 16)
+struct Large : Store<M> {};
+
+static void chooses() { CHECK(Store<decltype(words(3))>::on_heap); }
+static void constrains() { CHECK(Large<decltype(words(3))>::on_heap); }
+
 static void asks() {
   auto earlier = []() MN_ASYNC -> Int { return 1; };
   CHECK(!earlier().move_next());
@@ -437,7 +450,7 @@ static void asks() {
 }
 
 int main() {
-  asks();
+  asks(), chooses(), constrains();
   COPIES(4, count(2));
   COPIES(2, other_paths(1, {-1}));
   COPIES(65, owners("a", Noisy('o')));
