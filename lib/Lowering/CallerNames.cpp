@@ -21,6 +21,16 @@ using namespace clang;
 namespace movenext {
 namespace {
 
+/// The last one with default arguments, which may be consteval.
+const Expr *convertingConstructor(const Evaluation &E) {
+  for (const Expr *Each = E.Of->Used; Each != E.Of->Written;
+       Each = unwrap(Each))
+    if (const auto *Made = dyn_cast<CXXConstructExpr>(Each);
+        Made && Made->getNumArgs() > 1)
+      return Made;
+  return nullptr;
+}
+
 class CallerNames : Part {
 public:
   CallerNames(Subject &Lowered, Unwritten &Implicit)
@@ -78,6 +88,8 @@ private:
       return;
     std::optional<Implied> Calls =
         versionsOf(N, [](const Evaluation &E) { return E.Of->Consumer; });
+    if (Calls)
+      Calls->Call = &N;
     Code More =
         Calls && llvm::all_of(Calls->Versions, llvm::IsaPred<InitListExpr>)
             ? members(*Calls, N)
@@ -156,8 +168,7 @@ private:
   }
 
   void conversion(const Node &N) {
-    std::optional<Implied> Calls =
-        versionsOf(N, [](const Evaluation &E) { return E.Constructor; });
+    std::optional<Implied> Calls = versionsOf(N, convertingConstructor);
     std::optional<Code> Type;
     if (Calls && !suspends(N) && llvm::any_of(Calls->Versions, namesCaller))
       Type = Implicit.typeOf(*Calls, N.Range.Begin);
@@ -176,7 +187,7 @@ void rewriteCallerNames(Subject &Lowered, Unwritten &Implicit) {
   CallerNames Writer(Lowered, Implicit);
   for (const Node *Root : Lowered.Known.fullExpressions())
     if (namesCaller(Root->Used))
-      Writer.visit(*Root);
+      Writer.visit(Lowered.Query.tree(Root->Used));
 }
 
 } // namespace movenext

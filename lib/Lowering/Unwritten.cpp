@@ -237,6 +237,42 @@ static bool isToldTheName(const Expr *Call) {
                         .empty();
 }
 
+/// The type that `N` constructs, as it was written. With no `N`, that of the
+/// variable whose name is `Token`.
+const TypeSourceInfo *Unwritten::constructedType(const Node *N,
+                                                 unsigned Token) const {
+  if (N && N->Is != Node::Kind::List) {
+    if (const auto *Object = dyn_cast<CXXTemporaryObjectExpr>(N->Written))
+      return Object->getTypeSourceInfo();
+    if (const auto *Open = dyn_cast<CXXUnresolvedConstructExpr>(N->Written))
+      return Open->getTypeSourceInfo();
+    const auto *Cast = dyn_cast<ExplicitCastExpr>(N->Written);
+    return Cast ? Cast->getTypeInfoAsWritten() : nullptr;
+  }
+  if (const Node *Consumer = N ? Query.consumerOf(N->Range) : nullptr) {
+    const auto *New = dyn_cast<CXXNewExpr>(Consumer->Written);
+    return New ? New->getAllocatedTypeSourceInfo() : nullptr;
+  }
+  auto Variables = Known.variablesAt(N ? N->Range.Begin - 1 : Token);
+  return Variables.empty() ? nullptr : Variables[0].Found->getTypeSourceInfo();
+}
+
+// One more argument could change what is deduced for a class:
+//
+//   Log(1, 2)  =>  Log<int, int>(1, 2, here_1)
+bool Unwritten::keepDeducedClass(const Implied &Calls, unsigned Token) {
+  const TypeSourceInfo *Written = constructedType(Calls.Call, Token);
+  if (!Written || !isa<CXXConstructExpr>(Calls.Versions[0]) ||
+      !isa_and_nonnull<DeducedTemplateSpecializationType>(
+          Written->getType()->getContainedDeducedType()))
+    return true;
+  TokenRange Name = Stream.of(Written->getTypeLoc().getSourceRange());
+  std::optional<Code> Type = typeOf(Calls, Token);
+  if (Type && DeducedClasses.insert(Name).second)
+    rewrite(Name, form::Bare(*Type));
+  return Type.has_value();
+}
+
 std::optional<Code> Unwritten::defaultArguments(const Implied &Calls,
                                                 unsigned Token,
                                                 const Keeper *Keeps) {
@@ -252,6 +288,9 @@ std::optional<Code> Unwritten::defaultArguments(const Implied &Calls,
       if (anyPartIs(Each, Needs) || (namesCaller(Each) && !isToldTheName(Call)))
         Count = std::max(Count, I + 1);
   }
+
+  if (Count && !keepDeducedClass(Calls, Token))
+    return std::nullopt;
 
   std::vector<Code> Items;
   for (size_t I = 0; I < Count; ++I) {

@@ -60,6 +60,9 @@ public:
   std::optional<Code> callerName(const clang::Expr &E, unsigned Token);
 
 private:
+  const clang::TypeSourceInfo *constructedType(const Node *N,
+                                               unsigned Token) const;
+  bool keepDeducedClass(const Implied &Calls, unsigned Token);
   bool canSpell(const Implied &Whole, unsigned Token, const Keeper *Keeps);
   std::optional<Code> spellInSlot(const Implied &Argument, unsigned Token,
                                   const Keeper &Keeps);
@@ -67,6 +70,8 @@ private:
 
   HiddenTypes &Types;
   std::string FunctionName;
+  /// The names of the class templates whose arguments have been written out.
+  std::set<TokenRange> DeducedClasses;
 };
 
 } // namespace movenext

@@ -87,11 +87,25 @@ Counted bare() {
   say(Entry{1}.function);
 }
 
+// The argument that is written out must not change what is deduced.
+template <class... Values>
+struct Print {
+  Print(Values..., Where where = Where::here()) { say(std::to_string(sizeof...(Values)) + where.function); }
+};
+template <class... Values>
+Print(Values...) -> Print<Values...>;
+Job prints() {
+  Print kept(1);
+  Print(1, co_await Park());
+  delete new Print(1, 2, 3);
+}
+
 int main() {
   EXPECT(bare<void>(), "bare bare bare bare bare bare");
   EXPECT(work(), "work work work work");
   EXPECT(watched<Probe>(false), "promise object initial await return last");
   EXPECT(watched<Probe>(true), "promise object initial await exception last");
   EXPECT(given(3), "3 given");
+  EXPECT(prints(), "1prints 2prints 3prints");
   return failures;
 }

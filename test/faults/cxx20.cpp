@@ -143,8 +143,12 @@ Job aliased() {
 }
 #endif
 
+struct Format {
+  consteval Format(const char*, std::source_location at = std::source_location::current()) : where(at) {}
+  std::source_location where;
+};
 Job named_at_once() {
-  co_await Park{};
+  [](Format format, int) { say(std::string_view(format.where.function_name()).ends_with("named_at_once()")); }("text", co_await Park{});
   say(std::string_view(std::source_location::current().function_name()).ends_with("named_at_once()"));
 }
 
@@ -170,7 +174,7 @@ int main() {
 #endif
   EXPECT(asks_at_compile_time(), "1 2");
   EXPECT(befriended(), "returned");
-  EXPECT(named_at_once(), "1");
+  EXPECT(named_at_once(), "1 1");
   EXPECT(static_parts(1), "5");
   EXPECT(static_parts(9), "7");
   return failures;
