@@ -25,6 +25,7 @@ movenext_add_library(movenextLowering
   References.cpp
   Returns.cpp
   Rewrites.cpp
+  Rivals.cpp
   Shapes.cpp
   SharedStatics.cpp
   ShortAwaits.cpp

@@ -59,6 +59,12 @@ LocalDeclaration &Declarations::record(LocalDeclaration Local,
                                        TokenRange Written) {
   Local.Movable = isMovable(Local, Written);
   Local.Position = Written.End - 1;
+  // A type would become two if only one of its declarations moved.
+  if (Local.Movable && Local.Is == LocalKind::Unique && !Local.Names.empty())
+    for (LocalDeclaration &Earlier : Result.Locals)
+      if (Earlier.Movable && Earlier.Scope.End == Local.Scope.End &&
+          llvm::is_contained(Earlier.Names, Local.Names[0]))
+        Earlier.MustMove = Local.MustMove = true;
   // If a probe takes the enumeration, a constant stands for each enumerator.
   // `decltype(red)::red` is the enumerator itself again.
   if (!Local.Movable && Local.Is == LocalKind::Unique &&

@@ -13,6 +13,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "Rivals.h"
 #include "Spiller.h"
 
 using namespace clang;
@@ -79,6 +80,9 @@ std::optional<Code> Defaults::appended(const Node &N, Picker CallOf) {
           Own.Lasting.insert(Each.Made);
           Kept.emplace_back(E.Of, Each.Made);
         }
+    if (!Own.Defaults.empty() &&
+        rivalryOf(*CallOf(E), Own.Defaults.size()) == Rivalry::Open)
+      return std::nullopt;
   }
   bool Uniform = llvm::all_of(All, [&](const Appendix::Arguments &Each) {
     return Each.Defaults.size() == All[0].Defaults.size();

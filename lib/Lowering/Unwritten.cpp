@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Unwritten.h"
+#include "Rivals.h"
 #include "movenext/Analysis/Objects.h"
 
 using namespace clang;
@@ -273,6 +274,25 @@ bool Unwritten::keepDeducedClass(const Implied &Calls, unsigned Token) {
   return Type.has_value();
 }
 
+/// `Value`, the spelling of a default argument, with its parameter's type.
+Code Unwritten::asParameter(const Implied &Argument, const Code &Value,
+                            unsigned Token) {
+  SmallVector<std::pair<unsigned, QualType>> Wanted;
+  bool Differs = false;
+  for (auto [Number, E] :
+       llvm::zip(Argument.Instantiations, Argument.Versions)) {
+    Node Written = parse(E, Stream);
+    if (Written.Is == Node::Kind::List && !Value.slot())
+      return Value;
+    Differs |= E->isGLValue() || !Context.hasSameUnqualifiedType(
+                                     Written.Written->getType(), E->getType());
+    Wanted.emplace_back(Number, Context.getReferenceQualifiedType(E));
+  }
+  std::optional<Code> Type =
+      Differs ? Types.commonType(Wanted, TokenRange::at(Token)) : std::nullopt;
+  return Type ? form::Cast(*Type, Value) : Value;
+}
+
 std::optional<Code> Unwritten::defaultArguments(const Implied &Calls,
                                                 unsigned Token,
                                                 const Keeper *Keeps) {
@@ -289,7 +309,10 @@ std::optional<Code> Unwritten::defaultArguments(const Implied &Calls,
         Count = std::max(Count, I + 1);
   }
 
-  if (Count && !keepDeducedClass(Calls, Token))
+  Rivalry Rivals = Rivalry::None;
+  for (const Expr *Call : Calls.Versions)
+    Rivals = Count ? std::max(Rivals, rivalryOf(*Call, Count)) : Rivals;
+  if (Rivals == Rivalry::Open || (Count && !keepDeducedClass(Calls, Token)))
     return std::nullopt;
 
   std::vector<Code> Items;
@@ -315,6 +338,8 @@ std::optional<Code> Unwritten::defaultArguments(const Implied &Calls,
                                    : std::nullopt;
     if (!Item && Keeps && !IsEmpty)
       Item = spellInSlot(Argument, Token, *Keeps);
+    if (Item && Rivals == Rivalry::Beaten)
+      Item = asParameter(Argument, *Item, Token);
     if (!Item && IsEmpty && IsExact) {
       bool IsBound = Keeps && !llvm::is_contained(Bound.Versions, nullptr);
       std::optional<Code> Type = IsBound ? typeOf(Bound, Token) : std::nullopt;

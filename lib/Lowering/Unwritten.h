@@ -62,6 +62,7 @@ public:
 private:
   const clang::TypeSourceInfo *constructedType(const Node *N,
                                                unsigned Token) const;
+  Code asParameter(const Implied &Argument, const Code &Value, unsigned Token);
   bool keepDeducedClass(const Implied &Calls, unsigned Token);
   bool canSpell(const Implied &Whole, unsigned Token, const Keeper *Keeps);
   std::optional<Code> spellInSlot(const Implied &Argument, unsigned Token,

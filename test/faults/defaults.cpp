@@ -119,6 +119,19 @@ Job all() {
 }
 }  // namespace shared
 
+// An argument that is written out must not bring in another overload.
+namespace rivals {
+auto greedy(int, const long& number = 2) { return reads(number); }
+template <class T>
+auto greedy(int, T&&) { return later([] { return -1; }); }
+auto null(int* = 0, const long& number = 3) { return reads(number); }
+auto null(int, const long&) { return later([] { return -1; }); }
+Job all() {
+  say(co_await greedy(1));
+  say(co_await null());
+}
+}  // namespace rivals
+
 int main() {
   EXPECT(forms::all(), "4 other 8 i 2 6 1 12 word");
   EXPECT(lambdas::all(), "7 4 8");
@@ -126,5 +139,6 @@ int main() {
   EXPECT(order::braced(), "resume default 1 end");
   EXPECT(order::resumed(), "lent 5");
   EXPECT(shared::all(), "4 first 5 second");
+  EXPECT(rivals::all(), "2 3");
   return failures;
 }

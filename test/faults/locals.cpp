@@ -298,6 +298,14 @@ Job copied_by_default() {
   [=] { say(std::is_same<decltype((number)), const int&>::value + number); }();
 }
 
+Job declared_twice() {
+  enum class Shade : int;
+  Shade shade{3};
+  enum class Shade : int { dark = 3 };
+  co_await Park{};
+  say(shade == Shade::dark);
+}
+
 int main() {
   EXPECT(names(), "3 4 7 end");
   EXPECT(local_labels(), "1 5");
@@ -331,5 +339,6 @@ int main() {
   EXPECT(spellings::looks_up_at_once(0), "earlier 1");
   EXPECT(spellings::Guarded::each(spellings::Guarded()), "2 3");
   EXPECT(copied_by_default(), "2");
+  EXPECT(declared_twice(), "1");
   return failures;
 }

@@ -72,6 +72,11 @@ class Shy {
   }
 };
 
+Reader overloaded(long, const Tracer& from = Tracer("default", 1));
+Reader overloaded(int, const Tracer& from);
+// CHECK: :[[#@LINE+1]]:[[#]]: error: {{.*}}default argument
+Task<> changes_overload() { co_await overloaded(1); }
+
 template <int&>
 struct Bound {};
 Task<> names_a_static(int first) {
