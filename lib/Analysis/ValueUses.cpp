@@ -215,6 +215,7 @@ struct Borrowers : RecursiveASTVisitor<Borrowers> {
     llvm::SaveAndRestore Inside(IsAwaited, true);
     return TraverseStmt(E->getOperand());
   }
+  bool TraverseDependentCoawaitExpr(DependentCoawaitExpr *) { return true; }
   bool TraverseLambdaExpr(LambdaExpr *E) {
     llvm::SaveAndRestore Inside(IsAwaited, false);
     if (const FunctionTemplateDecl *Generic = E->getDependentCallOperator())

@@ -284,7 +284,7 @@ Code differsFrom(Subject &Lowered, unsigned One,
   return Test;
 }
 
-Identities identitiesOf(const WrittenCoroutine &Written) {
+Identities identitiesOf(const WrittenCoroutine &Written, const Code &Value) {
   const ASTContext &Context = Written.Pattern->getASTContext();
   Identities Result{{}, {Written.Instantiations.size(), Identities::Entry()}};
   auto Add = [&](Identities::Entry &To, const TemplateArgument &Is) {
@@ -306,9 +306,9 @@ Identities identitiesOf(const WrittenCoroutine &Written) {
   for (const auto &[Declared, Is] :
        templateParameters(*Written.Pattern, Written.Instantiations)) {
     bool IsType = isa<TemplateTypeParmDecl>(Declared);
-    const auto *Value = dyn_cast<NonTypeTemplateParmDecl>(Declared);
+    bool IsValue = isa<NonTypeTemplateParmDecl>(Declared);
     if (!IsType &&
-        !(Value && llvm::all_of(Is, [](const auto &Given) {
+        !(IsValue && llvm::all_of(Is, [](const auto &Given) {
             return llvm::all_of(elementsOf(Given), [](const auto &Each) {
               return Each.getKind() == TemplateArgument::Integral;
             });
@@ -331,6 +331,12 @@ Identities identitiesOf(const WrittenCoroutine &Written) {
       for (const ParmVarDecl *Each : F->parameters())
         if (isMadeFrom(*Each, *Declared))
           Add(To, Each->getType().getUnqualifiedType());
+  }
+  // Closures may differ in nothing but what they make of the result.
+  if (!Value.empty()) {
+    Types.push_back(form::MemberType(form::AsName(Value), "value_type"));
+    for (auto [To, F] : llvm::zip_equal(Result.Entries, Written.Instantiations))
+      Add(To, firstArgumentOf(F->getReturnType()));
   }
   Result.Types = commaSeparated(Types);
   return Result;

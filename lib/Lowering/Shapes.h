@@ -28,7 +28,9 @@ struct Identities {
   Code Types;
   std::vector<Entry> Entries;
 };
-Identities identitiesOf(const WrittenCoroutine &Written);
+/// `Value`, if it is given, is the return type of a value's function.
+Identities identitiesOf(const WrittenCoroutine &Written,
+                        const Code &Value = {});
 
 } // namespace movenext
 

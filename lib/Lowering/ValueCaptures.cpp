@@ -90,7 +90,7 @@ namespace {
 
 // A factory stands ahead of move_next, where `this` is still the closure's.
 //
-//   [this] { return count; }  =>  [&self = self] { return self.count; }
+//   [this] { return count; }  =>  [&self = self] { return (&self)->count; }
 // NOLINTBEGIN(readability-identifier-naming, *-derived-method-shadowing-*)
 class ThisRenamer : public RecursiveASTVisitor<ThisRenamer> {
 public:
@@ -164,10 +164,10 @@ private:
     TokenRange First = TokenRange::at(
         Stream.at(E.getQualifier() ? E.getQualifierLoc().getBeginLoc()
                                    : E.getMemberLoc()));
-    rename(First, form::Member(object(),
-                               E.hasExplicitTemplateArgs() && !E.getQualifier()
-                                   ? form::TemplateName(First)
-                                   : Code(First)));
+    rename(First, form::AddressOf(object()) + "->" +
+                      (E.hasExplicitTemplateArgs() && !E.getQualifier()
+                           ? form::TemplateName(First)
+                           : Code(First)));
   }
 
   void rename(TokenRange Range, Code Text) {

@@ -109,14 +109,23 @@ public:
       return;
     std::vector<std::uint32_t> Varieties;
     for (const FunctionDecl *Each : Head.Instantiations)
-      Varieties.push_back(varietyAlone(*Each));
+      Varieties.push_back(varietyFor({Each}));
     if (Context.getDiagnostics().hasErrorOccurred())
       return;
 
-    Identities Known = identitiesOf(Head);
+    Identities Known = identitiesOf(Head, Joint.front()->Result);
     std::map<std::uint32_t, SmallVector<unsigned>> ByOutlines;
     for (auto [Number, Each] : llvm::enumerate(Known.Entries))
       ByOutlines[Each.Outlines].push_back(Number);
+    for (ArrayRef<unsigned> Alike : llvm::make_second_range(ByOutlines))
+      if (Alike.size() > 1 && comeTogether(Alike)) {
+        Functions Members;
+        for (unsigned Each : Alike)
+          Members.insert(Head.Instantiations[Each]);
+        std::uint32_t Variety = varietyFor(Members);
+        for (unsigned Each : Alike)
+          Varieties[Each] = Variety;
+      }
     llvm::MapVector<std::uint32_t, Group> Groups;
     for (auto [Number, F] : llvm::enumerate(Head.Instantiations)) {
       std::uint32_t Variety = Varieties[Number];
@@ -180,11 +189,37 @@ private:
     return Plans;
   }
 
-  std::uint32_t varietyAlone(const FunctionDecl &F) {
+  /// Whether every unit that has one of these has them all, because they are
+  /// for the closures of one header's plain code.
+  bool comeTogether(ArrayRef<unsigned> Instantiations) const {
+    const SourceManager &SM = Context.getSourceManager();
+    auto FileOf = [&](SourceLocation Loc) {
+      return SM.getFileID(SM.getExpansionLoc(Loc));
+    };
+    FileID Header = FileOf(
+        Head.Instantiations[Instantiations[0]]->getPointOfInstantiation());
+    auto IsPlainClosure = [&](const ParmVarDecl *Each) {
+      const CXXRecordDecl *Class =
+          Each->getType().getNonReferenceType()->getAsCXXRecordDecl();
+      const auto *Maker = dyn_cast_or_null<FunctionDecl>(
+          Class ? Class->getParentFunctionOrMethod() : nullptr);
+      return Class && Class->isLambda() &&
+             FileOf(Class->getLocation()) == Header &&
+             !(Maker && Maker->isTemplateInstantiation());
+    };
+    return Header != SM.getMainFileID() &&
+           llvm::all_of(Instantiations, [&](unsigned Number) {
+             const FunctionDecl *F = Head.Instantiations[Number];
+             return FileOf(F->getPointOfInstantiation()) == Header &&
+                    llvm::any_of(F->parameters(), IsPlainClosure);
+           });
+  }
+
+  std::uint32_t varietyFor(const Functions &Members) {
     // A trial must leave no trace in the unit's own plans.
     Program Scratch{&Stream, Shared.Plans.Limits};
     UnitState Trial{Scratch, Shared.IsClosed, Shared.Calls};
-    return varietyOf(planFor({&F}, Trial));
+    return varietyOf(planFor(Members, Trial));
   }
 
   void add(const Group &Chosen) {

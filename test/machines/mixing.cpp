@@ -22,8 +22,12 @@ MN_ASYNC mn::Machine<int> on_pool(int value) {
   return await(mn::run([=] { return value < 0 ? throw std::runtime_error("negative") : value; }));
 }
 
+// It has the name of a function of mn.
+template <class M>
+int run(M machine) { return finish(machine); }
+
 MN_ASYNC mn::Task<int> gather() {
-  int sum = await(steps(3));
+  int sum = await(steps(run(steps(3))));
   for (int i = 0; i < 200; ++i) {
     auto [a, b, c] = await(mn::join(on_pool(1), on_pool(2), mn::run([] { return 3; })));
     sum += a + b + c + int(await(mn::race(mn::delay(1h), on_pool(0), on_pool(0))).index() != 0);

@@ -1,6 +1,6 @@
 // Machines and sequences do the same when they are lowered and as a compiler's own coroutines.
 // RUN: %movenext-cc --verify %cxx -std=c++14 -Wall -Wextra -Werror -fsanitize=address,undefined %s -o %t && %t
-// RUN: %movenext-cc %clangxx -std=c++20 -O2 -Wall -Wextra -Werror %s -o %t && %t
+// RUN: %movenext-cc --verify %clangxx -std=c++20 -O2 -Wall -Wextra -Werror %s -o %t && %t
 // RUN: %movenext --emit=c++20 %s -o %t.cpp -- -std=c++20
 // RUN: %clangxx -std=c++20 -I%S -I%root/runtime/include -fsanitize=address %t.cpp -o %t && %t
 #include <memory>
@@ -274,14 +274,15 @@ struct Fixed : Gate::Awaiter {
   ~Fixed() { gate->waiter = nullptr; }
 };
 
-MN_ASYNC mn::Machine<int> fixed(Gate& first, Gate& second) {
+template <class Unused>
+MN_ASYNC mn::Machine<int> fixed(Gate& first, Gate& second, Unused) {
   auto all = await(mn::join(Fixed(first), mn::race(Fixed(second), soon(2))));
-  return all.get<0>() + all.get<1>().get<1>();
+  return all.template get<0>() + all.template get<1>().template get<1>();
 }
 
 static void joins() {
   Gate opened, shut;
-  auto immovable = fixed(opened, shut);
+  auto immovable = fixed(opened, shut, 0);
   CHECK(immovable.move_next() && immovable.move_next() && immovable.waiting());
   opened.open(5);
   CHECK(!immovable.move_next() && immovable.result() == 7 && !shut.waiter);

@@ -11,10 +11,21 @@
 #include <utility>
 
 namespace mn {
+namespace detail {
+
+// A call of the user's own `run(machine)` finds the one below too.
+template <class F, class = void>
+struct UnlessMachine {
+  using type = int;
+};
+template <class F>
+struct UnlessMachine<F, decltype(void(&F::move_next), void(F::relocatable))> {};
+
+}  // namespace detail
 
 /// Calls `f` on the pool, where it may block. If `f` returns a `Task<T>`, so does this, and `f` is
 /// kept until that task has finished.
-template <class F>
+template <class F, typename detail::UnlessMachine<F>::type = 0>
 auto run(F f) {
   return detail::start_job_on<detail::Call<F>>(nullptr, std::move(f));
 }
