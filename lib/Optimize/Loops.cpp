@@ -67,14 +67,6 @@ static bool hasPlainIterator(const CXXForRangeStmt &For) {
          isa<DeclRefExpr>(Element->getArg(0)->IgnoreImpCasts());
 }
 
-/// Whether the generator's own body may know the range. A variable that a known
-/// generator reaches is mentioned nowhere else.
-static bool mayBeShared(const Expr *Range) {
-  const auto *Name = dyn_cast<DeclRefExpr>(Range->IgnoreParenImpCasts());
-  return Name ? Name->getDecl()->getType()->isReferenceType()
-              : !asCall(Range) || !asCall(Range)->isPRValue();
-}
-
 /// Whether a round may end without a yield.
 static bool searches(const CXXForRangeStmt &For) {
   auto Yields = [](const Stmt *S) {
@@ -134,9 +126,9 @@ private:
                                    callIn(For->getInc(), OO_PlusPlus)})
         if (!Calls.isSmall(*Each->getDirectCallee()))
           return "its iterator has too much code";
-      const Expr *Range = For->getRangeInit();
-      IsSure &= Proved.AlwaysResumes && !mayBeShared(Range);
+      IsSure &= Proved.AlwaysResumes;
       // The wrapper would move from an xvalue.
+      const Expr *Range = For->getRangeInit();
       if (!Steps && !(asCall(Range) && asCall(Range)->isPRValue()) &&
           !isa<DeclRefExpr>(Range->IgnoreParenImpCasts()))
         return "its range is neither a call nor a variable";

@@ -49,7 +49,7 @@ struct LoopProof {
   /// goes nowhere. Neither calls anything unknown before it resumes the frame.
   bool ResumesAtOnce = false;
   /// Each increment resumes the range's frame, which therefore has not
-  /// finished. That assumes that the first step does not change the range.
+  /// finished. The support notices a first step that changes the range.
   bool AlwaysResumes = false;
 };
 

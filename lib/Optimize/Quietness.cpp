@@ -13,6 +13,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -32,6 +33,20 @@ static bool isQuietBuiltin(const FunctionDecl &F) {
          Id != Builtin::BI__builtin_operator_delete;
 }
 
+/// Whether `F` is how the system's libraries stop at a failed assertion.
+/// Another function that does not return may jump, or run the handlers of
+/// exit().
+static bool stopsProgram(const FunctionDecl &F) {
+  StringRef Name = F.getIdentifier() ? F.getName() : "";
+  return F.isNoReturn() && isNothrow(F) &&
+         (F.isImplicit() ||
+          F.getASTContext().getSourceManager().isInSystemHeader(
+              F.getLocation())) &&
+         llvm::any_of(
+             std::array{"assert", "abort", "terminate", "trap", "unreachable"},
+             [&](StringRef Word) { return Name.contains(Word); });
+}
+
 /// Whether `S` makes an object whose end runs code.
 static bool needsEnding(const Stmt &S) {
   if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
@@ -46,8 +61,7 @@ static bool needsEnding(const Stmt &S) {
 bool Quietness::holdsFor(const FunctionDecl *F) {
   if (!F)
     return false;
-  // A failed assertion ends the program.
-  if (F->isTrivial() || isQuietBuiltin(*F) || (F->isNoReturn() && isNothrow(F)))
+  if (F->isTrivial() || isQuietBuiltin(*F) || stopsProgram(*F))
     return true;
   const auto *Method = dyn_cast<CXXMethodDecl>(F);
   if ((Method && Method->isVirtual()) || isa<CXXDestructorDecl>(F) ||

@@ -3,6 +3,7 @@
 // RUN: %movenext-cc --no-runtime %clangxx -std=c++23 -O2 %s -o %t && %t | FileCheck %s --check-prefix=PRINTS
 // RUN: %movenext-cc --no-runtime %cxx -std=c++17 -O2 -DNOT_LINKED -c %s -o %t.o
 #include "Inputs/generators.h"
+#include <csetjmp>
 #include <tuple>
 
 [[gnu::noinline]] int unseen(int x) {
@@ -41,6 +42,19 @@ struct List {
 Items<> listed(List &all) { co_yield all.size; }
 Items<> operator|(Items<> all, int more) {
   for (int x : all) co_yield x + more;
+}
+// An argument that does not return may still let the program go on.
+std::jmp_buf landing;
+int positive(int x) {
+  if (x < 0) std::longjmp(landing, 1);
+  return x;
+}
+Task<> checked(int x) { return echo(positive(x)); }
+[[gnu::noinline]] void drops(int x) { Task<> unused = checked(x); }
+int after_jump() {
+  if (!setjmp(landing)) drops(unseen(-1));
+  Task<> (*volatile later)(int) = echo;
+  return unseen(0), run(later(7));
 }
 template <class... Sizes> int folded(Sizes... sizes) {
   return total(count((1 + ... + unseen(sizes)))) + total((count(2) | ... | sizes));
@@ -197,6 +211,21 @@ Items<> swaps() {
   std::swap(range->own, other->own);
   co_yield 100;
 }
+// The same for a temporary, which tells the body where it is.
+struct Tells : Plainly {
+  static inline void *own;
+  template <class Own> static void begun(Own &frame) { own = &frame; }
+};
+Items<Tells> swaps_with(Items<Tells> &next) {
+  std::swap(*static_cast<Items<Tells>::Own *>(Tells::own), next.own);
+  co_yield 100;
+}
+int swapped_temporary() {
+  Items<Tells> next = count<Tells>(4);
+  int sum = 0;
+  for (int x : swaps_with(next)) sum += x;
+  return sum;
+}
 int first_step_changes(Items<> &all) {
   int sum = 0;
   for (int x : all) sum += x;
@@ -214,6 +243,8 @@ int main() {
   // PRINTS: 4
   arguments::test();
   // PRINTS-NEXT: 3 5 8 13 10 3 2 6
+  std::printf("%d\n", arguments::after_jump());
+  // PRINTS-NEXT: 7
   std::printf("%d\n", declarations::test());
   // PRINTS-NEXT: 7
   using namespace libraries;
@@ -221,8 +252,8 @@ int main() {
   // PRINTS-NEXT: 1 8 5 6
   std::printf("%d\n", run(starts_early()));
   // PRINTS-NEXT: first, second, 2
-  std::printf("%d\n", swapped());
-  // PRINTS-NEXT: 16
+  std::printf("%d %d\n", swapped(), swapped_temporary());
+  // PRINTS-NEXT: 16 6
   run(ignores());
   // PRINTS-NEXT: gave up
   return 1;

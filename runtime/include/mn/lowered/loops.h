@@ -50,10 +50,22 @@ MN_SHOWING entries* increment_showing(entries* frame, shown_entry entry) {
 // the machine that the frame likely has.
 template <bool Sure, bool Searches, unsigned... Guess>
 struct link {
+  // The first step may put another frame in the range. The entry is then unknown.
+  struct watch {
+    MN_INLINE ~watch() {
+      if (Sure && mnx::frame_in(*static_cast<void**>(range)) != frame) entry = nullptr;
+    }
+
+    void* range;
+    entries* frame;
+    resume_function& entry;
+  };
+
   template <class Range>
   MN_INLINE auto begin(Range& range) {
     entries* const frame = mnx::frame_in(range);
     entry = frame ? frame->resume : nullptr;
+    const watch changes{mnx::address(range), frame, entry};
     if (frame && entry == expected()) return mnx::begin_showing(range, {shown()});
     return range.begin();
   }
@@ -65,10 +77,11 @@ struct link {
     if (Searches) __asm__ volatile("");
 #endif
     entries* frame = mnx::frame_in(iterator);
-    if (__builtin_expect(Sure ? entry == expected() : frame && frame->resume == expected(), 1)) {
+    if (__builtin_expect(Sure ? entry && entry == expected() : frame && frame->resume == expected(),
+                         1)) {
       frame = mnx::increment_showing<Iterator>(frame, {shown()});
     } else if (Sure) {
-      frame = mnx::increment_showing<Iterator>(frame, {entry});
+      frame = mnx::increment_showing<Iterator>(frame, {entry ? entry : frame->resume});
     } else {
       return static_cast<void>(++iterator);
     }
