@@ -59,6 +59,9 @@ LocalDeclaration &Declarations::record(LocalDeclaration Local,
                                        TokenRange Written) {
   Local.Movable = isMovable(Local, Written);
   Local.Position = Written.End - 1;
+  // Inside move_next, a type would not be the same one in every file.
+  Local.MustMove |= Local.Movable && Local.Is == LocalKind::Unique &&
+                    Hoisted.isSharedWithOtherFiles();
   // A type would become two if only one of its declarations moved.
   if (Local.Movable && Local.Is == LocalKind::Unique && !Local.Names.empty())
     for (LocalDeclaration &Earlier : Result.Locals)
