@@ -20,6 +20,7 @@
 
 #include "Spiller.h"
 #include "movenext/Analysis/Objects.h"
+#include "movenext/Analysis/Temporaries.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -174,6 +175,43 @@ bool Aggregates::isBuiltInParts(const Node &N, bool Early) {
          });
 }
 
+/// Whether it could matter when `Part` of an initialiser is evaluated.
+static bool dependsOnTime(const Expr &Part) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&Part))
+    return isa<VarDecl>(Name->getDecl()) && !Name->getType().isConstQualified();
+  if (const auto *Call = dyn_cast<CallExpr>(&Part))
+    return !Call->getDirectCallee() || !Call->getDirectCallee()->isConstexpr();
+  const auto *Made = dyn_cast<CXXConstructExpr>(&Part);
+  const CXXConstructorDecl *Callee = Made ? Made->getConstructor() : nullptr;
+  return Callee && !Callee->isTrivial() && !Callee->isConstexpr() &&
+         !isStandard(*Callee);
+}
+
+/// Whether designators skip a member that must be made before a suspension.
+static bool skipsBeforeSuspension(const Node &N, const Traits &Query,
+                                  const Tokens &Stream) {
+  const auto *List = dyn_cast_or_null<InitListExpr>(listOf(N));
+  if (!List || !List->getType()->isRecordType())
+    return false;
+  bool Skips = false;
+  const Node *Next = N.Operands.data(), *End = Next + N.Operands.size();
+  for (const Expr *Element : List->inits()) {
+    if (Next == End || asElided(Element, Stream))
+      return false;
+    if (defaultOf(Element) || !(parse(Element, Stream).Range == Next->Range))
+      Skips |= anyPartIs(Element, dependsOnTime);
+    else if (Query.suspends(*Next++) && Skips)
+      return true;
+  }
+  return false;
+}
+
+bool Aggregates::skipsMember(const Node &N) const {
+  return anyEvaluation(N, [&](const Evaluation &E) {
+    return skipsBeforeSuspension(*E.Of, Query, Stream);
+  });
+}
+
 bool Aggregates::listNeedsParts(const Node &N, bool Early) {
   ArrayRef<Evaluation> All = evaluationsOf(N);
   const auto *Filled = llvm::find_if(
@@ -183,7 +221,8 @@ bool Aggregates::listNeedsParts(const Node &N, bool Early) {
                   : listOf(*(Filled == All.end() ? All[0] : *Filled).Of);
   if (!First || (Build.element() && hasExpansion(N)))
     return false;
-  bool Built = false, Needed = Early && Query.hasUnwritten(N);
+  bool Skips = skipsMember(N);
+  bool Built = false, Needed = Skips || (Early && Query.hasUnwritten(N));
   for (const Node &Operand : N.Operands) {
     Built |= Operand.Is == Kind::Expansion && Query.isBuiltInPlace(Operand);
     Needed |= Query.isBusy(N, Operand, Early) &&
@@ -202,11 +241,15 @@ bool Aggregates::listNeedsParts(const Node &N, bool Early) {
       return Field->getName();
     });
   };
-  return llvm::all_of(All, [&](const Evaluation &E) {
+  bool IsPossible = llvm::all_of(All, [&](const Evaluation &E) {
     const Expr *List = listOf(*E.Of);
     return List && canBuildParts(*List) && Names(*List) == Names(*First) &&
            sizeOf(*List) == sizeOf(*First);
   });
+  if (Skips && !IsPossible)
+    refuse(N.Range.Begin, "a member that is left out here must be made before "
+                          "the suspension; await into a variable first");
+  return IsPossible;
 }
 
 std::optional<Code> Aggregates::aggregateType(const Node &N) {

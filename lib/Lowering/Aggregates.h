@@ -22,6 +22,8 @@ public:
   bool needsParts(const Node &N, bool Early = false);
   /// The same, where nothing converts `N` on the way to what it initialises.
   bool isBuiltInParts(const Node &N, bool Early);
+  /// Whether a member that `N` leaves out must be made before it suspends.
+  bool skipsMember(const Node &N) const;
   std::optional<Code> aggregateType(const Node &N);
   bool canSaveInParts(const Node &N, bool Early) {
     return needsParts(N, Early) && aggregateType(N);

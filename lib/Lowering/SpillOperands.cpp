@@ -178,6 +178,12 @@ OperandFacts Spiller::factsOf(const Node &N, Demand D) {
       D.Spilled && !Query.isStable(N, D.Ordered, Temporaries.current().Range);
   Is.Temporary = Query.isTemporary(N, D.PassedOn || !D.Early) &&
                  (Is.Early || Is.Spilled || Lists.canSaveInParts(N, false));
+  // A parameter cannot be built in parts, so this waits in a slot and moves.
+  if (!Is.Temporary && suspends(N) && Lists.skipsMember(N)) {
+    Is.Temporary = true;
+    if (Query.isImmovable(N) || !Lists.canSaveInParts(N, /*Early=*/true))
+      refuse(N.Range.Begin, Immovable);
+  }
   if (!Is.Spilled && isHandedOver(N, Query)) {
     Is.Temporary = false;
     Accounts.keep(N, Temporary::Role::Result);

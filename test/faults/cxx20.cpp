@@ -152,6 +152,14 @@ Job named_at_once() {
   say(std::string_view(std::source_location::current().function_name()).ends_with("named_at_once()"));
 }
 
+int stamp() { return say("stamp"), 2; }
+struct Options { int made = stamp(); int limit; };
+Job designated() {
+  Options options{.limit = co_await later([] { return say("resumed"), 1; })};
+  say(options.made + options.limit);
+  [](Options given) { say(given.limit); }({.limit = co_await later([] { return say("again"), 5; })});
+}
+
 struct Point { int x, y; };
 Job static_parts(int first) {
   static auto [x, y] = Point{first, 2};
@@ -175,6 +183,7 @@ int main() {
   EXPECT(asks_at_compile_time(), "1 2");
   EXPECT(befriended(), "returned");
   EXPECT(named_at_once(), "1 1");
+  EXPECT(designated(), "stamp resumed 3 stamp again 5");
   EXPECT(static_parts(1), "5");
   EXPECT(static_parts(9), "7");
   return failures;
