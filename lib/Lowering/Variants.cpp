@@ -107,7 +107,7 @@ public:
     name(Joint);
     if (Head.Instantiations.size() < 2)
       return;
-    std::vector<std::uint32_t> Varieties;
+    SmallVector<std::uint32_t> Varieties;
     for (const FunctionDecl *Each : Head.Instantiations)
       Varieties.push_back(varietyFor({Each}));
     if (Context.getDiagnostics().hasErrorOccurred())
