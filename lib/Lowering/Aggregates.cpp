@@ -175,8 +175,10 @@ bool Aggregates::isBuiltInParts(const Node &N, bool Early) {
          });
 }
 
-/// Whether it could matter when `Part` of an initialiser is evaluated.
+/// Whether it could matter when or where `Part` of an initialiser is evaluated.
 static bool dependsOnTime(const Expr &Part) {
+  if (isa<SourceLocExpr>(Part))
+    return namesCaller(&Part);
   if (const auto *Name = dyn_cast<DeclRefExpr>(&Part))
     return isa<VarDecl>(Name->getDecl()) && !Name->getType().isConstQualified();
   if (const auto *Call = dyn_cast<CallExpr>(&Part))

@@ -165,6 +165,8 @@ void Spiller::lowerExpressionStatement(const Expr *E) {
   const Node &N = tree(E);
   Temporaries.fullExpression(N.Range, [&] {
     const Node &Bare = N.withoutParens();
+    if (Lists.skipsMember(Bare))
+      return static_cast<void>(save(N, Temporaries.current()));
     for (const Node *Each = &N; Each != &Bare; Each = Each->Operands.data())
       Accounts.noteEvaluated(*Each, Ledger::When::Last);
     Code Rest = Bare.Is == Kind::Fold && suspends(Bare)

@@ -157,6 +157,8 @@ struct Options { int made = stamp(); int limit; };
 Job designated() {
   Options options{.limit = co_await later([] { return say("resumed"), 1; })};
   say(options.made + options.limit);
+#pragma GCC diagnostic ignored "-Wunused-value"
+  Options{.limit = co_await later([] { return say("dropped"), 1; })};
   [](Options given) { say(given.limit); }({.limit = co_await later([] { return say("again"), 5; })});
 }
 
@@ -183,7 +185,7 @@ int main() {
   EXPECT(asks_at_compile_time(), "1 2");
   EXPECT(befriended(), "returned");
   EXPECT(named_at_once(), "1 1");
-  EXPECT(designated(), "stamp resumed 3 stamp again 5");
+  EXPECT(designated(), "stamp resumed 3 stamp dropped stamp again 5");
   EXPECT(static_parts(1), "5");
   EXPECT(static_parts(9), "7");
   return failures;
