@@ -1,4 +1,5 @@
 movenext_add_library(movenextAnalysis
+  BorrowedAwaiters.cpp
   Crossings.cpp
   Declarator.cpp
   Discover.cpp

@@ -251,6 +251,8 @@ private:
     }
     if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
       return expression(Default->getExpr());
+    if (const auto *Copy = dyn_cast<ArrayInitLoopExpr>(E))
+      return expression(Copy->getCommonExpr()->getSourceExpr());
     llvm::SaveAndRestore Inside(InLambda, InLambda || isa<LambdaExpr>(E));
     for (const Stmt *Child : E->children())
       if (const auto *Part = dyn_cast_or_null<Expr>(Child))

@@ -377,6 +377,8 @@ Targets PointsTo::valueOf(const Expr &E) {
     Thrown |= evaluate(Throw->getSubExpr());
     return {};
   }
+  if (const auto *Copy = dyn_cast<ArrayInitLoopExpr>(&E))
+    return evaluate(Copy->getSubExpr());
   if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(&E))
     return evaluate(Opaque->getSourceExpr());
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E))

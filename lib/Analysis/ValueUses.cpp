@@ -12,8 +12,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "movenext/Analysis/ValueUses.h"
+#include "BorrowedAwaiters.h"
 #include "movenext/Analysis/Discover.h"
-#include "movenext/Analysis/Objects.h"
 #include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/RecursiveASTVisitor.h"
@@ -191,57 +191,7 @@ private:
 };
 // NOLINTEND(readability-identifier-naming, *-derived-method-shadowing-*)
 
-/// Whether some call gives `mn::Name` an rvalue that cannot be moved.
-bool borrowsTemporary(StringRef Name, ASTContext &Context) {
-  const auto *Template = Context.getTranslationUnitDecl()
-                             ->lookup(&Context.Idents.get("mn"))
-                             .find_first<NamespaceDecl>()
-                             ->lookup(&Context.Idents.get(Name))
-                             .find_first<FunctionTemplateDecl>();
-  return Template &&
-         llvm::any_of(Template->specializations(), [](const FunctionDecl *F) {
-           return llvm::any_of(F->parameters(), [](const ParmVarDecl *Each) {
-             return Each->getType()->isRValueReferenceType() &&
-                    cannotMove(Each->getType().getNonReferenceType());
-           });
-         });
-}
-
 // NOLINTBEGIN(readability-identifier-naming, *-derived-method-shadowing-*)
-struct Borrowers : RecursiveASTVisitor<Borrowers> {
-  bool shouldVisitTemplateInstantiations() const { return true; }
-  bool TraverseDecltypeTypeLoc(DecltypeTypeLoc, bool = true) { return true; }
-  bool TraverseCoawaitExpr(CoawaitExpr *E) {
-    llvm::SaveAndRestore Inside(IsAwaited, true);
-    return TraverseStmt(E->getOperand());
-  }
-  bool TraverseDependentCoawaitExpr(DependentCoawaitExpr *) { return true; }
-  bool TraverseLambdaExpr(LambdaExpr *E) {
-    llvm::SaveAndRestore Inside(IsAwaited, false);
-    if (const FunctionTemplateDecl *Generic = E->getDependentCallOperator())
-      for (const FunctionDecl *Each : Generic->specializations())
-        TraverseStmt(Each->getBody());
-    return RecursiveASTVisitor::TraverseLambdaExpr(E);
-  }
-
-  // join and race borrow a temporary that they cannot move.
-  bool VisitCallExpr(CallExpr *E) {
-    const FunctionDecl *Callee = E->getDirectCallee();
-    if (IsAwaited || !(isRuntime(Callee, "join") || isRuntime(Callee, "race")))
-      return true;
-    for (const Expr *Each : E->arguments())
-      if (isa<MaterializeTemporaryExpr>(Each) && cannotMove(Each->getType()))
-        report(Callee->getASTContext(), Each->getBeginLoc(),
-               "this awaiter cannot be moved, and would end before %0 is "
-               "awaited; await it in this statement, or put the awaiter in a "
-               "variable")
-            << Callee->getDeclName();
-    return true;
-  }
-
-  bool IsAwaited = false;
-};
-
 /// Stops at the first thing whose value the parse cannot know.
 struct ValueFinder : RecursiveASTVisitor<ValueFinder> {
   bool VisitType(Type *T) { return !involvesValue(QualType(T, 0)); }
@@ -290,8 +240,7 @@ std::vector<const FunctionDecl *> checkValueUses(ASTContext &Context) {
   }
   Uses Found(Context, /*ChecksOrder=*/!Cycles.Found);
   Found.TraverseAST(Context);
-  if (borrowsTemporary("join", Context) || borrowsTemporary("race", Context))
-    Borrowers().TraverseAST(Context);
+  checkBorrowedAwaiters(Context);
   Found.Declarations.insert(Dependent.begin(), Dependent.end());
   return {Found.Declarations.begin(), Found.Declarations.end()};
 }

@@ -32,7 +32,9 @@ static bool isUncalled(ArrayRef<Token> Rest) {
   return false;
 }
 
-ValueNumbers::ValueNumbers(Sema &S, std::vector<Token> &Tokens) : S(S) {
+ValueNumbers::ValueNumbers(Sema &S, std::vector<Token> &Tokens,
+                           std::vector<ValueInstantiation> &Instantiations)
+    : S(S), Instantiations(Instantiations) {
   if (!S.getPreprocessor().isMacroDefined("MN_MACHINE_H"))
     return;
   bool IsExplicit = false;
@@ -73,8 +75,8 @@ static size_t instantiationIn(ArrayRef<Token> Rest) {
   return Rest[At].is(tok::semi) ? At + 1 : 0;
 }
 
-// template R f(int);  =>  struct mark_1 {}; template R f(int); struct mark_2
-// {};
+// template R f(int);
+// struct mark_1 {}; template R f(int); struct mark_2 {};
 void ValueNumbers::markInstantiations(std::vector<Token> &Tokens) {
   Preprocessor &PP = S.getPreprocessor();
   std::vector<Token> Marked;
@@ -118,27 +120,26 @@ void ValueNumbers::markInstantiations(std::vector<Token> &Tokens) {
   Tokens = std::move(Marked);
 }
 
-void ValueNumbers::hide(Names Instantiated, SourceLocation Mark) {
+/// The AST does not say which function a statement has instantiated. It is the
+/// one that has changed its kind between the two marks.
+void ValueNumbers::passMark(Names Instantiated, SourceLocation Mark) {
   ASTContext &Context = S.getASTContext();
   for (const IdentifierInfo *Name : Hidden)
-    for (Numbered &Each : ByName[Name]) {
-      FunctionDecl &F = *Each.Function;
-      Context.adjustDeducedFunctionResultType(&F, Each.Own);
-      // The lowering finds the statement by this point.
-      if (F.getTemplateSpecializationKind() !=
-              TSK_ExplicitInstantiationDefinition ||
-          std::exchange(Each.IsDefined, true))
-        continue;
-      if (MemberSpecializationInfo *Member = F.getMemberSpecializationInfo();
-          Member && !F.getPrimaryTemplate())
-        Member->setPointOfInstantiation(Mark);
-      else
-        F.getTemplateSpecializationInfo()->setPointOfInstantiation(Mark);
+    for (const Instance &Each : ByName[Name]) {
+      Context.adjustDeducedFunctionResultType(Each.Function, Each.Own);
+      TemplateSpecializationKind Kind =
+          Each.Function->getTemplateSpecializationKind();
+      if (Kind != Each.Kind && (Kind == TSK_ExplicitInstantiationDeclaration ||
+                                Kind == TSK_ExplicitInstantiationDefinition))
+        Instantiations.push_back({{LastMark, Mark}, Each.Function});
     }
   Hidden = std::move(Instantiated);
+  LastMark = Mark;
   for (const IdentifierInfo *Name : Hidden)
-    for (const Numbered &Each : ByName[Name])
+    for (Instance &Each : ByName[Name]) {
       Context.adjustDeducedFunctionResultType(Each.Function, Each.Written);
+      Each.Kind = Each.Function->getTemplateSpecializationKind();
+    }
 }
 
 void ValueNumbers::beforeBody(FunctionDecl &F) {
@@ -147,27 +148,37 @@ void ValueNumbers::beforeBody(FunctionDecl &F) {
   // An operator that is defined in its class cannot be declared again.
   if (F.getIdentifier() ? Declared.lookup(F.getIdentifier()) == F.getLocation()
                         : isa<CXXMethodDecl>(F) && !isa<CXXConversionDecl>(F))
-    number(F);
+    if (QualType Own = numbered(F); !Own.isNull())
+      S.getASTContext().adjustDeducedFunctionResultType(&F, Own);
 }
 
 void ValueNumbers::afterSpecializing(FunctionDecl &F) {
-  if (!Specialized.contains(F.getIdentifier()) && !isa<CXXConversionDecl>(F))
-    number(F);
+  QualType Written = F.getReturnType();
+  QualType Own = isa<CXXConversionDecl>(F) ? QualType() : numbered(F);
+  if (Own.isNull())
+    return;
+  if (Specialized.contains(F.getIdentifier()))
+    Own = Written;
+  bool IsInstance = F.getTemplatedKind() != FunctionDecl::TK_NonTemplate;
+  if (IsInstance)
+    ByName[F.getIdentifier()].push_back({&F, Written, Own});
+  if (Own != Written && !(IsInstance && Hidden.contains(F.getIdentifier())))
+    S.getASTContext().adjustDeducedFunctionResultType(&F, Own);
 }
 
 void ValueNumbers::afterDefining(const CXXRecordDecl &Class) {
   if (auto Mark = Marks.find(Class.getIdentifier()); Mark != Marks.end())
-    hide(Mark->second, Class.getLocation());
+    passMark(Mark->second, Class.getLocation());
   for (CXXMethodDecl *Each : Class.methods())
     if (Class.isLambda() ? Each == Class.getLambdaCallOperator()
                          : bool(Each->getInstantiatedFromMemberFunction()))
       afterSpecializing(*Each);
 }
 
-void ValueNumbers::number(FunctionDecl &F) {
+QualType ValueNumbers::numbered(const FunctionDecl &F) {
   if (Declared.empty() || !namesValue(F.getReturnType()) || F.isTemplated() ||
       F.getReturnType()->isDependentType())
-    return;
+    return {};
   ASTContext &Context = S.getASTContext();
   const auto *Plain = cast<ClassTemplateSpecializationDecl>(
       F.getReturnType()->getAsCXXRecordDecl());
@@ -178,14 +189,7 @@ void ValueNumbers::number(FunctionDecl &F) {
         TemplateArgument(Context, Context.MakeIntValue(++Count, Context.IntTy),
                          Context.IntTy)})
     Arguments.addArgument(S.getTrivialTemplateArgumentLoc(Each, {}, Loc));
-  QualType Own = specialize(S, *Plain->getSpecializedTemplate(), Arguments);
-  if (Own.isNull())
-    return;
-  bool IsInstance = F.getTemplatedKind() != FunctionDecl::TK_NonTemplate;
-  if (IsInstance)
-    ByName[F.getIdentifier()].push_back({&F, F.getReturnType(), Own});
-  if (!IsInstance || !Hidden.contains(F.getIdentifier()))
-    Context.adjustDeducedFunctionResultType(&F, Own);
+  return specialize(S, *Plain->getSpecializedTemplate(), Arguments);
 }
 
 static void findUnread(Decl *D, llvm::DenseSet<const Decl *> &Seen,

@@ -7,7 +7,9 @@
 #ifndef MOVENEXT_LIB_FRONTEND_DEDUCEDVALUES_H
 #define MOVENEXT_LIB_FRONTEND_DEDUCEDVALUES_H
 
+#include "movenext/Frontend/ParsedUnit.h"
 #include "clang/AST/Type.h"
+#include "clang/Basic/Specifiers.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -25,8 +27,10 @@ namespace movenext {
 /// overload or a std::variant can tell two apart: `mn::Machine<T, Number>`.
 class ValueNumbers {
 public:
-  /// Adds a class before and after each explicit instantiation of a function.
-  ValueNumbers(clang::Sema &S, std::vector<clang::Token> &Tokens);
+  /// Adds a class before and after each explicit instantiation of a function,
+  /// and later notes those of values in `Instantiations`.
+  ValueNumbers(clang::Sema &S, std::vector<clang::Token> &Tokens,
+               std::vector<ValueInstantiation> &Instantiations);
 
   void beforeBody(clang::FunctionDecl &F);
   void afterSpecializing(clang::FunctionDecl &F);
@@ -37,8 +41,9 @@ private:
   using Names = llvm::DenseSet<const clang::IdentifierInfo *>;
 
   void markInstantiations(std::vector<clang::Token> &Tokens);
-  void hide(Names Instantiated, clang::SourceLocation Mark);
-  void number(clang::FunctionDecl &F);
+  void passMark(Names Instantiated, clang::SourceLocation Mark);
+  /// The result of `F` with a new number. Null if it is no value.
+  clang::QualType numbered(const clang::FunctionDecl &F);
 
   clang::Sema &S;
   /// Where each name last looks as if a function were declared. Sema would take
@@ -51,12 +56,15 @@ private:
   /// functions of its names go without their numbers for its length.
   llvm::DenseMap<const clang::IdentifierInfo *, Names> Marks;
   Names Hidden;
-  struct Numbered {
+  clang::SourceLocation LastMark;
+  struct Instance {
     clang::FunctionDecl *Function;
     clang::QualType Written, Own;
-    bool IsDefined = false;
+    /// What it was at the last mark with its name.
+    clang::TemplateSpecializationKind Kind = clang::TSK_Undeclared;
   };
-  llvm::DenseMap<const clang::IdentifierInfo *, std::vector<Numbered>> ByName;
+  llvm::DenseMap<const clang::IdentifierInfo *, std::vector<Instance>> ByName;
+  std::vector<ValueInstantiation> &Instantiations;
   unsigned Count = 0;
 };
 

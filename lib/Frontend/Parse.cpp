@@ -226,7 +226,7 @@ protected:
       followLaterFeatures(Request.Compiler, Clang.getLangOpts(),
                           PP.getIdentifierTable());
       Foreign.findCoroutines(Tokens);
-      Values.emplace(S, Tokens);
+      Values.emplace(S, Tokens, Unit.ValueInstantiations);
       S.CurContext = nullptr;
       parseTokens(P, Clang.getLangOpts(), Tokens, *Files, GivesUp);
       Held.forgiveForeignCode();

@@ -16,6 +16,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spelling.h"
+#include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -100,6 +101,12 @@ QualType firstWanted(const InstantiatedTypes &Types,
   return Types[First - Wanted.begin()];
 }
 
+/// A value and its promise have other types in the output.
+bool isOnlyInParse(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && isInRuntime(*Class) && involvesValue(T);
+}
+
 /// The types that can be written in terms of `Outer`.
 std::vector<KnownType> inside(const KnownType &Outer,
                               const InstantiatedTypes &Wanted, bool Members) {
@@ -109,7 +116,7 @@ std::vector<KnownType> inside(const KnownType &Outer,
       Result.push_back({Text, std::move(*Is)});
   };
   QualType First = bare(firstWanted(Outer.Is, Wanted));
-  if (First.isNull())
+  if (First.isNull() || isOnlyInParse(First))
     return Result;
   Code Bare = form::Bare(Outer.Text);
   Add(form::Pointee(Bare),

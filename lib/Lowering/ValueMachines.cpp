@@ -50,7 +50,7 @@ Code originalType(TokenRange Written, const Tokens &Stream) {
 // mn::Machine<int> patrol(Unit& unit);  =>  auto patrol(Unit& unit);
 bool rewriteValueTypes(const ParsedUnit &Unit, Program &Into) {
   std::vector<const FunctionDecl *> Values = checkValueUses(Unit.Context);
-  rewriteInstantiations(Values, Unit.Context, Into);
+  rewriteInstantiations(Unit, Into);
   for (const FunctionDecl *Each : Values) {
     TokenRange Type = Into.Stream->of(
         Each->getFunctionTypeLoc().getReturnLoc().getSourceRange());

@@ -21,9 +21,8 @@ namespace movenext {
 /// False if one of the two names is misused.
 bool rewriteValueTypes(const ParsedUnit &Unit, Program &Into);
 
-/// Does the same in explicit instantiations of `Values`, or drops them.
-void rewriteInstantiations(llvm::ArrayRef<const clang::FunctionDecl *> Values,
-                           clang::ASTContext &Context, Program &Into);
+/// Does the same in explicit instantiations, or drops them.
+void rewriteInstantiations(const ParsedUnit &Unit, Program &Into);
 
 /// The user's text of such a return type.
 Code originalType(TokenRange Written, const Tokens &Stream);

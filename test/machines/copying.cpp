@@ -64,6 +64,23 @@ MN_ASYNC Int count(const int n) {
 }
 static_assert(std::is_trivially_copyable_v<decltype(count(1))> && sizeof(count(1)) == 16);
 
+// A copy of an array leads where its elements do.
+MN_ASYNC Int copies_numbers() {
+  int numbers[1] = {1};
+  auto first = [numbers] { return numbers[0]; };
+  STEP;
+  return first();
+}
+static_assert(std::is_copy_constructible_v<decltype(copies_numbers())>);
+MN_ASYNC Int copies_pointers() {
+  int number = 1;
+  int* pointers[1] = {&number};
+  STEP;
+  auto [first] = pointers;
+  return *first;
+}
+PINNED(copies_pointers());
+
 MN_ASYNC Int owners(std::string text, Noisy) {
   const std::vector<std::string> all(2, text + std::string(30, 'x'));
   std::map<int, std::string> seen;

@@ -54,6 +54,15 @@ struct Fixed : std::suspend_never {
 };
 // NAMES: :[[#@LINE+1]]:24: error: this awaiter cannot be moved, and would end before 'race' is awaited; await it in this statement
 auto racing = mn::race(Fixed(), other());
+struct Changes : std::suspend_never {
+  Changes() = default;
+  Changes(Changes&);
+};
+template <class... Operands> auto all(Operands&&... operands) {
+  // NAMES: :[[#@LINE+1]]:19: error: this awaiter cannot be moved, and would end before 'join' is awaited
+  return mn::join(static_cast<Operands&&>(operands)...);
+}
+auto joined = all(Changes());
 
 #elif defined(CYCLES)
 MN_ASYNC mn::Sequence<int> down(int n) {

@@ -16,6 +16,7 @@
 
 namespace clang {
 class ASTContext;
+class FunctionDecl;
 class NamedDecl;
 class Preprocessor;
 } // namespace clang
@@ -30,6 +31,13 @@ enum class Annotation {
   Void,
   /// As `{ [&]() -> ::mn::Task<int> BODY; }`.
   Main,
+};
+
+/// An explicit instantiation of a function that returns a value.
+struct ValueInstantiation {
+  /// From `extern` or `template` to the semicolon.
+  clang::SourceRange Statement;
+  const clang::FunctionDecl *Function;
 };
 
 /// A `#pragma` or `_Pragma`.
@@ -113,6 +121,8 @@ struct ParsedUnit {
 
   /// Those that `ParseRequest::NotedWarnings` asked for.
   std::vector<NotedWarning> Warnings;
+
+  std::vector<ValueInstantiation> ValueInstantiations;
 
   ModuleSyntax Module;
 };
