@@ -38,7 +38,7 @@ static bool isQuietBuiltin(const FunctionDecl &F) {
 /// exit().
 static bool stopsProgram(const FunctionDecl &F) {
   StringRef Name = F.getIdentifier() ? F.getName() : "";
-  return F.isNoReturn() && isNothrow(F) &&
+  return F.isNoReturn() && isNothrow(&F) &&
          (F.isImplicit() ||
           F.getASTContext().getSourceManager().isInSystemHeader(
               F.getLocation())) &&
