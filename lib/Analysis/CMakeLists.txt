@@ -17,6 +17,7 @@ movenext_add_library(movenextAnalysis
   Temporaries.cpp
   Tokens.cpp
   Traits.cpp
+  TypeIdentity.cpp
   ValueUses.cpp
   DEPENDS movenextFrontend movenextPlan
   )

@@ -18,13 +18,29 @@
 #include "ValueMachines.h"
 #include "Variants.h"
 #include "movenext/Analysis/Limits.h"
+#include "movenext/Analysis/TypeIdentity.h"
 #include "movenext/Frontend/CrashReport.h"
 
 using namespace clang;
 
 namespace movenext {
 
-static void lowerOne(Subject &Lowered) {
+/// Each file lowers a header's template for its own instantiations. The
+/// optimiser leaves any other shared function with such a type as it is.
+static void checkSharedTypes(Subject &Lowered, TypeIdentity &Types) {
+  const Coroutine &Planned = Lowered.Result;
+  for (unsigned Token : Types.observedIn(*Planned.Function, Planned.Body))
+    if (llvm::none_of(Planned.Locals, [&](const LocalDeclaration &Each) {
+          return Each.Movable && Each.MustMove && Each.Scope.Begin <= Token &&
+                 Token <= Each.Position;
+        }))
+      Lowered.refuse(Token,
+                     "this type would differ between the files that include "
+                     "it, and typeid, a handler or a template's static could "
+                     "tell; define a class outside the function");
+}
+
+static void lowerOne(Subject &Lowered, TypeIdentity &Identities) {
   Locals Hoisted(Lowered);
   HiddenTypes Types(Lowered);
   TemporarySlots Temporaries(Lowered);
@@ -46,6 +62,9 @@ static void lowerOne(Subject &Lowered) {
   rewriteCallerNames(Lowered, Implicit);
   shareRemainingStatics(Lowered, Hoisted);
   checkStaticsInTypes(Lowered);
+  if (Lowered.Result.Templated && !Lowered.Result.AsValue &&
+      Hoisted.isSharedWithOtherFiles())
+    checkSharedTypes(Lowered, Identities);
   rewriteOpenMPLoops(Lowered);
   rewriteCopiedCode(Lowered, Hoisted, Exits);
   checkBranchesOnValues(Lowered);
@@ -68,6 +87,7 @@ bool lowerCoroutines(const ParsedUnit &Unit, Program &Into, bool IsClosed) {
            Into.Stream->of(writtenBody(*B.Pattern));
   });
   LastCalls Calls(Unit.Context);
+  TypeIdentity Identities(Unit.Context, *Into.Stream);
   UnitState Shared{Into, IsClosed, Calls};
   auto Plan = [&](const WrittenCoroutine &Written,
                   UnitState &In) -> Coroutine & {
@@ -76,7 +96,7 @@ bool lowerCoroutines(const ParsedUnit &Unit, Program &Into, bool IsClosed) {
     Coroutine &Result = *In.Plans.Coroutines.emplace_back(
         emptyPlan(Written, Unit, *Into.Stream, Into.Limits));
     Subject Lowered(Result, Written, Unit, In);
-    lowerOne(Lowered);
+    lowerOne(Lowered, Identities);
     return Result;
   };
   for (const auto *Next = Found.data(), *End = Next + Found.size();

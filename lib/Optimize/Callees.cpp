@@ -9,6 +9,7 @@
 #include "Functions.h"
 #include "Proofs.h"
 #include "movenext/Analysis/Discover.h"
+#include "movenext/Analysis/TypeIdentity.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
@@ -68,6 +69,7 @@ Callees::Callees(Program &Coroutines, const ParsedUnit &Unit,
                  Optimizations Enabled)
     : Coroutines(Coroutines), Unit(Unit), Stream(*Coroutines.Stream),
       Enabled(Enabled), Quiet(Enabled.Symbols) {
+  TypeIdentity Types(Unit.Context, Stream);
   for (const auto &Each : Coroutines.Coroutines) {
     // A value's layout is a part of its type, which no option may change.
     if (Each->AsValue)
@@ -75,7 +77,8 @@ Callees::Callees(Program &Coroutines, const ParsedUnit &Unit,
           Enabled.has(Optimization::Inline) && !Each->isLong() &&
           isCompiledAsUsual(*Each->Function, Unit, Stream) &&
           !resistsInlining(*Each->Function);
-    if (!staysPlain(Each->Body.Begin) && (Each->AsValue || sharesStatic(*Each)))
+    if (!staysPlain(Each->Body.Begin) &&
+        (Each->AsValue || sharesStatic(*Each, Types)))
       Plain.push_back(Each->Body);
     if (staysPlain(Each->Body.Begin))
       continue;

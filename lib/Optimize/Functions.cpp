@@ -6,6 +6,7 @@
 
 #include "Functions.h"
 #include "movenext/Analysis/Tokens.h"
+#include "movenext/Analysis/TypeIdentity.h"
 #include "movenext/Frontend/CompilerProfile.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "movenext/Plan/Plan.h"
@@ -219,10 +220,10 @@ static bool holdsStatic(const DeclContext &Scope) {
   });
 }
 
-bool sharesStatic(const Coroutine &Planned) {
+bool sharesStatic(const Coroutine &Planned, TypeIdentity &Types) {
   const FunctionDecl &F = *Planned.Function;
   return F.isExternallyVisible() && (F.isInlined() || Planned.Templated) &&
-         holdsStatic(F);
+         (holdsStatic(F) || !Types.observedIn(F, Planned.Body).empty());
 }
 
 } // namespace movenext

@@ -20,6 +20,7 @@ namespace movenext {
 
 struct Coroutine;
 class Tokens;
+class TypeIdentity;
 
 /// Whether a call of `F` may run a definition from another file, which need not
 /// be like this one.
@@ -45,9 +46,10 @@ bool callsAlloca(const clang::Stmt *S);
 /// part of it on several threads.
 bool hasDelicatePragma(const clang::FunctionDecl &F, const ParsedUnit &Unit);
 
-/// Whether other units may have the function too, and a static in it. A static
-/// that stays inside move_next is shared only by machines of one name.
-bool sharesStatic(const Coroutine &Planned);
+/// Whether other units may have the function too, and a static or an observed
+/// type in it. What stays inside move_next is shared only by machines of one
+/// name.
+bool sharesStatic(const Coroutine &Planned, TypeIdentity &Types);
 
 } // namespace movenext
 

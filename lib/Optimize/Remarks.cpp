@@ -104,8 +104,9 @@ std::string Remarks::describe(const Expr *Operand) const {
                   : !coroutineOf(*Called)       ? "is not a coroutine"
                   : mayBeReplaced(*Called, Known.Enabled.Symbols)
                       ? "may be replaced by the dynamic linker"
-                  : Known.of(*Called) ? "is not what every instantiation awaits"
-                                      : "shares a static with other files";
+                  : Known.of(*Called)
+                      ? "is not what every instantiation awaits"
+                      : "shares a static or a type with other files";
   return nameOf(*Called) + " " + Why.str();
 }
 
@@ -141,7 +142,7 @@ void Remarks::print(const Sites &Found) {
                 ? "await: its function is a value, which needs no optimising"
             : Each->Tuned ? "await: not optimised: it is never compiled"
                           : "await: not optimised: its function shares a "
-                            "static with other files");
+                            "static or a type with other files");
 
   for (const auto &[Colon, Loop] : Found.Loops) {
     const Expr *Range = Loop.Instantiations[0]->getRangeInit();
