@@ -15,20 +15,27 @@ using namespace clang;
 
 namespace movenext {
 
-/// Whether two copies of it would show. A constant number whose address is
-/// taken serves as the id of a type, but a constant table is only read.
-static bool hasIdentity(const VarDecl &Static) {
+/// Whether two copies of it would show. The address of a constant may serve as
+/// the id of a type, but a table of functions is only read.
+static bool hasIdentity(const VarDecl &Static, bool IsPointedTo) {
   QualType T = Static.getType();
-  return !T.isConstQualified() || T->isIntegerType() ||
-         !Static.hasConstantInitialization();
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return !T.isConstQualified() || !Static.hasConstantInitialization() ||
+         (IsPointedTo && (T->isScalarType() || (Class && Class->isEmpty())));
 }
 
 namespace {
 
 class Observers {
 public:
-  void read(const Stmt *Body) {
-    for (SmallVector<const Stmt *, 32> Left = {Body}; !Left.empty();)
+  explicit Observers(bool CountsPointers) : CountsPointers(CountsPointers) {}
+
+  void read(const FunctionDecl &F) {
+    Left.push_back(F.getBody());
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F))
+      for (const CXXCtorInitializer *Each : Constructor->inits())
+        Left.push_back(Each->getInit());
+    while (!Left.empty())
       if (const Stmt *S = Left.pop_back_val(); S && Seen.insert(S).second) {
         visit(*S);
         llvm::append_range(Left, S->children());
@@ -39,12 +46,19 @@ public:
 
 private:
   void visit(const Stmt &S) {
-    if (const auto *Name = dyn_cast<DeclRefExpr>(&S);
-        Name && !Name->isNonOdrUse())
-      addVariable(*Name->getDecl());
-    if (const auto *Member = dyn_cast<MemberExpr>(&S);
-        Member && !Member->isNonOdrUse())
-      addVariable(*Member->getMemberDecl());
+    addVariable(S, /*IsPointedTo=*/false);
+    if (const auto *Address = dyn_cast<UnaryOperator>(&S);
+        Address && Address->getOpcode() == UO_AddrOf)
+      addVariable(*Address->getSubExpr()->IgnoreParens(), /*IsPointedTo=*/true);
+    if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&S))
+      Left.push_back(Default->getExpr());
+    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&S))
+      Left.push_back(Default->getExpr());
+    if (const auto *Conversion = dyn_cast<CXXMemberCallExpr>(&S);
+        Conversion && CountsPointers &&
+        isa_and_nonnull<CXXConversionDecl>(Conversion->getMethodDecl()) &&
+        Conversion->getRecordDecl()->isLambda())
+      add(Conversion->getObjectType());
     if (const auto *Id = dyn_cast<CXXTypeidExpr>(&S))
       add(Id->isTypeOperand() ? Id->getTypeOperandSourceInfo()->getType()
                               : Id->getExprOperand()->getType());
@@ -55,9 +69,22 @@ private:
       add(Handler->getCaughtType());
   }
 
-  void addVariable(const ValueDecl &Named) {
-    if (const auto *Static = dyn_cast<VarDecl>(&Named);
-        Static && Static->hasGlobalStorage() && hasIdentity(*Static))
+  void addVariable(const Stmt &S, bool IsPointedTo) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&S);
+    const auto *Member = dyn_cast<MemberExpr>(&S);
+    const auto *Static =
+        dyn_cast_or_null<VarDecl>(Name     ? Name->getDecl()
+                                  : Member ? Member->getMemberDecl()
+                                           : nullptr);
+    if (!Static || !Static->hasGlobalStorage())
+      return;
+    const VarDecl *Definition = nullptr;
+    const Expr *Value = Static->getAnyInitializer(Definition);
+    if (Value)
+      Left.push_back(Value);
+    // A constant that only decltype names has not been instantiated.
+    if ((Value || !Static->getType().isConstQualified()) &&
+        hasIdentity(Value ? *Definition : *Static, IsPointedTo))
       addArgumentsAround(Static);
   }
 
@@ -92,6 +119,8 @@ private:
     addArgumentsAround(Tag);
   }
 
+  bool CountsPointers;
+  SmallVector<const Stmt *, 32> Left;
   llvm::DenseSet<const void *> Seen;
 };
 
@@ -110,10 +139,10 @@ std::vector<unsigned> TypeIdentity::observedIn(const FunctionDecl &F,
   if (llvm::none_of(F.decls(), llvm::IsaPred<TagDecl>))
     return {};
   if (!All) {
-    Observers Search;
+    Observers Search(CountsPointers);
     for (const FunctionDecl *Each : definedFunctions(Context))
       if (!Each->isDependentContext() && !isInLibrary(*Each))
-        Search.read(Each->getBody());
+        Search.read(*Each);
     All.emplace();
     for (const TagDecl *Each : Search.Found)
       All->push_back(Stream.at(Each->getLocation()));

@@ -180,7 +180,10 @@ static bool dependsOnTime(const Expr &Part) {
   if (isa<SourceLocExpr>(Part))
     return namesCaller(&Part);
   if (const auto *Name = dyn_cast<DeclRefExpr>(&Part))
-    return isa<VarDecl>(Name->getDecl()) && !Name->getType().isConstQualified();
+    return isa<VarDecl>(Name->getDecl()) && !Name->isNonOdrUse();
+  // An earlier member may point anywhere.
+  if (isa<CXXThisExpr>(Part))
+    return true;
   if (const auto *Call = dyn_cast<CallExpr>(&Part))
     return !Call->getDirectCallee() || !Call->getDirectCallee()->isConstexpr();
   const auto *Made = dyn_cast<CXXConstructExpr>(&Part);

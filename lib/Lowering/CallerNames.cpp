@@ -90,51 +90,64 @@ private:
         versionsOf(N, [](const Evaluation &E) { return E.Of->Consumer; });
     if (Calls)
       Calls->Call = &N;
-    Code More =
-        Calls && llvm::all_of(Calls->Versions, llvm::IsaPred<InitListExpr>)
-            ? members(*Calls, N)
-            : argumentsFor(Calls, N);
-    if (!More.empty())
+    if (Calls && llvm::all_of(Calls->Versions, llvm::IsaPred<InitListExpr>))
+      return members(*Calls, N);
+    if (Code More = argumentsFor(Calls, N); !More.empty())
       rewrite(TokenRange::at(Close), withArguments(Close, More, Stream));
   }
 
-  /// The members that braces leave out, up to the last that asks.
-  Code members(const Implied &Lists, const Node &N) {
+  /// Writes out the members that braces leave out, up to the last that asks.
+  void members(const Implied &Lists, const Node &N) {
     const auto &List = *cast<InitListExpr>(Lists.Versions[0]);
     const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
     if (!Class || Class->isUnion() || !List.getSyntacticForm() ||
         llvm::any_of(Lists.Versions, [&](const Expr *Each) {
           return !Context.hasSameType(Each->getType(), List.getType());
         }))
-      return {};
+      return;
     ArrayRef<Expr *> Written = List.getSyntacticForm()->inits();
     bool Designates = !Written.empty() && isa<DesignatedInitExpr>(Written[0]);
     SmallVector<const FieldDecl *> Fields = fieldsOf(List);
-    size_t First = List.getNumInits(), End = First;
-    while (
-        First > Class->getNumBases() &&
-        isa<CXXDefaultInitExpr, ImplicitValueInitExpr>(List.getInit(First - 1)))
-      --First;
-    while (End > First && !namesCaller(List.getInit(End - 1)))
-      --End;
+    auto IsOmitted = [&](const Expr *Each) {
+      return isa<CXXDefaultInitExpr, ImplicitValueInitExpr>(Each) ||
+             Each->getBeginLoc() == List.getEndLoc();
+    };
     // Elided braces would take the next element for one of theirs.
-    if (!Designates && First != Written.size())
-      return {};
-    std::vector<Code> Items;
-    for (size_t I = First; I < End; ++I) {
-      std::optional<Code> Item = Implicit.spell(
-          {{Lists.Instantiations[0]}, {List.getInit(I)}}, N.Range.Begin);
-      if (!Item)
-        return {};
-      Items.push_back(
-          Designates
-              ? form::InitCapture(
-                    form::Member(Code(),
-                                 Fields[I - Class->getNumBases()]->getName()),
-                    *Item)
-              : *Item);
+    if (size_t(llvm::count_if(List.inits(), std::not_fn(IsOmitted))) !=
+        Written.size())
+      return;
+
+    size_t End = List.getNumInits();
+    while (End > 0 && !(IsOmitted(List.getInit(End - 1)) &&
+                        namesCaller(List.getInit(End - 1))))
+      --End;
+    // By the token that they go before.
+    std::map<unsigned, std::vector<Code>> Items;
+    unsigned Close = N.Range.End - 1;
+    for (size_t I = 0; I < End; ++I) {
+      const Expr *Each = List.getInit(I);
+      if (!IsOmitted(Each))
+        Written = Written.drop_front();
+      if (!IsOmitted(Each) || (Designates && !namesCaller(Each)))
+        continue;
+      std::optional<Code> Item =
+          Implicit.spell({{Lists.Instantiations[0]}, {Each}}, N.Range.Begin);
+      if (!Item || I < Class->getNumBases() ||
+          (!Designates && !Written.empty()))
+        return;
+      StringRef Name = Fields[I - Class->getNumBases()]->getName();
+      if (Designates && Name.empty())
+        return;
+      Items[Written.empty() ? Close : Stream.at(Written[0]->getBeginLoc())]
+          .push_back(Designates
+                         ? form::InitCapture(form::Member(Code(), Name), *Item)
+                         : *Item);
     }
-    return commaSeparated(Items);
+    for (const auto &[Token, Before] : Items)
+      rewrite(TokenRange::at(Token),
+              Token == Close
+                  ? withArguments(Close, commaSeparated(Before), Stream)
+                  : commaSeparated(Before) + ", " + TokenRange::at(Token));
   }
 
   // new Tracer  =>  new Tracer(here_1)

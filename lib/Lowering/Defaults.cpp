@@ -80,8 +80,8 @@ std::optional<Code> Defaults::appended(const Node &N, Picker CallOf) {
           Own.Lasting.insert(Each.Made);
           Kept.emplace_back(E.Of, Each.Made);
         }
-    if (!Own.Defaults.empty() &&
-        rivalryOf(*CallOf(E), Own.Defaults.size()) == Rivalry::Open)
+    if (!Own.Defaults.empty() && rivalryOf(*CallOf(E), Own.Defaults.size(),
+                                           *Result.Function) == Rivalry::Open)
       return std::nullopt;
   }
   bool Uniform = llvm::all_of(All, [&](const Appendix::Arguments &Each) {

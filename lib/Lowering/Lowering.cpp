@@ -87,7 +87,7 @@ bool lowerCoroutines(const ParsedUnit &Unit, Program &Into, bool IsClosed) {
            Into.Stream->of(writtenBody(*B.Pattern));
   });
   LastCalls Calls(Unit.Context);
-  TypeIdentity Identities(Unit.Context, *Into.Stream);
+  TypeIdentity Identities(Unit.Context, *Into.Stream, /*CountsPointers=*/false);
   UnitState Shared{Into, IsClosed, Calls};
   auto Plan = [&](const WrittenCoroutine &Written,
                   UnitState &In) -> Coroutine & {

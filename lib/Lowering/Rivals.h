@@ -18,6 +18,7 @@
 
 namespace clang {
 class Expr;
+class FunctionDecl;
 } // namespace clang
 
 namespace movenext {
@@ -29,7 +30,8 @@ enum class Rivalry : std::uint8_t {
 };
 
 /// For a call or construction with `Count` of its default arguments written.
-Rivalry rivalryOf(const clang::Expr &Call, unsigned Count);
+Rivalry rivalryOf(const clang::Expr &Call, unsigned Count,
+                  const clang::FunctionDecl &Caller);
 
 } // namespace movenext
 

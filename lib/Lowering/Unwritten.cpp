@@ -311,7 +311,8 @@ std::optional<Code> Unwritten::defaultArguments(const Implied &Calls,
 
   Rivalry Rivals = Rivalry::None;
   for (const Expr *Call : Calls.Versions)
-    Rivals = Count ? std::max(Rivals, rivalryOf(*Call, Count)) : Rivals;
+    Rivals = Count ? std::max(Rivals, rivalryOf(*Call, Count, *Result.Function))
+                   : Rivals;
   if (Rivals == Rivalry::Open || (Count && !keepDeducedClass(Calls, Token)))
     return std::nullopt;
 

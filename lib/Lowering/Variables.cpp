@@ -121,6 +121,13 @@ bool Variables::constructInParts(const Declarator &D, const Node &Init,
     Copy.Initializes = Style::Equals;
     Copy.Initializer = {};
     Hoisted.setType(Variable, Copy, form::SomeValue(*Type));
+    // A probe would have to move it, to deduce its arguments again.
+    if (isa<DeducedTemplateSpecializationType>(writtenType(D)) &&
+        !writtenType(D).isVolatileQualified() && !Variable.Probe.empty()) {
+      Variable.Probe = {};
+      Variable.Type =
+          Variable.IsConst ? form::Qualified("const", *Type) : *Type;
+    }
   } else {
     return false;
   }

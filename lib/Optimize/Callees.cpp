@@ -69,7 +69,7 @@ Callees::Callees(Program &Coroutines, const ParsedUnit &Unit,
                  Optimizations Enabled)
     : Coroutines(Coroutines), Unit(Unit), Stream(*Coroutines.Stream),
       Enabled(Enabled), Quiet(Enabled.Symbols) {
-  TypeIdentity Types(Unit.Context, Stream);
+  TypeIdentity Types(Unit.Context, Stream, /*CountsPointers=*/true);
   for (const auto &Each : Coroutines.Coroutines) {
     // A value's layout is a part of its type, which no option may change.
     if (Each->AsValue)

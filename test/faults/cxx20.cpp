@@ -162,6 +162,35 @@ Job designated() {
   [](Options given) { say(given.limit); }({.limit = co_await later([] { return say("again"), 5; })});
 }
 
+int level;
+const int& current = level;
+struct Request { int* from; int pointed = *from; int body; };
+struct Reply { int seen = current; int body; };
+struct Span { const char* function = __builtin_FUNCTION(); int id; };
+struct Log {
+  Log(const char* caller = __builtin_FUNCTION()) : function(caller) {}
+  const char* function;
+};
+struct Logged { int id; Log log; };
+Job omitted() {
+  Request request{.from = &level, .body = co_await later([] { return ++level; })};
+  Reply reply{.body = co_await later([] { return ++level; })};
+  say(request.pointed), say(reply.seen);
+  say(Span{.id = 1}.function), say(Logged{1}.log.function);
+}
+
+struct Fixed {
+  explicit Fixed(int number) : value(number) {}
+  Fixed(Fixed&&) = delete;
+  int value;
+};
+template <class T> struct Deduced { T first; int second; };
+template <class T> Deduced(T, int) -> Deduced<T>;
+template <class Awaiter> Job deduces(Awaiter awaiter) {
+  const Deduced both{Fixed(1), co_await awaiter};
+  say(both.first.value + both.second);
+}
+
 struct Point { int x, y; };
 Job static_parts(int first) {
   static auto [x, y] = Point{first, 2};
@@ -186,6 +215,8 @@ int main() {
   EXPECT(befriended(), "returned");
   EXPECT(named_at_once(), "1 1");
   EXPECT(designated(), "stamp resumed 3 stamp dropped stamp again 5");
+  EXPECT(omitted(), "0 1 omitted omitted");
+  EXPECT(deduces(later([] { return 2; })), "3");
   EXPECT(static_parts(1), "5");
   EXPECT(static_parts(9), "7");
   return failures;

@@ -77,6 +77,30 @@ Reader overloaded(int, const Tracer& from);
 // CHECK: :[[#@LINE+1]]:[[#]]: error: {{.*}}default argument
 Task<> changes_overload() { co_await overloaded(1); }
 
+// The other overload suits the object better, is in a derived class, or is in another namespace.
+struct Overloads {
+  Reader own(const Tracer& from = Tracer("default", 1)) const;
+  Reader own(const Tracer& from);
+  Reader inherited(const Tracer& from = Tracer("default", 1));
+};
+struct MoreOverloads : Overloads {
+  using Overloads::inherited;
+  Reader inherited(const Tracer& from, int = 0);
+};
+namespace nominated {
+Reader distant(long, const Tracer& from = Tracer("default", 1));
+}
+using namespace nominated;
+Reader distant(int, const Tracer& from);
+Task<> changes_others(MoreOverloads object) {
+  // CHECK: :[[#@LINE+1]]:[[#]]: error: {{.*}}default argument
+  co_await object.own();
+  // CHECK: :[[#@LINE+1]]:[[#]]: error: {{.*}}default argument
+  co_await object.inherited();
+  // CHECK: :[[#@LINE+1]]:[[#]]: error: {{.*}}default argument
+  co_await distant(1);
+}
+
 template <int&>
 struct Bound {};
 Task<> names_a_static(int first) {

@@ -25,8 +25,10 @@ class Tokens;
 /// template that the type is given to.
 class TypeIdentity {
 public:
-  TypeIdentity(clang::ASTContext &Context, const Tokens &Stream)
-      : Context(Context), Stream(Stream) {}
+  /// With `CountsPointers`, so can one that converts a lambda to a pointer.
+  TypeIdentity(clang::ASTContext &Context, const Tokens &Stream,
+               bool CountsPointers)
+      : Context(Context), Stream(Stream), CountsPointers(CountsPointers) {}
 
   /// The tokens of the closures and classes of `F`, whose body is `Body`, of
   /// which this unit could tell that.
@@ -36,6 +38,7 @@ public:
 private:
   clang::ASTContext &Context;
   const Tokens &Stream;
+  bool CountsPointers;
   /// Those of the whole unit, in order, once one has been asked for.
   std::optional<std::vector<unsigned>> All;
 };
