@@ -36,7 +36,7 @@ static Types borrowedTypes(ASTContext &Context) {
 }
 
 static const CallExpr *asJoinOrRace(const Expr *E) {
-  const auto *Call = dyn_cast<CallExpr>(E->IgnoreImplicit()->IgnoreParens());
+  const auto *Call = dyn_cast<CallExpr>(E->IgnoreUnlessSpelledInSource());
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
   return isRuntime(Callee, "join") || isRuntime(Callee, "race") ? Call
                                                                 : nullptr;

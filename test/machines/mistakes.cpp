@@ -58,11 +58,11 @@ struct Changes : std::suspend_never {
   Changes() = default;
   Changes(Changes&);
 };
-template <class... Operands> auto all(Operands&&... operands) {
+template <class... Operands> auto joins(Operands&&... operands) {
   // NAMES: :[[#@LINE+1]]:19: error: this awaiter cannot be moved, and would end before 'join' is awaited
   return mn::join(static_cast<Operands&&>(operands)...);
 }
-auto joined = all(Changes());
+auto joined = joins(Changes());
 
 #elif defined(CYCLES)
 MN_ASYNC mn::Sequence<int> down(int n) {

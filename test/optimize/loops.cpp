@@ -87,7 +87,7 @@ Numbers<true> leaked() {
   co_yield 1;
 }
 int first_leaked() {
-  // SAYS: [[@LINE+1]] loop over 'leaked': not optimised; not embedded: its frame may outlive this use; {{.*}}{{$}}
+  // SAYS: [[@LINE+1]] loop over 'leaked': inlined; not embedded: its frame may outlive this use{{$}}
   for (int x : leaked()) return x;
   return 0;
 }
