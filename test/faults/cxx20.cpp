@@ -179,15 +179,15 @@ Job omitted() {
   say(Span{.id = 1}.function), say(Logged{1}.log.function);
 }
 
-struct Fixed {
-  explicit Fixed(int number) : value(number) {}
-  Fixed(Fixed&&) = delete;
+struct Pinned {
+  explicit Pinned(int number) : value(number) {}
+  Pinned(Pinned&&) = delete;
   int value;
 };
 template <class T> struct Deduced { T first; int second; };
 template <class T> Deduced(T, int) -> Deduced<T>;
 template <class Awaiter> Job deduces(Awaiter awaiter) {
-  const Deduced both{Fixed(1), co_await awaiter};
+  const Deduced both{Pinned(1), co_await awaiter};
   say(both.first.value + both.second);
 }
 
