@@ -345,9 +345,13 @@ private:
                 isa<UserDefinedLiteral>(E) ||
                     ((!Name || isWritten(*Name)) && !asksIfConstant(E)));
     }
-    if (const auto *Made = dyn_cast<CXXConstructExpr>(&E))
-      return At(Made->getParenOrBraceRange().getEnd(), Anchor::Initializer,
-                !Made->isElidable());
+    // The braces of a member that a list leaves out are both the list's last.
+    if (const auto *Made = dyn_cast<CXXConstructExpr>(&E)) {
+      SourceRange Brackets = Made->getParenOrBraceRange();
+      return At(Brackets.getEnd(), Anchor::Initializer,
+                !Made->isElidable() &&
+                    Brackets.getBegin() != Brackets.getEnd());
+    }
     // The braces that aggregates may leave out have no syntactic form.
     if (const auto *List = dyn_cast<InitListExpr>(&E))
       return At(List->getRBraceLoc(),
