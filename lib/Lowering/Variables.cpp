@@ -125,8 +125,9 @@ bool Variables::constructInParts(const Declarator &D, const Node &Init,
     if (isa<DeducedTemplateSpecializationType>(writtenType(D)) &&
         !writtenType(D).isVolatileQualified() && !Variable.Probe.empty()) {
       Variable.Probe = {};
-      Variable.Type =
-          Variable.IsConst ? form::Qualified("const", *Type) : *Type;
+      Variable.Type = Variable.IsConst
+                          ? form::Qualified("const", form::Bare(*Type))
+                          : *Type;
     }
   } else {
     return false;
