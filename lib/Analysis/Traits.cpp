@@ -198,6 +198,11 @@ bool Traits::initializesParameter(const Node &N) const {
     return initializesParameter(*Parent);
   if (Parent->Is == Kind::Fold)
     return true;
+  // What these two make is not what they give.
+  const auto *New = dyn_cast<CXXNewExpr>(Parent->Written);
+  if (New ? New->hasInitializer() && N.Range == Parent->Operands.back().Range
+          : isa<CXXThrowExpr>(Parent->Written))
+    return false;
   return !anyEvaluation(*Parent, [&](const Evaluation &E) {
     const Expr *Consumer = E.Of->Consumer ? E.Of->Consumer : E.Of->Written;
     if (!E.Of->Array &&

@@ -28,6 +28,11 @@ bool isKept(const Slot &S) {
   return S.inFrame() || (S.Is == Slot::Role::Parameter && S.Declaration);
 }
 
+bool isOfForm(const Slot &S, Form Wanted) {
+  return llvm::hasSingleElement(S.Type) && S.Type.begin()->Node &&
+         S.Type.begin()->Node->Is == Wanted;
+}
+
 /// Whether a copy of its bytes is all that `S` can need.
 bool isPlainly(const Slot &S) {
   if (S.Is == Slot::Role::Parameter) {
@@ -35,20 +40,16 @@ bool isPlainly(const Slot &S) {
     return !T->isInstantiationDependentType() && !T->isUndeducedType() &&
            T.getNonReferenceType()->isScalarType();
   }
-  return S.Stored == Slot::Storage::Plain;
+  return S.Stored == Slot::Storage::Plain && !isOfForm(S, Form::AllocationType);
 }
 
 KeptTokens::Operand::Held heldIn(const Slot &S) {
   using Held = KeptTokens::Operand::Held;
-  auto IsOfForm = [&](Form Wanted) {
-    return llvm::hasSingleElement(S.Type) && S.Type.begin()->Node &&
-           S.Type.begin()->Node->Is == Wanted;
-  };
   if (S.IsReference)
     return Held::AsItIs;
-  if (S.Size || S.Stored == Slot::Storage::Plain || IsOfForm(Form::Bare))
+  if (S.Size || S.Stored == Slot::Storage::Plain || isOfForm(S, Form::Bare))
     return Held::Value;
-  return IsOfForm(Form::ReadType) ? Held::ValueIfScalar : Held::AsItIs;
+  return isOfForm(S, Form::ReadType) ? Held::ValueIfScalar : Held::AsItIs;
 }
 
 class Describer : Part {

@@ -64,6 +64,10 @@ MN_ASYNC Int count(const int n) {
 }
 static_assert(std::is_trivially_copyable_v<decltype(count(1))> && sizeof(count(1)) == 16);
 
+// It owns the memory of the new-expression while it waits.
+MN_ASYNC Int only_allocates() { return delete new int((STEP, 1)), 0; }
+PINNED(only_allocates());
+
 // A copy of an array leads where its elements do.
 MN_ASYNC Int copies_numbers() {
   int numbers[1] = {1};
@@ -494,6 +498,8 @@ int main() {
   auto unstarted = std::move(pinned);
   finish(unstarted);
   CHECK(decltype(pinned)(std::move(unstarted)).result() == 4);
+
+  only_allocates().move_next();
 
   auto owner = owns_captures();
   CHECK(finish(owner) == 2 && owner.result() == 6);

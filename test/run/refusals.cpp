@@ -50,6 +50,9 @@ struct Pooled {
 Task<> allocates() { new Pooled[1]{{co_await later(1)}}; }
 // CHECK: :[[#@LINE+1]]:[[#]]: error: cannot call this operator new before the temporaries of its initialiser
 Task<> allocates_first() { (void)new Pooled[1]{{Tracer("held").value}}, co_await later(1); }
+void takes(Tracer*);
+// CHECK: :[[#@LINE+1]]:[[#]]: error: this object must be built in place
+Task<> allocates_argument() { takes(new Tracer[2]{Tracer("first"), Tracer("second", co_await later(1))}); }
 
 struct Logic { Logic operator&&(int); Logic operator<<(int); };
 template <class T>

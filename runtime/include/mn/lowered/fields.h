@@ -213,7 +213,7 @@ struct unfinished_contents : pinned<mn::detail::ItIsHalfBuilt<Name>> {
 template <class T, class Name>
 struct contents<part<T>, Name> : unfinished_contents<Name> {};
 template <class Name>
-struct contents<slot<storage>, Name> : unfinished_contents<Name> {};
+struct contents<storage, Name> : unfinished_contents<Name> {};
 
 template <class Slot, class Name>
 struct contents<maybe<Slot>, Name> : contents<Slot, Name> {
