@@ -214,6 +214,8 @@ template <class T, class Name>
 struct contents<part<T>, Name> : unfinished_contents<Name> {};
 template <class Name>
 struct contents<storage, Name> : unfinished_contents<Name> {};
+template <class Name>
+struct contents<slot<storage>, Name> : unfinished_contents<Name> {};
 
 template <class Slot, class Name>
 struct contents<maybe<Slot>, Name> : contents<Slot, Name> {
