@@ -109,6 +109,18 @@ static Code withPacking(const TagDecl &Tag, const Code &Text) {
   return form::Packed(Code::number(Packing->getAlignment() / 8), Text);
 }
 
+/// The first token from `Token` on that is neither in an attribute nor
+/// `__extension__`.
+static unsigned afterAttributes(unsigned Token, const Tokens &Stream) {
+  for (;;)
+    if (TokenRange Attribute = attributeAt(Token, Stream); !Attribute.empty())
+      Token = Attribute.End;
+    else if (Stream.is(Token, tok::kw___extension__))
+      ++Token;
+    else
+      return Token;
+}
+
 // struct { int a; } x, y;  =>  struct x_class { int a; };  x_class x, y;
 void Declarations::lowerTag(const TagDecl &Tag, std::vector<Declarator> &Users,
                             Scope &In) {
@@ -117,9 +129,10 @@ void Declarations::lowerTag(const TagDecl &Tag, std::vector<Declarator> &Users,
       LocalKind::Unique, form::Declaration(Range), {Range.Begin, In.Range.End}};
   if (!Tag.getIdentifier()) {
     Local.Names.push_back(Result.Identifiers.numbered("unnamed"));
-    Local.Text = form::Declaration(Code(TokenRange::at(Range.Begin)) + " " +
-                                   Local.Names[0] + " " +
-                                   TokenRange{Range.Begin + 1, Range.End});
+    unsigned Name = afterAttributes(Range.Begin + 1, Stream);
+    Local.Text =
+        form::Declaration(Code(TokenRange{Range.Begin, Name}) + " " +
+                          Local.Names[0] + " " + TokenRange{Name, Range.End});
   }
   Local.Text = withPacking(Tag, Local.Text);
   addNames(Local, Tag);
@@ -299,11 +312,8 @@ void Declarations::lowerConstant(const Declarator &D, Scope &In) {
                          {D.Specifiers.Begin, In.Range.End},
                          {Variable.getName().str()}};
   unsigned First = D.Specifiers.Begin;
-  if (Variable.hasLocalStorage() &&
-      Stream[First].isOneOf(tok::l_square, tok::kw_alignas)) {
-    unsigned After =
-        Stream.brackets(Stream.is(First, tok::l_square) ? First : First + 1)
-            .End;
+  unsigned After = afterAttributes(First, Stream);
+  if (Variable.hasLocalStorage() && After != First) {
     Declarator Rest = D;
     Rest.Specifiers.Begin = After;
     Local.Text =

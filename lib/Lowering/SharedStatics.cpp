@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "SharedStatics.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -73,6 +74,62 @@ private:
   }
 };
 
+/// Whether the name of `Parameter` still means it where `Variable` stands.
+bool isVisible(const NamedDecl &Parameter, const FunctionDecl &Owner,
+               const VarDecl &Variable) {
+  auto Hides = [&](const Decl *Each) {
+    const auto *Named = dyn_cast<NamedDecl>(Each);
+    return Named && Named != &Parameter &&
+           Named->getDeclName() == Parameter.getDeclName();
+  };
+  for (const DeclContext *In = Variable.getDeclContext();;
+       In = In->getParent()) {
+    if (llvm::any_of(In->decls(), Hides))
+      return false;
+    if (In == &Owner)
+      return Parameter.getIdentifier();
+  }
+}
+
+/// Whether tagFor() can name all that makes an instantiation of each generic
+/// lambda around `Variable`.
+bool canTellApart(const VarDecl &Variable, const FunctionDecl &Outermost) {
+  for (const DeclContext *In = Variable.getDeclContext(); In != &Outermost;
+       In = In->getParent()) {
+    const auto *F = dyn_cast<FunctionDecl>(In);
+    if (!F || !F->getDescribedFunctionTemplate())
+      continue;
+    for (const NamedDecl *Each :
+         *F->getDescribedFunctionTemplate()->getTemplateParameters())
+      if (!Each->isImplicit() &&
+          (!Each->getIdentifier() || isa<TemplateTemplateParmDecl>(Each)))
+        return false;
+    for (const ParmVarDecl *Each : F->parameters())
+      if (Each->getType()->isDependentType() && !isVisible(*Each, *F, Variable))
+        return false;
+  }
+  return true;
+}
+
+/// What an attribute of `D` asks for, or nothing.
+Code alignmentOf(Subject &Lowered, const Declarator &D) {
+  const VarDecl &Variable = *D.Variable;
+  if (!Variable.hasAttr<AlignedAttr>())
+    return {};
+  auto IsAsked = [&](const Mention &Each) {
+    return Lowered.Stream[Each.Token - 2].isOneOf(tok::kw_alignof,
+                                                  tok::kw___alignof);
+  };
+  if (llvm::none_of(Variable.specific_attrs<AlignedAttr>(),
+                    std::mem_fn(&AlignedAttr::isAlignmentDependent)) &&
+      llvm::none_of(Lowered.Found.mentionsOf(&Variable), IsAsked))
+    return Code::number(Variable.getMaxAlignment() /
+                        Variable.getASTContext().getCharWidth());
+  Lowered.refuse(D.Name.Begin, "other files could not share this static; put "
+                               "its alignment on a class");
+  return {};
+}
+
 /// Only what is outside every move_next is the same in all files. Each
 /// instantiation of a generic lambda has a static of its own.
 Code tagFor(const Subject &Lowered, const VarDecl &Variable) {
@@ -90,9 +147,14 @@ Code tagFor(const Subject &Lowered, const VarDecl &Variable) {
            *F->getDescribedFunctionTemplate()->getTemplateParameters())
         if (!Each->isImplicit() && Each->getIdentifier() &&
             !isa<TemplateTemplateParmDecl>(Each)) {
-          Code Item = isa<TypeDecl>(Each) ? Code(Each->getName())
-                                          : form::NumberKey(Each->getName());
-          Types.push_back(Each->isParameterPack() ? form::Expand(Item) : Item);
+          auto Add = [&](const Code &Item) {
+            Types.push_back(Each->isParameterPack() ? form::Expand(Item)
+                                                    : Item);
+          };
+          Add(isa<TypeDecl>(Each) ? Code(Each->getName())
+                                  : form::NumberKey(Each->getName()));
+          if (!isa<TypeDecl>(Each))
+            Add(form::Decltype(Each->getName()));
         }
       for (const ParmVarDecl *Each : F->parameters())
         if (Each->getIdentifier()) {
@@ -129,12 +191,15 @@ bool extendsTemporary(const Subject &Lowered, const Declarator &D) {
                       [&](auto Each) { return Extends(Each.Found); });
 }
 
-Code sharedObject(const Subject &Lowered, const Declarator &D,
-                  const Code &Type) {
+Code sharedObject(Subject &Lowered, const Declarator &D, const Code &Type) {
   using Style = Declarator::Style;
   Code Key = commaSeparated(
       {tagFor(Lowered, *D.Variable),
        form::boolean(D.Variable->getTLSKind() != VarDecl::TLS_None)});
+  if (!canTellApart(*D.Variable, *Lowered.outermost().Function))
+    Lowered.refuse(D.Name.Begin,
+                   "other files could not share this static; give each "
+                   "parameter of its generic lambda a name that nothing hides");
   // Only a declaration extends a temporary, so what is shared refers to one.
   if (extendsTemporary(Lowered, D)) {
     Code Reference = form::LValueReference(form::AsName(Type));
@@ -151,7 +216,7 @@ Code sharedObject(const Subject &Lowered, const Declarator &D,
   if (IsWrapped)
     Value = Value.empty() ? form::Paren(Value) : form::Braces(Value);
   return form::SharedObject(
-      Key, Type,
+      Key, commaSeparated({Type, alignmentOf(Lowered, D)}),
       form::SharedNew(IsWrapped ? form::BoxType(Type) : form::AsName(Type),
                       Value));
 }

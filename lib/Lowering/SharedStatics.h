@@ -18,8 +18,7 @@ void shareRemainingStatics(Subject &Lowered, const Locals &Hoisted);
 
 /// The object of the static `D`, which all files share. Its first evaluation
 /// initialises it.
-Code sharedObject(const Subject &Lowered, const Declarator &D,
-                  const Code &Type);
+Code sharedObject(Subject &Lowered, const Declarator &D, const Code &Type);
 
 /// Whether the static `D` may keep a temporary of its initialiser alive.
 bool extendsTemporary(const Subject &Lowered, const Declarator &D);

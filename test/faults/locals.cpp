@@ -298,6 +298,14 @@ Job copied_by_default() {
   [=] { say(std::is_same<decltype((number)), const int&>::value + number); }();
 }
 
+Job decorated() {
+  [[maybe_unused]] alignas(16) constexpr int table[] = {1, 2};
+  __extension__ const long long wide = 4;
+  struct alignas(32) { int value; } unnamed{8};
+  co_await Park{};
+  say(int(table[1] + wide + unnamed.value + alignof(decltype(unnamed))));
+}
+
 Job declared_twice() {
   enum class Shade : int;
   Shade shade{3};
@@ -339,6 +347,7 @@ int main() {
   EXPECT(spellings::looks_up_at_once(0), "earlier 1");
   EXPECT(spellings::Guarded::each(spellings::Guarded()), "2 3");
   EXPECT(copied_by_default(), "2");
+  EXPECT(decorated(), "46");
   EXPECT(declared_twice(), "1");
   return failures;
 }

@@ -183,22 +183,23 @@ void once_per_thread(Make make) {
 }
 
 // A static that stays in move_next refers to this object, which belongs to `Tag` likewise.
-template <class Tag, class T>
+template <class Tag, class T, std::size_t Alignment>
 box<T>& shared_object(flag<false>, void (*call)(void*, void*), void* make) {
-  static slot<box<T>> object;
+  alignas(Alignment) static slot<box<T>> object;
   static owner<box<T>> made{(call(make, object), object.bytes)};
   return object.get();
 }
-template <class Tag, class T>
+template <class Tag, class T, std::size_t Alignment>
 box<T>& shared_object(flag<true>, void (*call)(void*, void*), void* make) {
-  static thread_local slot<box<T>> object;
+  alignas(Alignment) static thread_local slot<box<T>> object;
   static thread_local owner<box<T>> made{(call(make, object), object.bytes)};
   return object.get();
 }
-template <class Tag, bool PerThread, class T, class Make>
+template <class Tag, bool PerThread, class T, std::size_t Asked = 1, class Make>
 T& shared_static(Make make) {
   const auto call = [](void* maker, void* at) { (*static_cast<Make*>(maker))(at); };
-  return mnx::shared_object<Tag, T>(flag<PerThread>(), call, &make).held;
+  constexpr std::size_t alignment = Asked > alignof(box<T>) ? Asked : alignof(box<T>);
+  return mnx::shared_object<Tag, T, alignment>(flag<PerThread>(), call, &make).held;
 }
 
 }  // namespace mnx
