@@ -27,6 +27,8 @@ MN_INLINE outcome call(void* child, const step& caller) noexcept {
 
 template <class Awaiter, class Handle>
 MN_SHOWING auto suspend_showing(Awaiter& awaiter, Handle self, shown_entry entry) {
+  // The child makes no transfer. This keeps the other half of resume() out of the inliner's count.
+  if (entry.resume == &drive) __builtin_unreachable();
   mnx::show(mnx::frame_in(awaiter), entry);
   return awaiter.await_suspend(Handle(self));
 }
