@@ -4,6 +4,7 @@ movenext_add_library(movenextAnalysis
   Declarator.cpp
   Discover.cpp
   Facts.cpp
+  Heads.cpp
   LastCalls.cpp
   Limits.cpp
   Objects.cpp

@@ -21,6 +21,12 @@ bool isStandard(const Decl &D) {
   return false;
 }
 
+QualType plainType(QualType T) {
+  return T.isNull()
+             ? T
+             : T.getNonReferenceType().getCanonicalType().getUnqualifiedType();
+}
+
 static const CXXRecordDecl *classOf(QualType T) {
   const CXXRecordDecl *Class =
       T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();

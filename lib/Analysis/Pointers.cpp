@@ -63,9 +63,39 @@ private:
                       (!Member->isArrow() && isOwnMember(Member->getBase())));
   }
 
+  /// What the statement `E` stores in the object under construction. If that is
+  /// the one in question, what it stores in a global counts too.
+  Link effect(const Expr *E) {
+    if (const auto *Store = dyn_cast<BinaryOperator>(E);
+        Store && Store->getOpcode() == BO_Assign) {
+      const auto *Variable = dyn_cast_or_null<VarDecl>(
+          Store->getLHS()->getReferencedDeclOfCallee());
+      bool Lasts =
+          isOwnMember(Store->getLHS()) ||
+          (This == Link::Is && Variable && Variable->hasGlobalStorage());
+      return Lasts ? of(Store->getRHS()) : Link::None;
+    }
+    const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
+    const FunctionDecl *Callee = Call && Call->getMethodDecl()
+                                     ? Call->getMethodDecl()->getDefinition()
+                                     : nullptr;
+    if (!Callee || Depth == MaxDepth || isStandard(*Callee))
+      return Link::None;
+    const Expr *Object = Call->getImplicitObjectArgument();
+    if (!isa<CXXThisExpr>(Object->IgnoreParenImpCasts()) &&
+        !isOwnMember(Object))
+      return Link::None;
+    Flow Inner(Depth + 1);
+    Inner.This = This;
+    for (auto [Parameter, Argument] :
+         llvm::zip(Callee->parameters(), Call->arguments()))
+      Inner.Variables[Parameter] = of(Argument);
+    return Inner.statement(Callee->getBody(), /*Constructs=*/true);
+  }
+
   Link statement(const Stmt *S, bool Constructs) {
     if (const auto *Return = dyn_cast_or_null<ReturnStmt>(S))
-      return of(Return->getRetValue());
+      return Constructs ? Link::None : of(Return->getRetValue());
     if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(S)) {
       for (const Decl *Each : Declarations->decls())
         if (const auto *Variable = dyn_cast<VarDecl>(Each)) {
@@ -74,13 +104,8 @@ private:
         }
       return Link::None;
     }
-    if (const auto *E = dyn_cast_or_null<Expr>(S)) {
-      const auto *Store = dyn_cast<BinaryOperator>(E->IgnoreImplicit());
-      return Constructs && Store && Store->getOpcode() == BO_Assign &&
-                     isOwnMember(Store->getLHS())
-                 ? of(Store->getRHS())
-                 : Link::None;
-    }
+    if (const auto *E = dyn_cast_or_null<Expr>(S))
+      return Constructs ? effect(E->IgnoreImplicit()) : Link::None;
     Link Result = Link::None;
     if (S)
       for (const Stmt *Child : S->children())
@@ -207,7 +232,8 @@ bool pointsIntoItself(QualType T) {
   const CXXRecordDecl *Class =
       T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   // A move that was written for the class is trusted to mend its pointers.
-  if (!Class || !Class->hasDefinition() || isSelfContained(T) ||
+  if (!Class || !Class->hasDefinition() ||
+      (isStandard(*Class) && isSelfContained(T)) ||
       llvm::any_of(Class->ctors(), [](const CXXConstructorDecl *Each) {
         return Each->isCopyOrMoveConstructor() && Each->isUserProvided();
       }))

@@ -82,6 +82,7 @@ public:
     const auto *Variable = dyn_cast<VarDecl>(D);
     bool Opens = Function || isa<RecordDecl>(D);
     SaveAndRestore Inside(Nested, Nested || Opens);
+    SaveAndRestore Within(Around, Opens ? cast<DeclContext>(D) : Around);
     SaveAndRestore Const(InConstVariable,
                          Variable && Variable->getType().isConstQualified());
     SaveAndRestore Result(Current, Function ? Function : Current);
@@ -302,7 +303,24 @@ private:
     Mention &Made = Found.Mentions[Variable].emplace_back();
     Made.Token = Stream.at(Loc);
     Made.Nested = Nested;
+    Made.OutOfReach = !canCapture(*Variable);
     return Made;
+  }
+
+  bool canCapture(const ValueDecl &Variable) const {
+    for (const DeclContext *In = Around;
+         In && !In->Encloses(Variable.getDeclContext()); In = In->getParent()) {
+      const auto *Class = dyn_cast<CXXRecordDecl>(In);
+      if (Class &&
+          !(Class->isLambda() &&
+            (Class->getLambdaCaptureDefault() != LCD_None ||
+             llvm::any_of(Class->captures(), [&](const LambdaCapture &Each) {
+               return Each.capturesVariable() &&
+                      Each.getCapturedVar() == &Variable;
+             }))))
+        return false;
+    }
+    return true;
   }
 
   template <class Access> bool noteTemplate(const Access &Member) {
@@ -358,6 +376,7 @@ private:
   bool InCoroutine = false;
   bool InConstant = false;
   bool InConstVariable = false;
+  const DeclContext *Around = nullptr;
   const FunctionDecl *Current = nullptr;
   Stmt *InnermostLoop = nullptr;
   TokenRange Expansion;

@@ -186,7 +186,11 @@ public:
                               : Temporary::Role::Unwritten,
                           false, endRunsUsersCode(E->getType())});
 
+    const auto *List = dyn_cast<InitListExpr>(E);
     for (const Expr *Part : evaluatedParts(E)) {
+      // The default arguments of such an element end before the next is made.
+      if (List && Part == List->getArrayFiller() && isa<CXXConstructExpr>(Part))
+        continue;
       // A conversion function has its object behind its name.
       bool LeadsIn =
           Part == unwrap(E) || isa<MemberExpr>(E) ||

@@ -31,11 +31,22 @@ static const Node *castOperand(const Node &N) {
   return Casts ? &N.Operands[1] : nullptr;
 }
 
+/// Whether a constructor of `T` is in another file, and may keep `this`.
+static bool hasUnseenConstructor(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && !isStandard(*Class) &&
+         llvm::any_of(Class->ctors(), [](const CXXConstructorDecl *Each) {
+           return Each->isUserProvided() && Each->isUsed() &&
+                  !Each->isDefined();
+         });
+}
+
 /// Whether an extra move of a `T` could be noticed.
 static bool hasIdentity(QualType T, const ASTContext &Context) {
   return !T.isNull() && T->isRecordType() &&
          (!T.isTriviallyCopyableType(Context) ||
-          !T->getAsRecordDecl()->canPassInRegisters() || pointsIntoItself(T));
+          !T->getAsRecordDecl()->canPassInRegisters() || pointsIntoItself(T) ||
+          hasUnseenConstructor(T));
 }
 
 /// Whether making the object `N` could run a constructor or a default member
@@ -177,7 +188,8 @@ bool Traits::isBuiltInPlace(const Node &N) const {
   if (N.Is == Kind::Expansion)
     return isBuiltInPlace(N.Operands[0]);
   auto Binds = [](const Evaluation &E) {
-    return E.Temporary && E.ConvertedTo.isNull();
+    // A base class is moved from the temporary that initialises it.
+    return E.Temporary && E.ConvertedTo.isNull() && !E.Copied;
   };
   auto Builds = [&](const Evaluation &E) {
     const Expr *Written = E.Of->Written;

@@ -89,11 +89,15 @@ Edits emitMachines(const ParsedUnit &Unit, const Program &Coroutines,
   Edits Result = rewriteRanges(
       Unit, Stream, std::move(Ranges), Rewritten, std::move(Respellings),
       Options, [&](const Coroutine &Planned, Renderer &Render) {
+        // Another source file may repeat a template's text. With only one
+        // instantiation, it would get the same machine there.
+        bool IsShared =
+            Render.source().file() != SM.getMainFileID() ||
+            (Planned.Instantiations.size() > 1 && !Planned.AsValue &&
+             Planned.Function->isExternallyVisible());
         return Planned.Variant == &Planned
                    ? writeVariants(Planned, Render, Rewritten)
-                   : writeMachine(Planned, Render,
-                                  /*Shared=*/Render.source().file() !=
-                                      SM.getMainFileID());
+                   : writeMachine(Planned, Render, IsShared);
       });
   noteSharing(Result, Unit, Coroutines);
   llvm::sort(Users);

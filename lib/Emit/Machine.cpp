@@ -82,7 +82,7 @@ public:
     Out.open("");
     if (Fragment Pragmas = Types.functionPragmas(); !Pragmas.empty())
       Out.addDirectives(Pragmas);
-    if (Planned.Tuned && Planned.Tuned->HasExcusedHead)
+    if (Planned.HasExcusedHead)
       Add("MN_HEAD_END");
     if (Planned.AllowsPragmas)
       Out.trail(" MN_MACHINE_BEGIN");

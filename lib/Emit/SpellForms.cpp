@@ -30,6 +30,7 @@ static StringRef patternOf(Form Is) {
   case Form::Expand:            return "$0...";
   case Form::Cast:              return "static_cast<$0>($1)";
   case Form::AsBool:            return "static_cast<bool>($0)";
+  case Form::AsConst:           return "mnx::as_const($0)";
   case Form::AsVoid:            return "static_cast<void>($0)";
   case Form::Move:              return "std::move($0)";
   case Form::Forward:           return "MN_FORWARD($0)";
@@ -198,6 +199,8 @@ static StringRef patternOf(Form Is) {
   case Form::BoxType:           return "mnx::box<$0>";
   case Form::AssertNoConversion: return "mnx::assume_no_conversion<$0, $1>();";
   case Form::WrapperAttribute:  return "MN_CORO_WRAPPER ";
+  case Form::OneCopy:           return "MN_ONE_COPY $0";
+  case Form::OneCopyLambda:     return "$0 MN_BEFORE(MN_ONE_COPY) $1 MN_AFTER(MN_ONE_COPY)";
   case Form::IgnoreWarning:     return "MN_IGNORE($0)";
   case Form::AssertNoTransform:
     return "static_assert(!mnx::has_transform<$0>::value, \"lower this instantiation too\");";
@@ -256,7 +259,7 @@ static StringRef patternOf(Form Is) {
   case Form::Aside:             return "mnx::aside().over($0)";
   case Form::Forced:            return "__attribute__((__always_inline__)) $0";
   case Form::ForcedInline:      return "inline __attribute__((__always_inline__)) $0";
-  case Form::ForcedLambda:      return "$0 MN_FORCED_BEFORE $1 MN_FORCED_AFTER";
+  case Form::ForcedLambda:      return "$0 MN_BEFORE(__attribute__((__always_inline__))) $1 MN_AFTER(__attribute__((__always_inline__)))";
   case Form::ExcusedHead:       return "MN_HEAD_BEGIN $0";
   case Form::LinkType:          return "mnx::link<$0>";
   case Form::LinkedBegin:       return "$0begin($1)";

@@ -217,6 +217,17 @@ bool Aggregates::skipsMember(const Node &N) const {
   });
 }
 
+/// Whether `N` names the variable that it helps to initialise.
+static bool namesItsVariable(const Node &N, const Tokens &Stream) {
+  const auto *Name = dyn_cast<DeclRefExpr>(N.Written);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return (Variable && Variable->isLocalVarDecl() && Variable->getInit() &&
+          Stream.of(Variable->getInit()).contains(N.Range)) ||
+         llvm::any_of(N.Operands, [&](const Node &Operand) {
+           return namesItsVariable(Operand, Stream);
+         });
+}
+
 bool Aggregates::listNeedsParts(const Node &N, bool Early) {
   ArrayRef<Evaluation> All = evaluationsOf(N);
   const auto *Filled = llvm::find_if(
@@ -227,7 +238,8 @@ bool Aggregates::listNeedsParts(const Node &N, bool Early) {
   if (!First || (Build.element() && hasExpansion(N)))
     return false;
   bool Skips = skipsMember(N);
-  bool Built = false, Needed = Skips || (Early && Query.hasUnwritten(N));
+  bool Built = false, Needed = Skips || (Early && Query.hasUnwritten(N)) ||
+                               (suspends(N) && namesItsVariable(N, Stream));
   for (const Node &Operand : N.Operands) {
     Built |= Operand.Is == Kind::Expansion && Query.isBuiltInPlace(Operand);
     Needed |= Query.isBusy(N, Operand, Early) &&

@@ -8,6 +8,7 @@ movenext_add_library(movenextLowering
   Builder.cpp
   CallerNames.cpp
   Closures.cpp
+  ConstCaptures.cpp
   Conversions.cpp
   Declarations.cpp
   Declarators.cpp
@@ -28,6 +29,7 @@ movenext_add_library(movenextLowering
   Rivals.cpp
   Shapes.cpp
   SharedStatics.cpp
+  SharedTypes.cpp
   ShortAwaits.cpp
   Signature.cpp
   SlotNames.cpp
@@ -35,6 +37,7 @@ movenext_add_library(movenextLowering
   SpellExpressions.cpp
   SpellLambdas.cpp
   SpellTypes.cpp
+  SpillCaptures.cpp
   SpillOperands.cpp
   Spiller.cpp
   Statements.cpp

@@ -192,9 +192,11 @@ bool Declarations::isConstant(const Declarator &D) const {
       llvm::any_of(
           Found.mentionsOf(&Variable),
           [](const Mention &Each) { return Each.Nested || Each.InConstant; }) &&
-      llvm::none_of(Found.mentionsOf(&Variable), [](const Mention &Each) {
-        return Each.Is == Mention::Access::Capture;
-      });
+      (llvm::any_of(Found.mentionsOf(&Variable),
+                    std::mem_fn(&Mention::OutOfReach)) ||
+       llvm::none_of(Found.mentionsOf(&Variable), [](const Mention &Each) {
+         return Each.Is == Mention::Access::Capture;
+       }));
   if (!(T.isConstQualified() || IsAlias) || !Variable.getInit() ||
       Found.takesLabelAddressIn(D.Initializer) ||
       Found.suspendsIn(D.Initializer))
@@ -223,33 +225,14 @@ bool Declarations::isConstant(const Declarator &D) const {
          Query.isPure(parse(Variable.getInit(), Stream)) && !UsesVariables;
 }
 
-/// Whether it would show if all calls shared the constant `D`, where it need
-/// not be a constant.
+/// Whether `D` can change, though it is a constant.
 bool Declarations::needsOwnObject(const Declarator &D) const {
-  ArrayRef<Mention> Places = Found.mentionsOf(D.Variable);
-  if (!D.Variable->hasLocalStorage() ||
-      D.Variable->getType()->isReferenceType())
-    return false;
-  if (llvm::any_of(Known.variablesAt(D.Name.Begin), [&](auto Each) {
-        const CXXRecordDecl *Class =
-            Context.getBaseElementType(Each.Found->getType())
-                ->getAsCXXRecordDecl();
-        return Class && Class->hasMutableFields();
-      }))
-    return true;
-  // A lambda reaches a variable only by its name. Where an integer must be a
-  // constant, its value can stand for it.
-  bool HasValue = D.Variable->getType()->isIntegralOrEnumerationType() &&
-                  !Found.hasLambdaIn(D.Initializer);
-  return llvm::any_of(Places,
-                      [](const Mention &Each) {
-                        return Each.NeedsAddress && Each.Nested;
-                      }) &&
-         llvm::none_of(Places, [&](const Mention &Each) {
-           return Each.InConstant ? !HasValue
-                                  : Each.InitializesConst ||
-                                        (Each.Nested && !Each.NeedsAddress &&
-                                         Each.Is != Mention::Access::Capture);
+  return D.Variable->hasLocalStorage() &&
+         llvm::any_of(Known.variablesAt(D.Name.Begin), [&](auto Each) {
+           const CXXRecordDecl *Class =
+               Context.getBaseElementType(Each.Found->getType())
+                   ->getAsCXXRecordDecl();
+           return Class && Class->hasMutableFields();
          });
 }
 
@@ -258,20 +241,27 @@ bool Declarations::needsOwnObject(const Declarator &D) const {
 //   static const int tag = 0;
 //   ::new (m.tag_object) const int(0);
 //   enrol(m.tag_object.get());
-void Declarations::giveOwnAddress(const Declarator &D, Scope &In) {
+const Slot *Declarations::giveOwnAddress(const Declarator &D, Scope &In) {
+  bool HasLambda = Found.hasLambdaIn(D.Initializer);
   auto Addressed = llvm::make_filter_range(
       Found.mentionsOf(D.Variable), [&](const Mention &Each) {
-        return Each.NeedsAddress && !Each.InConstant && !Each.Nested &&
-               Each.Token >= D.end();
+        return Each.NeedsAddress && !Each.InConstant && !Each.OutOfReach &&
+               Each.Token >= D.end() &&
+               !(HasLambda && Stream.is(Each.Token + 1, tok::l_paren));
       });
   if (!D.Variable->hasLocalStorage() || Addressed.empty() ||
-      D.Variable->getType()->isReferenceType() ||
-      Found.hasLambdaIn(D.Initializer))
-    return;
+      D.Variable->getType()->isReferenceType())
+    return nullptr;
   Slot &Own = Build.slot(
       Slot::Role::Temporary,
       Result.Identifiers.fresh(D.Variable->getName().str() + "_object"),
       D.end() - 1);
+  // A lambda reaches it only by a name.
+  if (llvm::any_of(Addressed, std::mem_fn(&Mention::Nested))) {
+    Own.Is = Slot::Role::Local;
+    Own.Variable = Own.Name;
+    Result.Segments.front().Variables.push_back(&Own);
+  }
   Own.Type = form::Decltype(D.Name);
   Own.Specifiers = Hoisted.alignmentFor(D);
   describe(Own, D.Variable->getType());
@@ -280,9 +270,11 @@ void Declarations::giveOwnAddress(const Declarator &D, Scope &In) {
       D.Initializer.empty() ? nullptr : &tree(D.Variable->getInit());
   Initializer From = Hoisted.initializerOf(D, Init, D.Initializer, Own);
   From.IsChecked = false;
-  // The initialiser's variables have become stand-ins that cannot be run.
+  // The initialiser's variables have become stand-ins that cannot be run, and
+  // its lambdas would have other types.
   if (auto Named = Result.Mentions.lower_bound(D.Initializer.Begin);
-      Named != Result.Mentions.end() && Named->first < D.Initializer.End)
+      HasLambda ||
+      (Named != Result.Mentions.end() && Named->first < D.Initializer.End))
     From = D.Variable->getType()->isArrayType()
                ? Initializer{Initializer::Style::Wrapped,
                              form::Paren(
@@ -291,6 +283,7 @@ void Declarations::giveOwnAddress(const Declarator &D, Scope &In) {
   Build.construct(Own, From, In, /*NeedsCleanup=*/false);
   for (const Mention &Each : Addressed)
     rewrite(TokenRange::at(Each.Token), {Piece::Value, Own});
+  return &Own;
 }
 
 /// Notes that the initialiser of `D` is evaluated at compile time, which in a
@@ -326,16 +319,20 @@ void Declarations::lowerConstant(const Declarator &D, Scope &In) {
     return Automatic.lower(D, In); // A copy would have another type.
 
   markConstant(D);
-  // What is static cannot be captured, and need not be.
-  for (const Mention &Each : Found.mentionsOf(&Variable))
-    if (Each.Is == Mention::Access::Capture) {
-      unsigned Begin = Each.Token - Stream.is(Each.Token - 1, tok::amp);
-      rewrite({Begin, Each.Token + 1},
-              form::InitCapture(Result.Identifiers.fresh(Variable.getName()),
-                                Code::number(0)));
-    }
   declare(std::move(Local), Written);
-  giveOwnAddress(D, In);
+  const Slot *Own = giveOwnAddress(D, In);
+  // What is static cannot be captured, and need not be.
+  for (const Mention &Each : Found.mentionsOf(&Variable)) {
+    if (Each.Is != Mention::Access::Capture)
+      continue;
+    if (Own && !Own->Variable.empty())
+      rewrite(TokenRange::at(Each.Token), {Piece::Value, *Own});
+    else
+      rewrite(
+          {Each.Token - Stream.is(Each.Token - 1, tok::amp), Each.Token + 1},
+          form::InitCapture(Result.Identifiers.fresh(Variable.getName()),
+                            Code::number(0)));
+  }
 }
 
 void Declarations::lowerStatic(const Declarator &D, Scope &In) {

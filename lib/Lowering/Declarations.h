@@ -31,7 +31,7 @@ private:
                            const clang::VarDecl &Object, Scope &In);
   bool isConstant(const Declarator &D) const;
   bool needsOwnObject(const Declarator &D) const;
-  void giveOwnAddress(const Declarator &D, Scope &In);
+  const Slot *giveOwnAddress(const Declarator &D, Scope &In);
   void markConstant(const Declarator &D);
   bool isMovable(const LocalDeclaration &Local, TokenRange Written) const;
   LocalDeclaration &record(LocalDeclaration Local, TokenRange Written);

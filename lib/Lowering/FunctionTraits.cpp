@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "FunctionTraits.h"
+#include "movenext/Analysis/Heads.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -25,22 +26,6 @@ static bool coversBody(StringRef Name) {
               "no_profile_instrument_function", "no_thread_safety_analysis",
               "speculative_load_hardening", "zero_call_used_regs"},
              Name);
-}
-
-/// From the first token of a declaration to its body or its semicolon.
-static TokenRange headOf(const FunctionDecl &F, const Tokens &Stream) {
-  unsigned Begin = Stream.at(isLambdaCallOperator(&F)
-                                 ? cast<Decl>(F.getParent())->getLocation()
-                                 : F.getBeginLoc());
-  if (Begin == Tokens::None)
-    return {};
-  unsigned End = Begin;
-  while (Begin > 0 && !isLambdaCallOperator(&F) &&
-         !Stream[Begin - 1].isOneOf(tok::semi, tok::l_brace, tok::r_brace))
-    --Begin;
-  while (!Stream[End].isOneOf(tok::semi, tok::l_brace, tok::eof))
-    End = Stream.is(End, tok::l_paren) ? Stream.brackets(End).End : End + 1;
-  return {Begin, End};
 }
 
 static void addAttributes(TokenRange Head, const Tokens &Stream,

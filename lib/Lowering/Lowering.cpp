@@ -6,11 +6,13 @@
 
 #include "movenext/Lowering/Lowering.h"
 #include "CallerNames.h"
+#include "ConstCaptures.h"
 #include "FunctionTraits.h"
 #include "ImpliedCalls.h"
 #include "OpenMP.h"
 #include "Rewrites.h"
 #include "SharedStatics.h"
+#include "SharedTypes.h"
 #include "Signature.h"
 #include "SlotNames.h"
 #include "Statements.h"
@@ -24,21 +26,6 @@
 using namespace clang;
 
 namespace movenext {
-
-/// Each file lowers a header's template for its own instantiations. The
-/// optimiser leaves any other shared function with such a type as it is.
-static void checkSharedTypes(Subject &Lowered, TypeIdentity &Types) {
-  const Coroutine &Planned = Lowered.Result;
-  for (unsigned Token : Types.observedIn(*Planned.Function, Planned.Body))
-    if (llvm::none_of(Planned.Locals, [&](const LocalDeclaration &Each) {
-          return Each.Movable && Each.MustMove && Each.Scope.Begin <= Token &&
-                 Token <= Each.Position;
-        }))
-      Lowered.refuse(Token,
-                     "this type would differ between the files that include "
-                     "it, and typeid, a handler or a template's static could "
-                     "tell; define a class outside the function");
-}
 
 static void lowerOne(Subject &Lowered, TypeIdentity &Identities) {
   Locals Hoisted(Lowered);
@@ -62,10 +49,9 @@ static void lowerOne(Subject &Lowered, TypeIdentity &Identities) {
   rewriteCallerNames(Lowered, Implicit);
   shareRemainingStatics(Lowered, Hoisted);
   checkStaticsInTypes(Lowered);
-  if (Lowered.Result.Templated && !Lowered.Result.AsValue &&
-      Hoisted.isSharedWithOtherFiles())
-    checkSharedTypes(Lowered, Identities);
+  shareLocalTypes(Lowered, Identities, Hoisted.isSharedWithOtherFiles());
   rewriteOpenMPLoops(Lowered);
+  rewriteConstCaptures(Lowered);
   rewriteCopiedCode(Lowered, Hoisted, Exits);
   checkBranchesOnValues(Lowered);
   checkInstantiationIsSeen(Lowered);
@@ -87,7 +73,7 @@ bool lowerCoroutines(const ParsedUnit &Unit, Program &Into, bool IsClosed) {
            Into.Stream->of(writtenBody(*B.Pattern));
   });
   LastCalls Calls(Unit.Context);
-  TypeIdentity Identities(Unit.Context, *Into.Stream, /*CountsPointers=*/false);
+  TypeIdentity Identities(Unit.Context, *Into.Stream);
   UnitState Shared{Into, IsClosed, Calls};
   auto Plan = [&](const WrittenCoroutine &Written,
                   UnitState &In) -> Coroutine & {

@@ -114,7 +114,10 @@ Code References::lower(const Declarator &D, const Node *Init, Code Value,
   Temporaries.fullExpression(D.Initializer, [&] {
     bool Listed = Init && Init->Is == Node::Kind::List;
     if (Init) {
-      Temporaries.markExtended(*Init);
+      // `decltype(auto) x = T().member;` declares the member's own type.
+      if (const AutoType *Auto = writtenType(D)->getContainedAutoType();
+          !Auto || !Auto->isDecltypeAuto() || Init->Is == Node::Kind::Paren)
+        Temporaries.markExtended(*Init);
       bool Early = Query.hasExtendedTemporary(*Init) || hasBlock(*Init) ||
                    (!Init->Operands.empty() &&
                     Temporaries.isMarkedExtended(Init->Operands[0]));

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Rewrites.h"
+#include "ConstCaptures.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
@@ -25,7 +26,6 @@ public:
 private:
   Code typeAsName(const Slot &Variable);
   bool hasLinkage(const Slot &Variable) const;
-  bool isConstCopy(const VarDecl &Variable, unsigned Token) const;
   void rewriteBinding(const Slot &Binding);
   std::optional<Code> valueOf(const Slot &Variable);
   void rewriteMentions(const Slot &Variable, size_t Number);
@@ -34,7 +34,6 @@ private:
   void markMemberTemplates();
   void silenceAsMacrosDo();
   void spellOutThis(const Node &N);
-  void findConstCaptures();
 
   const Locals &Hoisted;
   Returns &Exits;
@@ -73,28 +72,6 @@ bool Rewriter::hasLinkage(const Slot &Variable) const {
   });
 }
 
-/// Whether `Closure` would capture `Variable` by copy.
-static bool copies(const CXXRecordDecl &Closure, const VarDecl *Variable) {
-  for (const LambdaCapture &Each : Closure.captures())
-    if (Each.capturesVariable() && Each.getCapturedVar() == Variable)
-      return Each.getCaptureKind() == LCK_ByCopy;
-  return Closure.getLambdaCaptureDefault() == LCD_ByCopy;
-}
-
-/// Whether `Token` is `x` in `decltype((x))`, in a lambda whose copy of it
-/// would be const. GCC forgets that once `x` is a reference.
-bool Rewriter::isConstCopy(const VarDecl &Variable, unsigned Token) const {
-  return Stream.is(Token - 3, tok::kw_decltype) &&
-         Stream.is(Token - 1, tok::l_paren) &&
-         Stream.brackets(Token - 2).End == Token + 3 &&
-         Variable.hasLocalStorage() &&
-         llvm::any_of(Found.Lambdas, [&](const LambdaExpr *Each) {
-           return Stream.of(Each->getBody()).contains(Token) &&
-                  !Each->isMutable() &&
-                  copies(*Each->getLambdaClass(), &Variable);
-         });
-}
-
 // Ahead of the body, a binding's stand-in would give a reference.
 void Rewriter::rewriteBinding(const Slot &Binding) {
   for (const Mention &Each : Found.mentionsOf(Binding.Declaration)) {
@@ -107,8 +84,8 @@ void Rewriter::rewriteBinding(const Slot &Binding) {
   }
 }
 
-/// The value of a constant that has been left a variable: only some
-/// instantiations have it for a constant, or a lambda takes its address.
+/// The value of a constant that has been left a variable, since only some
+/// instantiations have it for a constant.
 std::optional<Code> Rewriter::valueOf(const Slot &Variable) {
   const auto &Declaration = *cast<VarDecl>(Variable.Declaration);
   if (!Declaration.getInit() || isa<ParmVarDecl>(Declaration) ||
@@ -156,10 +133,10 @@ void Rewriter::rewriteMentions(const Slot &Variable, size_t Number) {
              Stream.is(Each.Token - 3, tok::kw_auto) &&
              Stream[Each.Token + 1].isOneOf(tok::r_paren, tok::r_brace))
       rewrite({Each.Token - 5, Each.Token - 1}, Type());
-    else if (!T->isReferenceType() && isConstCopy(*Declaration, Each.Token))
-      rewrite({Each.Token - 3, Each.Token + 3},
-              form::AsName(
-                  form::LValueReference(form::Qualified("const", Type()))));
+    else if (TokenRange Asked = constTypeAt(Lowered, *Declaration, Each.Token);
+             !Asked.empty())
+      rewrite(Asked, form::AsName(form::LValueReference(
+                         form::Qualified("const", Type()))));
     else if (Each.DeducesResult && !KeepsType)
       rewrite(Name, form::Cast(Type(), Name));
     else if (Each.InConstant && !InDecltype && Declaration->hasLocalStorage() &&
@@ -277,27 +254,6 @@ void Rewriter::spellOutThis(const Node &N) {
     spellOutThis(Operand);
 }
 
-void Rewriter::findConstCaptures() {
-  const auto *Method = dyn_cast<CXXMethodDecl>(Result.Function);
-  if (!Method || !Method->isConst() || !Method->getParent()->isLambda())
-    return;
-  const CXXRecordDecl &Closure = *Method->getParent();
-  for (const auto &[Named, Places] : Found.Mentions) {
-    const auto *Variable = dyn_cast<VarDecl>(Named);
-    if (!Variable || !Variable->hasLocalStorage() ||
-        Variable->getType().isConstQualified() ||
-        Method->Encloses(Variable->getDeclContext()) ||
-        !copies(Closure, Variable))
-      continue;
-    for (const Mention &Each : Places)
-      if (!Each.Nested && !Each.InConstant &&
-          Each.Is != Mention::Access::Capture &&
-          !Stream[Each.Token - 2].isOneOf(tok::kw_decltype, tok::ellipsis))
-        Result.ConstCaptures.push_back(Each.Token);
-  }
-  llvm::sort(Result.ConstCaptures);
-}
-
 void Rewriter::rewriteAll() {
   for (TokenRange Call : Found.NeverConstant)
     rewrite(Call, Code::number(0));
@@ -337,7 +293,6 @@ void Rewriter::rewriteAll() {
     rewriteAlignment(*Each);
   rewriteFunctionNames();
   markMemberTemplates();
-  findConstCaptures();
   for (const Node &Root : Query.trees())
     spellOutThis(Root);
   silenceAsMacrosDo();

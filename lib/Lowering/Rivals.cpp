@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Rivals.h"
+#include "movenext/Analysis/Objects.h"
 #include "movenext/Analysis/Syntax.h"
 #include "movenext/Analysis/Temporaries.h"
 #include "clang/AST/ASTContext.h"
@@ -15,10 +16,6 @@
 using namespace clang;
 
 namespace movenext {
-
-static QualType bare(QualType T) {
-  return T.getNonReferenceType().getCanonicalType().getUnqualifiedType();
-}
 
 namespace {
 
@@ -133,22 +130,22 @@ static bool mayWin(const FunctionDecl &Rival, const FunctionDecl &Callee,
     QualType Taken = Own->getType(), Wanted = Other->getType();
     // A parameter that is deduced suits anything.
     bool IsOpen = isa<TemplateTypeParmType>(
-        bare(Wanted.getNonPackExpansionType()).getTypePtr());
+        plainType(Wanted.getNonPackExpansionType()).getTypePtr());
     if (Argument->isDefaultArgument()) {
-      if (!IsOpen && bare(Wanted) != bare(Taken))
+      if (!IsOpen && plainType(Wanted) != plainType(Taken))
         return false;
       continue;
     }
     const Expr *Written = Argument;
     while (const Expr *Inner = unwrap(Written))
       Written = Inner;
-    QualType Given = bare(Written->getType());
+    QualType Given = plainType(Written->getType());
     Ties &= Wanted.getCanonicalType() == Taken.getCanonicalType();
     IsBetter |=
         Wanted.getCanonicalType() != Taken.getCanonicalType() &&
-        (IsOpen ? Given != bare(Taken) && !Given->isArrayType()
-                : Given == bare(Wanted) ||
-                      (Given != bare(Taken) && Given->isArithmeticType() &&
+        (IsOpen ? Given != plainType(Taken) && !Given->isArrayType()
+                : Given == plainType(Wanted) ||
+                      (Given != plainType(Taken) && Given->isArithmeticType() &&
                        Wanted->isArithmeticType()));
   }
   return IsBetter || Ties;

@@ -16,6 +16,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spelling.h"
+#include "movenext/Analysis/Objects.h"
 #include "movenext/Frontend/Values.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -27,12 +28,6 @@ namespace {
 
 /// How far inside a known type the search goes.
 constexpr unsigned MaxDepth = 3;
-
-QualType bare(QualType T) {
-  return T.isNull()
-             ? T
-             : T.getNonReferenceType().getCanonicalType().getUnqualifiedType();
-}
 
 /// Whether two instantiations have these types from one local declaration.
 bool isSameLocal(QualType A, QualType B) {
@@ -115,15 +110,15 @@ std::vector<KnownType> inside(const KnownType &Outer,
     if (std::optional<InstantiatedTypes> Is = partOf(Outer.Is, Wanted, Part))
       Result.push_back({Text, std::move(*Is)});
   };
-  QualType First = bare(firstWanted(Outer.Is, Wanted));
+  QualType First = plainType(firstWanted(Outer.Is, Wanted));
   if (First.isNull() || isOnlyInParse(First))
     return Result;
   Code Bare = form::Bare(Outer.Text);
   Add(form::Pointee(Bare),
-      [](QualType T) { return bare(T)->getPointeeType(); });
+      [](QualType T) { return plainType(T)->getPointeeType(); });
   for (unsigned I = 0, Count = typeArguments(First).size(); I < Count; ++I)
     Add(form::ArgumentType(Code::number(I), Bare),
-        [&](QualType T) { return argumentAt(bare(T), I); });
+        [&](QualType T) { return argumentAt(plainType(T), I); });
   const CXXRecordDecl *Class = First->getAsCXXRecordDecl();
   if (Members && Class && Class->hasDefinition())
     for (const Decl *Each : Class->getDefinition()->decls())
@@ -131,7 +126,7 @@ std::vector<KnownType> inside(const KnownType &Outer,
           Member && !Member->isImplicit() && Member->getIdentifier() &&
           !Member->getName().starts_with("_"))
         Add(form::MemberType(Bare, Member->getName()), [&](QualType T) {
-          return memberType(bare(T), Member->getDeclName());
+          return memberType(plainType(T), Member->getDeclName());
         });
   return Result;
 }
@@ -143,7 +138,7 @@ std::optional<Code> search(const InstantiatedTypes &Wanted,
     for (const KnownType &Known : Level) {
       if (llvm::all_of(llvm::zip(Wanted, Known.Is), [](auto Pair) {
             auto [Want, Is] = Pair;
-            return Want.isNull() || bare(Want) == bare(Is);
+            return Want.isNull() || plainType(Want) == plainType(Is);
           }))
         return form::Bare(Known.Text);
       if (Depth < MaxDepth)
@@ -236,7 +231,8 @@ std::optional<Code> Speller::type(const InstantiatedTypes &Wanted,
       continue;
     if (Shape(T) != Shape(First))
       return std::nullopt;
-    AllSame &= bare(T) == bare(First) || isSameLocal(bare(T), bare(First));
+    AllSame &= plainType(T) == plainType(First) ||
+               isSameLocal(plainType(T), plainType(First));
   }
 
   // In a template, a relative spelling may suit instantiations that are yet to
@@ -248,7 +244,8 @@ std::optional<Code> Speller::type(const InstantiatedTypes &Wanted,
     if (std::optional<Code> Plain = type(First))
       return Plain;
   if (!Name)
-    if (std::optional<InstantiatedTypes> Bare = partOf(Wanted, Wanted, bare))
+    if (std::optional<InstantiatedTypes> Bare =
+            partOf(Wanted, Wanted, plainType))
       Name = compose(*Bare, Known);
   if (!Name)
     return std::nullopt;

@@ -313,12 +313,19 @@ static bool findsTargetFirst(const Evaluation &E, const ASTContext &Context) {
 }
 
 Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
-                               bool SpillAll) {
+                               bool SpillAll,
+                               llvm::function_ref<void(const Node &)> Before) {
   ArrayRef<Node> All = N.Operands;
   Sequenced = std::min<unsigned>(Sequenced, All.size());
   std::vector<unsigned> Order(All.size());
   std::iota(Order.begin(), Order.end(), 0);
   auto Lateness = [&](unsigned I) {
+    // A capture keeps its turn if nothing can tell that it is moved.
+    if (N.Is == Kind::Lambda && !Query.isImmovable(All[I]) &&
+        !anyEvaluation(All[I], [](const Evaluation &E) {
+          return moveRunsUsersCode(E.Of->Written->getType());
+        }))
+      return 0;
     return !Query.isBuiltInPlace(All[I]) ? 0
            : !suspends(All[I])           ? 3
            : Query.isImmovable(All[I])   ? 2
@@ -349,6 +356,8 @@ Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
   Replacements Residuals;
   for (auto [Position, I] : llvm::enumerate(Order)) {
     const Node &Operand = All[I];
+    if (Before)
+      Before(Operand);
     Demand D{Early, SpillAll, I < Sequenced, Query.passesOn(N, Operand)};
     D.Spilled |= Position + 1 < (D.Ordered ? Busy : Suspending);
     // Another argument must not come between an await's two halves.

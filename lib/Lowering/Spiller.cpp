@@ -75,13 +75,7 @@ Code Spiller::lower(const Node &N, bool Early, bool SpillAll) {
   case Kind::New:
     return News.lower(N, Early);
   case Kind::Lambda:
-    for (const Node &Capture : N.Operands)
-      if (Capture.Written->containsUnexpandedParameterPack() &&
-          suspends(Capture))
-        refuse(Capture.Range.Begin,
-               "cannot suspend in the capture of a pack; capture a std::tuple");
-    Lowered.Closures.at(N.Range.Begin)->Text = lowerOperands(N, 0, Early);
-    return N.Range;
+    return lowerLambda(N, Early);
   case Kind::Expansion:
     return Expansions.lowerExpansion(N, {Early});
   case Kind::Fold:

@@ -44,8 +44,10 @@ public:
   /// order, and gives the residual of `N`.
   Code lowerOperands(const Node &N, unsigned Sequenced, bool Early,
                      bool SpillAll = false);
+  /// `Before` is called ahead of the steps of each operand.
   Replacements operands(const Node &N, unsigned Sequenced, bool Early,
-                        bool SpillAll = false);
+                        bool SpillAll = false,
+                        llvm::function_ref<void(const Node &)> Before = {});
 
   /// Evaluates all of `N` in steps: into a slot, into a flag, or for nothing.
   Slot &save(const Node &N, Scope &Owner,
@@ -79,6 +81,9 @@ private:
   Code lowerLogical(const Node &N, bool Early);
   Code lowerConditional(const Node &N, bool Early);
   Code lowerElvis(const Node &N, bool Early);
+  Code lowerLambda(const Node &N, bool Early);
+  std::optional<Code> saveCapture(const Node &Lambda,
+                                  const clang::LambdaCapture &Capture);
   OperandFacts factsOf(const Node &N, Demand D);
   Code followArrows(const Node &N, Code Value);
   Slot *saveBlock(const Node &N, Scope &Owner, Slot::Role Is);

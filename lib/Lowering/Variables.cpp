@@ -43,6 +43,13 @@ static bool endsAfterBlock(TokenRange Range, const Tokens &Stream) {
   return false;
 }
 
+/// Whether its address can get out before its initialiser has finished.
+static bool namesItself(const Declarator &D, const Survey &Found) {
+  return llvm::any_of(Found.mentionsOf(D.Variable), [&](const Mention &Each) {
+    return D.Initializer.contains(Each.Token);
+  });
+}
+
 /// Whether a scalar is in scope at suspensions, but done with before the first.
 bool Variables::isDeadAtSuspensions(const Declarator &D,
                                     const Scope &In) const {
@@ -155,11 +162,7 @@ void Variables::constructObject(const Declarator &D, const Node *Init,
   if (Init && constructInParts(D, *Init, Variable, In))
     return;
 
-  // Its address can get out before its initialiser has finished.
-  bool NamesItself =
-      llvm::any_of(Found.mentionsOf(D.Variable), [&](const Mention &Each) {
-        return D.Initializer.contains(Each.Token);
-      });
+  bool NamesItself = namesItself(D, Found);
   if (NamesItself)
     Build.own(Variable, In);
   if (isMadeByBlock(D, Init) && !NamesItself &&
@@ -286,7 +289,7 @@ void Variables::lower(const Declarator &Written, Scope &In, const Code &Given) {
   bool NeedsSlot = Hoisted.isNeededLater(D.end(), In) ||
                    (Init && suspends(*Init) &&
                     (Spill.Lists.needsParts(*Init) || holdsPack(*Init) ||
-                     isMadeByBlock(D, Init)));
+                     isMadeByBlock(D, Init) || namesItself(D, Found)));
   Temporaries.extendingInto(&In, [&] {
     if (NeedsSlot)
       return hoist(D, Init, Given, In);

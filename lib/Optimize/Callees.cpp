@@ -9,7 +9,6 @@
 #include "Functions.h"
 #include "Proofs.h"
 #include "movenext/Analysis/Discover.h"
-#include "movenext/Analysis/TypeIdentity.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
@@ -69,7 +68,6 @@ Callees::Callees(Program &Coroutines, const ParsedUnit &Unit,
                  Optimizations Enabled)
     : Coroutines(Coroutines), Unit(Unit), Stream(*Coroutines.Stream),
       Enabled(Enabled), Quiet(Enabled.Symbols) {
-  TypeIdentity Types(Unit.Context, Stream, /*CountsPointers=*/true);
   for (const auto &Each : Coroutines.Coroutines) {
     // A value's layout is a part of its type, which no option may change.
     if (Each->AsValue)
@@ -78,7 +76,7 @@ Callees::Callees(Program &Coroutines, const ParsedUnit &Unit,
           isCompiledAsUsual(*Each->Function, Unit, Stream) &&
           !resistsInlining(*Each->Function);
     if (!staysPlain(Each->Body.Begin) &&
-        (Each->AsValue || sharesStatic(*Each, Types)))
+        (Each->AsValue || Each->SharesIdentity))
       Plain.push_back(Each->Body);
     if (staysPlain(Each->Body.Begin))
       continue;
@@ -90,19 +88,25 @@ Callees::Callees(Program &Coroutines, const ParsedUnit &Unit,
     // A long one would be optimised twice, to save a call.
     bool CanInline = CanCall && Enabled.has(Optimization::Inline) &&
                      !Each->isLong() && !resistsInlining(*Each->Function);
-    bool EndsQuietly = llvm::all_of(Each->Instantiations, [&](auto *F) {
-      return endsQuietly(*F, Enabled.Symbols);
-    });
     Callee &Added = List.emplace_back(
         Callee{*Each, Each->Tuned.emplace(), PlanIndex(*Each),
                unsigned(Each->Body.End - Each->Body.Begin + FunctionWeight +
                         SuspensionWeight * Suspensions),
-               Suspensions, Stack, CanCall, CanInline, EndsQuietly});
+               Suspensions, Stack, CanCall, CanInline});
     for (const FunctionDecl *Instantiation : Each->Instantiations)
       ByInstantiation[Instantiation->getCanonicalDecl()] = &Added;
     UnitAllowance += Added.Weight / 3;
   }
   UnitAllowance = std::max(UnitAllowance, Coroutines.Limits.UnitAllowance);
+}
+
+bool Callees::endsQuietly(Callee &Called) const {
+  if (!Called.EndsQuietly)
+    Called.EndsQuietly =
+        llvm::all_of(Called.Planned.Instantiations, [&](auto *F) {
+          return movenext::endsQuietly(*F, Enabled.Symbols);
+        });
+  return *Called.EndsQuietly;
 }
 
 bool Callees::staysPlain(unsigned Token) const {

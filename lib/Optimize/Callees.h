@@ -35,8 +35,6 @@ struct Callee {
   bool CanCall;
   /// Whether a compiler can be told to inline its body.
   bool CanInline;
-  /// Whether each instantiation does, as endsQuietly() has it.
-  bool EndsQuietly;
 
   /// The part of its weight that is copies.
   unsigned Copied = 0;
@@ -46,6 +44,8 @@ struct Callee {
   std::vector<unsigned> Completed = {};
   /// Set once nothing more will be added to it.
   std::optional<Measure> Frame = {};
+  /// Set once it has been asked for.
+  std::optional<bool> EndsQuietly = {};
 
   bool startsAtOnce() const;
 };
@@ -55,6 +55,8 @@ public:
   Callees(Program &Coroutines, const ParsedUnit &Unit, Optimizations Enabled);
 
   std::deque<Callee> &all() { return List; }
+  /// Whether that can be proved of each instantiation of `Called`.
+  bool endsQuietly(Callee &Called) const;
   /// Whether a token is in a coroutine that is left as it is.
   bool staysPlain(unsigned Token) const;
   /// Whether the text at `Token` is compiled with this unit and no other.

@@ -56,7 +56,7 @@ static bool isElidable(const Journey &Path, const Callees &Known) {
   return Path.Await && asCall(Path.Await->getOperand()) == Path.Call &&
          isElidable(Path.Callee->getReturnType()) &&
          isElidable(Path.Caller->getReturnType()) &&
-         Known.of(*Path.Callee)->EndsQuietly;
+         Known.endsQuietly(*Known.of(*Path.Callee));
 }
 
 const FunctionDecl *suspenderOf(const CoawaitExpr &Await) {
@@ -181,7 +181,8 @@ CallOptimizer::Run CallOptimizer::planRun(const CallSite &Site,
   }
   if (!Proved.StartsCallee)
     return No("await_suspend may do more than start it");
-  if (!llvm::all_of(Called, [](Callee *Each) { return Each->EndsQuietly; }))
+  if (!llvm::all_of(Called,
+                    [&](Callee *Each) { return Known.endsQuietly(*Each); }))
     return No("its end may throw, or call unknown code");
   return {NoOffer.empty() && neverSuspends(Site) ? Strategy::Complete
                                                  : Strategy::Call,

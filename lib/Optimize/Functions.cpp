@@ -5,14 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Functions.h"
+#include "movenext/Analysis/Heads.h"
 #include "movenext/Analysis/Tokens.h"
-#include "movenext/Analysis/TypeIdentity.h"
 #include "movenext/Frontend/CompilerProfile.h"
 #include "movenext/Frontend/ParsedUnit.h"
 #include "movenext/Plan/Plan.h"
 #include "movenext/Walk/Walk.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"
@@ -71,23 +70,6 @@ bool isOrdinary(const FunctionDecl &F) {
            isa<WarnUnusedResultAttr, UnusedAttr, VisibilityAttr, OverrideAttr,
                FinalAttr, HotAttr, DeprecatedAttr>(Each);
   });
-}
-
-TokenRange headOf(const FunctionDecl &F, const Tokens &Stream) {
-  bool IsLambda = isLambdaCallOperator(&F);
-  unsigned Begin = Stream.at(F.getLocation()), End = Begin;
-  if (Begin == Tokens::None)
-    return {};
-  if (!IsLambda)
-    Begin = std::min(Begin, Stream.at(F.getOuterLocStart()));
-  auto Separates = [&](unsigned Token) {
-    return Stream[Token].isOneOf(tok::semi, tok::l_brace, tok::r_brace);
-  };
-  while (!IsLambda && Begin > 0 && !Separates(Begin - 1))
-    --Begin;
-  while (End < Stream.size() && !Separates(End))
-    End = Stream.is(End, tok::l_paren) ? Stream.brackets(End).End : End + 1;
-  return {Begin, End};
 }
 
 /// Whether a declaration has an attribute of which the AST has no record, such
@@ -206,24 +188,6 @@ bool hasDelicatePragma(const FunctionDecl &F, const ParsedUnit &Unit) {
                        return Vendor != "GCC" &&
                               llvm::getToken(Rest).first != "diagnostic";
                      });
-}
-
-/// Looks in the lambdas and the local classes of `Scope` too.
-static bool holdsStatic(const DeclContext &Scope) {
-  return llvm::any_of(Scope.decls(), [](const Decl *Each) {
-    if (const auto *Variable = dyn_cast<VarDecl>(Each))
-      return Variable->isStaticLocal() && !Variable->isConstexpr();
-    if (const auto *Template = dyn_cast<TemplateDecl>(Each))
-      Each = Template->getTemplatedDecl();
-    const auto *Inner = dyn_cast_or_null<DeclContext>(Each);
-    return Inner && holdsStatic(*Inner);
-  });
-}
-
-bool sharesStatic(const Coroutine &Planned, TypeIdentity &Types) {
-  const FunctionDecl &F = *Planned.Function;
-  return F.isExternallyVisible() && (F.isInlined() || Planned.Templated) &&
-         (holdsStatic(F) || !Types.observedIn(F, Planned.Body).empty());
 }
 
 } // namespace movenext

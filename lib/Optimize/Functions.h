@@ -18,9 +18,7 @@ class Stmt;
 
 namespace movenext {
 
-struct Coroutine;
 class Tokens;
-class TypeIdentity;
 
 /// Whether a call of `F` may run a definition from another file, which need not
 /// be like this one.
@@ -28,9 +26,6 @@ bool mayBeReplaced(const clang::FunctionDecl &F, Interposable Symbols);
 
 /// Whether `F` has no attribute that speaks of how it is compiled or called.
 bool isOrdinary(const clang::FunctionDecl &F);
-
-/// The tokens of a declaration, with its attributes but without its body.
-TokenRange headOf(const clang::FunctionDecl &F, const Tokens &Stream);
 
 /// Whether `F` has the target and the options of the unit, as the support does.
 /// GCC will not inline one kind of function into another.
@@ -45,11 +40,6 @@ bool callsAlloca(const clang::Stmt *S);
 /// Whether the body has a pragma that must begin its block, or that may run a
 /// part of it on several threads.
 bool hasDelicatePragma(const clang::FunctionDecl &F, const ParsedUnit &Unit);
-
-/// Whether other units may have the function too, and a static or an observed
-/// type in it. What stays inside move_next is shared only by machines of one
-/// name.
-bool sharesStatic(const Coroutine &Planned, TypeIdentity &Types);
 
 } // namespace movenext
 

@@ -34,8 +34,9 @@ static void tune(Callee &Each, const Callees &Known) {
         llvm::all_of(Planned.Suspensions, [](const Suspension &Point) {
           return isa<CoyieldExpr>(Point.Expression);
         });
-    Tuned.EndsQuietly = Each.EndsQuietly &&
-                        (!Planned.Templated || Known.owns(Planned.Body.Begin));
+    Tuned.EndsQuietly =
+        (!Planned.Templated || Known.owns(Planned.Body.Begin)) &&
+        Known.endsQuietly(Each);
   }
   // A function that is forced inline must not hold a call of itself.
   if (IsSmall && Each.startsAtOnce() && !Tuned.TakesOffers)

@@ -6,10 +6,10 @@
 
 #include "Ramps.h"
 #include "Functions.h"
+#include "movenext/Analysis/Heads.h"
 #include "movenext/Plan/Forms.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/TypeLoc.h"
 
 using namespace clang;
 
@@ -23,42 +23,6 @@ Ramps::Ramps(Callees &Known, const CallGraph &Calls) : Known(Known) {
       for (const FunctionDecl *Each : Named)
         Obstacles[Known.of(*Each)] = "one of its callers has its own options";
   });
-}
-
-/// An instantiation takes its attributes from the first declaration.
-SmallVector<const FunctionDecl *, 2>
-Ramps::declarationsOf(const Callee &Called) const {
-  const FunctionDecl *Definition = Called.Planned.Function;
-  if (!Called.Planned.Templated || Definition->isFirstDecl())
-    return {Definition};
-  return {Definition->getFirstDecl(), Definition};
-}
-
-/// The token after which a lambda takes an attribute, or before which another
-/// function does.
-unsigned Ramps::placeIn(const FunctionDecl &Declared) const {
-  const Tokens &Stream = Known.Stream;
-  if (isLambdaCallOperator(&Declared)) {
-    FunctionTypeLoc Type = Declared.getFunctionTypeLoc();
-    unsigned Close = Type ? Stream.at(Type.getRParenLoc()) : Tokens::None;
-    return Stream.is(Close, tok::r_paren) ? Close : Tokens::None;
-  }
-  unsigned First = Stream.at(Declared.getQualifier()
-                                 ? Declared.getQualifierLoc().getBeginLoc()
-                                 : Declared.getLocation());
-  auto SharesSpecifiers = [&](const Decl *Other) {
-    return Other != &Declared && isa<DeclaratorDecl>(Other) &&
-           !Other->isImplicit() &&
-           Other->getBeginLoc() == Declared.getBeginLoc();
-  };
-  if (!Declared.isThisDeclarationADefinition() &&
-      isa<CXXMethodDecl>(Declared) &&
-      llvm::any_of(Declared.getLexicalDeclContext()->decls(), SharesSpecifiers))
-    return Tokens::None;
-  // An attribute here would belong to a part of the declarator.
-  return First == Tokens::None || Stream.is(First - 1, tok::l_paren)
-             ? Tokens::None
-             : First;
 }
 
 /// Whether `extern template` leaves an instantiation of `Pattern` to another
@@ -116,10 +80,11 @@ StringRef Ramps::findObstacle(const Callee &Called) const {
           Parameter->getType().isDestructedType())
         return "it destroys a parameter itself";
   }
-  for (const FunctionDecl *Each : declarationsOf(Called)) {
-    if (placeIn(*Each) == Tokens::None)
+  for (const FunctionDecl *Each : attributedDeclarations(*Planned.Function)) {
+    TokenRange Place = attributePlace(*Each, Known.Stream);
+    if (Place.empty())
       return "its declaration has no place for an attribute";
-    if (!Known.owns(placeIn(*Each)) || Known.staysPlain(placeIn(*Each)))
+    if (!Known.owns(Place.Begin) || Known.staysPlain(Place.Begin))
       return "other files share its lowered text";
   }
   return {};
@@ -136,18 +101,13 @@ void Ramps::force(Callee &Called) {
   if (std::exchange(Called.Tuned.TakesOffers, true))
     return;
   std::deque<Rewrite> &Rewrites = Known.Coroutines.Rewrites;
-  for (const FunctionDecl *Each : declarationsOf(Called)) {
-    TokenRange Place = TokenRange::at(placeIn(*Each));
+  for (const FunctionDecl *Each :
+       attributedDeclarations(*Called.Planned.Function)) {
+    TokenRange Place = attributePlace(*Each, Known.Stream);
     if (isLambdaCallOperator(Each)) {
-      unsigned Arrow = Place.End;
-      while (!Known.Stream.is(Arrow, tok::arrow) &&
-             Arrow < Called.Planned.Body.Begin)
-        Arrow = Known.Stream.is(Arrow, tok::l_paren)
-                    ? Known.Stream.brackets(Arrow).End
-                    : Arrow + 1;
       Rewrites.push_back(
-          {{Place.Begin, Arrow},
-           form::ForcedLambda(Place, TokenRange{Place.End, Arrow})});
+          {Place, form::ForcedLambda(TokenRange::at(Place.Begin),
+                                     TokenRange{Place.Begin + 1, Place.End})});
       continue;
     }
     // `inline` would change how other files link to it. GCC warns without it.
@@ -160,7 +120,7 @@ void Ramps::force(Callee &Called) {
       // The range is wider than the return type, which is written again.
       TokenRange Head = {headOf(*Each, Known.Stream).Begin, Place.End};
       Rewrites.push_back({Head, form::ExcusedHead(Head)});
-      Called.Tuned.HasExcusedHead = true;
+      Called.Planned.HasExcusedHead = true;
     }
   }
 }

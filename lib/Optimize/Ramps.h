@@ -24,9 +24,6 @@ public:
 
 private:
   llvm::StringRef findObstacle(const Callee &Called) const;
-  llvm::SmallVector<const clang::FunctionDecl *, 2>
-  declarationsOf(const Callee &Called) const;
-  unsigned placeIn(const clang::FunctionDecl &Declared) const;
 
   Callees &Known;
   llvm::DenseMap<const Callee *, llvm::StringRef> Obstacles;

@@ -132,6 +132,12 @@ Job all() {
 }
 }  // namespace rivals
 
+// The default arguments of an array's elements end one by one.
+struct Element { Element(const Noisy& = Noisy()) { say("element"); } };
+struct Row { int first; Element rest[2]; };
+Park draw(const Row&) { return {}; }
+Job filled() { co_await draw(Row{1}); }
+
 int main() {
   EXPECT(forms::all(), "4 other 8 i 2 6 1 12 word");
   EXPECT(lambdas::all(), "7 4 8");
@@ -140,5 +146,6 @@ int main() {
   EXPECT(order::resumed(), "lent 5");
   EXPECT(shared::all(), "4 first 5 second");
   EXPECT(rivals::all(), "2 3");
+  EXPECT(filled(), "element end element end");
   return failures;
 }

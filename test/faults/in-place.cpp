@@ -103,6 +103,51 @@ Job from_blocks() {
   delete new T(({ co_await Park{}; T("new"); }));
 }
 
+// A base class is made from its temporary before the suspension.
+struct Heir : Noisy { int number; };
+template <class Base = Noisy>
+Job based() {
+  Heir heir{Base("base"), co_await later([] { return say("resumed"), 1; })};
+}
+
+// These could be copied bit by bit, but their constructors keep `this`.
+struct Prepared {
+  Prepared() { prepare(); }
+  void prepare() { cursor = data; }
+  char data[8];
+  char* cursor;
+};
+const void* enrolled;
+struct Enrolled { Enrolled() { enrolled = this; } };
+Job keep_this() {
+  struct { Prepared prepared; int number; } first{Prepared(), co_await Park{}};
+  struct { Enrolled member; int number; } second{Enrolled(), co_await Park{}};
+  say(first.prepared.cursor == first.prepared.data && enrolled == &second.member);
+}
+
+struct Linked { Linked(const void* to, int) : link(to) {} const void* link; };
+const void* pass(const void* pointer) { return pointer; }
+Job names_array() {
+  int sums[2] = {1, sums[0] + co_await Park{}};
+  say(sums[1]);
+}
+Job names_object() {
+  Linked node{pass(&node), co_await Park{}};
+  say(node.link == &node);
+}
+
+// A capture is made in its turn.
+template <class Text>
+Job captures(Text text, int number) {
+  const Text& alias = text;
+  auto change = [&] { return text = "new", ++number; };
+  auto f = [text, alias, made = text + "er", number, awaited = co_await later(change), after = number] {
+    say(text), say(alias), say(made), say(number), say(awaited), say(after);
+  };
+  co_await Park{};
+  f();
+}
+
 int main() {
   EXPECT(arms(1), "comma here here here");
   EXPECT(arms(0), "here here here");
@@ -119,5 +164,10 @@ int main() {
   EXPECT(folded(), "5");
   EXPECT(folded(0, 3), "1");
   EXPECT(from_blocks(), "new nested member direct");
+  EXPECT(based(), "copy resumed base base");
+  EXPECT(keep_this(), "1");
+  EXPECT(names_array(), "2");
+  EXPECT(names_object(), "1");
+  EXPECT(captures(std::string("old"), 1), "old old older 1 2 2");
   return failures;
 }

@@ -314,6 +314,62 @@ Job declared_twice() {
   say(shade == Shade::dark);
 }
 
+// A constant has one address in each call, also inside a lambda.
+template <class T>
+const T* pointer_to(const T& object) { return &object; }
+struct Origin { int x; constexpr const Origin* self() const { return this; } };
+Job constants_in_lambdas(const void* outer) {
+  constexpr Origin origin{1};
+  const int size = 3;
+  constexpr auto one = [] { return 1; };
+  static_assert(origin.x + size + one() == 5);
+  auto refers = [&] { return origin.self(); };
+  auto names = [&size] { return &size; };
+  auto copies = [origin] { return &origin; };
+  auto reads = [](auto more) { return size + more; };
+  if (!outer) constants_in_lambdas(refers());
+  if (outer) co_return say(outer != refers());
+  co_await Park{};
+  say(refers() == &origin && names() == &size && copies() != &origin && pointer_to(one) == &one);
+  say(copies()->x + reads(1));
+}
+
+int shared_number = 1;
+Job alias_in_lambdas() {
+  int& alias = shared_number;
+  auto reads = [] { return alias; };
+  auto names = [&alias] { return alias; };
+  co_await Park{};
+  say(reads() + names());
+}
+
+// The copies of a coroutine lambda are const, but those of a mutable lambda in it are not.
+int constness(int&) { return 0; }
+int constness(const int&) { return 1; }
+template <class Number>
+void inner_copies(Number number) {
+  static auto outer = [=]() -> Job {
+    auto counts = [number]() mutable { return ++number; };
+    co_await Park{};
+    say(constness(number)), say(counts()), say([=]() mutable { return constness(number); }());
+    say([=] { return [number]() mutable { return ++number; }(); }());
+    int own = 0;
+    co_await Park{};
+    say(std::is_same_v<decltype((number)), const int&> &&
+        [=] { return std::is_same_v<decltype(((own))), const int&> + own; }());
+  };
+  outer();
+}
+
+struct Holder { int value = 3; Noisy noisy; };
+template <class T>
+Job member_copy() {
+  decltype(auto) value = T().value;
+  say("declared");
+  co_await Park{};
+  say(value);
+}
+
 int main() {
   EXPECT(names(), "3 4 7 end");
   EXPECT(local_labels(), "1 5");
@@ -349,5 +405,9 @@ int main() {
   EXPECT(copied_by_default(), "2");
   EXPECT(decorated(), "46");
   EXPECT(declared_twice(), "1");
+  EXPECT(constants_in_lambdas(nullptr), "1 1 5");
+  EXPECT(alias_in_lambdas(), "2");
+  EXPECT(inner_copies(2), "1 3 0 3 1");
+  EXPECT(member_copy<Holder>(), "end declared 3");
   return failures;
 }

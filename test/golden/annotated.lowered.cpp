@@ -5,7 +5,7 @@
 #include <string>
 
 #include <mn/lowered.h>
-static_assert(MN_LOWERED_VERSION == 3, "lowered by another version of movenext");
+static_assert(MN_LOWERED_VERSION == 4, "lowered by another version of movenext");
 
 mn::Generator<int> squares(int n) { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<mn::Generator<int>, int>;

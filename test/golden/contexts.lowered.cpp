@@ -2,7 +2,7 @@
 #include <job.h>
 
 #include <mn/lowered.h>
-static_assert(MN_LOWERED_VERSION == 3, "lowered by another version of movenext");
+static_assert(MN_LOWERED_VERSION == 4, "lowered by another version of movenext");
 
 template <class Awaitable>
 Job twice(Awaitable awaitable) { MN_MACHINE_BEGIN

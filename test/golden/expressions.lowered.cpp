@@ -4,7 +4,7 @@
 int add(const Held& left, int right) { return left.value + right + 100 * Held::alive; }
 
 #include <mn/lowered.h>
-static_assert(MN_LOWERED_VERSION == 3, "lowered by another version of movenext");
+static_assert(MN_LOWERED_VERSION == 4, "lowered by another version of movenext");
 
 Job argument() { MN_MACHINE_BEGIN
   using promise_type = mnx::promise_for<Job>;

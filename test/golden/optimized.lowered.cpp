@@ -35,7 +35,7 @@ struct Pause : std::suspend_always {
 };
 
 #include <mn/lowered.h>
-static_assert(MN_LOWERED_VERSION == 3, "lowered by another version of movenext");
+static_assert(MN_LOWERED_VERSION == 4, "lowered by another version of movenext");
 
 MN_HEAD_BEGIN mn::Generator<int> __attribute__((__always_inline__)) up_to(int end) {
   MN_HEAD_END MN_MACHINE_BEGIN

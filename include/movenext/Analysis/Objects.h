@@ -20,6 +20,9 @@ namespace movenext {
 /// may rely on.
 bool isStandard(const clang::Decl &D);
 
+/// `T`, which may be null, without a reference, qualifiers or aliases.
+clang::QualType plainType(clang::QualType T);
+
 /// Whether `T x = std::move(y);` does not compile.
 bool cannotMove(clang::QualType T);
 /// Whether g++ 12 may reject `new T(make())` in a template. It then looks for a

@@ -41,6 +41,8 @@ struct Mention {
   Access Is = Access::Other;
   /// In a lambda's body or a local class.
   bool Nested = false;
+  /// In one that could not capture it.
+  bool OutOfReach = false;
   /// Evaluated, but where a constant is required.
   bool InConstant = false;
   /// In the initialiser of a const variable, which may turn out a constant.

@@ -77,10 +77,10 @@ public:
   bool namesThreadLocal(const Node &N) const;
   /// Whether `Variable` is a parameter or an automatic variable of this body.
   bool isOwnVariable(const clang::VarDecl &Variable) const;
-
-private:
   /// Whether nothing can change a variable while `During` is evaluated.
   bool isUndisturbed(const clang::ValueDecl *Named, TokenRange During) const;
+
+private:
   /// Whether `N` makes a by-value parameter, or a part of one.
   bool initializesParameter(const Node &N) const;
 

@@ -8,6 +8,8 @@
 #define MOVENEXT_ANALYSIS_TYPEIDENTITY_H
 
 #include "movenext/Plan/TokenRange.h"
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -21,26 +23,30 @@ namespace movenext {
 class Tokens;
 
 /// A type inside move_next is another type in a file that lowers the function
-/// differently. A program can tell by typeid, by a handler, or by a static of a
-/// template that the type is given to.
+/// differently. This finds those of which a program could tell that.
 class TypeIdentity {
 public:
-  /// With `CountsPointers`, so can one that converts a lambda to a pointer.
-  TypeIdentity(clang::ASTContext &Context, const Tokens &Stream,
-               bool CountsPointers)
-      : Context(Context), Stream(Stream), CountsPointers(CountsPointers) {}
+  /// How it could tell. A later one is harder to hide.
+  enum class Sign : std::uint8_t {
+    Address, ///< That of a function, or what std::function says of its target.
+    Type,    ///< typeid, a handler, or a static of a template that is given it.
+    Startup, ///< Such a static that is initialised even if nothing uses it.
+  };
+  /// The token of a closure, a class or a static constant.
+  using Observed = std::pair<unsigned, Sign>;
 
-  /// The tokens of the closures and classes of `F`, whose body is `Body`, of
-  /// which this unit could tell that.
-  std::vector<unsigned> observedIn(const clang::FunctionDecl &F,
+  TypeIdentity(clang::ASTContext &Context, const Tokens &Stream)
+      : Context(Context), Stream(Stream) {}
+
+  /// Those in `F`, whose body is `Body`.
+  std::vector<Observed> observedIn(const clang::FunctionDecl &F,
                                    TokenRange Body);
 
 private:
   clang::ASTContext &Context;
   const Tokens &Stream;
-  bool CountsPointers;
-  /// Those of the whole unit, in order, once one has been asked for.
-  std::optional<std::vector<unsigned>> All;
+  /// Those of the whole unit, once one has been asked for.
+  std::optional<std::map<unsigned, Sign>> All;
 };
 
 } // namespace movenext

@@ -97,8 +97,6 @@ struct Tuning {
   bool TakesOffers = false;
   Start Starts = Start::Usual;
   bool InlinesMoveNext = false;
-  /// A warning is off from the start of the declaration to the body.
-  bool HasExcusedHead = false;
   /// The id by which loops guess at the machine, if any does.
   std::string GuessedAs;
 };
@@ -201,6 +199,11 @@ struct Coroutine {
   std::vector<Code> Attributes, Captures;
   /// A `#pragma pack` may be in force, and must not reach the fields.
   bool ResetsPacking = false;
+  /// A warning is off from the start of the declaration to the body.
+  bool HasExcusedHead = false;
+  /// Other files may have the function too, and could tell their own statics or
+  /// types in it from those of this one. Only machines of one name share them.
+  bool SharesIdentity = false;
 
   std::optional<ValueType> AsValue;
   /// The variant of a value that this is, or is written in.

@@ -5,7 +5,7 @@
 #define MN_LOWERED_H
 
 // Each lowered file asserts that this is the version that it was written for.
-#define MN_LOWERED_VERSION 3
+#define MN_LOWERED_VERSION 4
 
 #include <mn/lowered/awaited.h>
 #include <mn/lowered/children.h>

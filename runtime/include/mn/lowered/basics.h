@@ -14,6 +14,22 @@
 #define MN_CORO_WRAPPER
 #endif
 
+// The compilers want a lambda's attribute on opposite sides of `mutable` and `noexcept`.
+#if defined(__clang__) || defined(__movenext__)
+#define MN_BEFORE(attribute) attribute
+#define MN_AFTER(attribute)
+#else
+#define MN_BEFORE(attribute)
+#define MN_AFTER(attribute) attribute
+#endif
+
+// Marks a function of which all files must run the copy that the linker keeps.
+#ifdef __clang__
+#define MN_ONE_COPY __attribute__((__noinline__))
+#else
+#define MN_ONE_COPY __attribute__((__noinline__, __noclone__))
+#endif
+
 // Marks a function that a GPU may call too. That draws false warnings from nvcc for types of the
 // host, so movenext-cc turns it off where there is no <mn/machine.h>.
 #if defined(__CUDACC__) && !defined(MN_HOST_ONLY)

@@ -13,15 +13,6 @@
 #define MN_INLINE_LAMBDA
 #endif
 
-// The compilers want a lambda's attribute on opposite sides of `mutable` and `noexcept`.
-#if defined(__clang__) || defined(__movenext__)
-#define MN_FORCED_BEFORE __attribute__((__always_inline__))
-#define MN_FORCED_AFTER
-#else
-#define MN_FORCED_BEFORE
-#define MN_FORCED_AFTER __attribute__((__always_inline__))
-#endif
-
 // Only a system with an operating system has thread-local storage and stack to spare.
 #if defined(__unix__) || defined(__APPLE__)
 #define MN_HOSTED 1

@@ -71,7 +71,7 @@
   MN_IGNORE("-Winvalid-offsetof")
 // clang-format on
 
-// Brackets the head of a function that is inlined here, and that other files link to.
+// Brackets the head of a function whose `inline` GCC finds at odds with an added attribute.
 #define MN_HEAD_BEGIN MN_IGNORE_BEGIN MN_IGNORE("-Wattributes")
 #define MN_HEAD_END MN_IGNORE_END
 
