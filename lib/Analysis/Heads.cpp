@@ -7,6 +7,7 @@
 #include "movenext/Analysis/Heads.h"
 #include "movenext/Analysis/Tokens.h"
 #include "clang/AST/ASTLambda.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/TypeLoc.h"
 
 using namespace clang;
@@ -20,6 +21,9 @@ TokenRange headOf(const FunctionDecl &F, const Tokens &Stream) {
     return {};
   if (!IsLambda)
     Begin = std::min(Begin, Stream.at(F.getOuterLocStart()));
+  if (const TemplateDecl *Template = F.getDescribedTemplate();
+      Template && !IsLambda)
+    Begin = std::min(Begin, Stream.at(Template->getBeginLoc()));
   auto Separates = [&](unsigned Token) {
     return Stream[Token].isOneOf(tok::semi, tok::l_brace, tok::r_brace);
   };
@@ -44,7 +48,7 @@ static TokenRange placeInLambda(const FunctionDecl &Call,
   if (!Stream.is(Close, tok::r_paren))
     return {};
   unsigned End = Close + 1;
-  while (!Stream[End].isOneOf(tok::arrow, tok::l_brace))
+  while (!Stream[End].isOneOf(tok::arrow, tok::l_brace, tok::l_square))
     End = Stream.is(End, tok::l_paren) ? Stream.brackets(End).End : End + 1;
   return {Close, End};
 }

@@ -83,6 +83,8 @@ public:
     bool Opens = Function || isa<RecordDecl>(D);
     SaveAndRestore Inside(Nested, Nested || Opens);
     SaveAndRestore Within(Around, Opens ? cast<DeclContext>(D) : Around);
+    SaveAndRestore Folded(BelowConstant,
+                          BelowConstant || (Opens && InConstant));
     SaveAndRestore Const(InConstVariable,
                          Variable && Variable->getType().isConstQualified());
     SaveAndRestore Result(Current, Function ? Function : Current);
@@ -145,6 +147,11 @@ public:
     Made.InConstant =
         InConstant && Reference->isNonOdrUse() != NOUR_Unevaluated;
     Made.InitializesConst = InConstVariable;
+    if (const auto *Variable = dyn_cast<VarDecl>(Named);
+        Variable && Variable->isLocalVarDecl() && Variable->getInit() &&
+        Reference->isNonOdrUse() != NOUR_Unevaluated &&
+        Stream.of(Variable->getInit()).contains(Made.Token))
+      Found.OwnNames.push_back(Made.Token);
     Made.DeducesResult = Results.contains(Reference);
     Made.NeedsAddress = Made.Addressed = Addressed.contains(Reference);
     return true;
@@ -303,7 +310,7 @@ private:
     Mention &Made = Found.Mentions[Variable].emplace_back();
     Made.Token = Stream.at(Loc);
     Made.Nested = Nested;
-    Made.OutOfReach = !canCapture(*Variable);
+    Made.OutOfReach = BelowConstant || !canCapture(*Variable);
     return Made;
   }
 
@@ -375,6 +382,8 @@ private:
   bool Nested = false;
   bool InCoroutine = false;
   bool InConstant = false;
+  /// In a lambda that stands where a constant is required.
+  bool BelowConstant = false;
   bool InConstVariable = false;
   const DeclContext *Around = nullptr;
   const FunctionDecl *Current = nullptr;
@@ -460,6 +469,10 @@ bool Survey::hasStaticIn(TokenRange Range) const {
   return anyIn(Statics, Range);
 }
 
+bool Survey::hasOwnNameIn(TokenRange Range) const {
+  return anyIn(OwnNames, Range);
+}
+
 bool Survey::hasLambdaIn(TokenRange Range) const {
   return anyIn(LambdaStarts, Range);
 }
@@ -479,6 +492,7 @@ Survey survey(const Stmt *Body, ArrayRef<const FunctionDecl *> Instantiations,
   llvm::sort(Found.Labels);
   llvm::sort(Found.LambdaStarts);
   llvm::sort(Found.Statics);
+  llvm::sort(Found.OwnNames);
   llvm::sort(Found.LabelAddresses);
   for (auto &[Variable, Places] : Found.Mentions)
     llvm::sort(Places, [](const Mention &A, const Mention &B) {

@@ -262,9 +262,15 @@ bool Traits::isTemporary(const Node &N, bool PassedOn) const {
     return false;
   if (!isDependent(N))
     return evaluationsOf(N).empty() && !mayBeVoid(N);
+  // A reference to a constant would need a definition, which it may lack.
+  auto IsFolded = [](const Expr &Part) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&Part);
+    return Name && Name->isNonOdrUse() == NOUR_Constant;
+  };
   return !anyEvaluation(N, [&](const Evaluation &E) {
     const Expr *Written = E.Of->Written;
-    return Written->getType()->isVoidType() || Written->hasPlaceholderType() ||
+    return (E.Copied && anyPartIs(Written, IsFolded)) ||
+           Written->getType()->isVoidType() || Written->hasPlaceholderType() ||
            Written->refersToBitField() ||
            (Written->isPRValue() && hasIdentity(Written->getType(), Context));
   });

@@ -114,8 +114,7 @@ private:
         dyn_cast_or_null<VarDecl>(Name     ? Name->getDecl()
                                   : Member ? Member->getMemberDecl()
                                            : nullptr);
-    if (!Static || !Static->hasGlobalStorage() ||
-        (Name ? Name->isNonOdrUse() : Member->isNonOdrUse()))
+    if (!Static || !Static->hasGlobalStorage())
       return;
     const VarDecl *Definition = nullptr;
     const Expr *Value = Static->getAnyInitializer(Definition);
@@ -123,7 +122,7 @@ private:
       Left.push_back(Value);
     std::optional<Sign> By =
         signOf(Value ? *Definition : *Static, OnlyUsed.contains(&S));
-    if (!By)
+    if (!By || (Name ? Name->isNonOdrUse() : Member->isNonOdrUse()))
       return;
     addAround(Static, *By);
     // The lowering shares the other statics of a body by itself.

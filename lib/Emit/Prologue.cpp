@@ -397,8 +397,9 @@ Fragment Prologue::access(Piece::Kind Is, const Slot &S) {
     return typeName(S);
   if (Is == Piece::Place) {
     // A slot converts to its address, but that is one more call to inline.
-    bool Spelled = (Planned.Tuned || Planned.isLong()) && In == Setting::Body &&
-                   S.Stored == Slot::Storage::Object;
+    // In a template, GCC 12 may crash on a `new` that depends on nothing.
+    bool Spelled = (Planned.Tuned || Planned.isLong()) && !Planned.Templated &&
+                   In == Setting::Body && S.Stored == Slot::Storage::Object;
     if (Spelled)
       return "static_cast<void*>(" + access(Piece::Storage, S) + ".bytes)";
     bool IsOperand = S.Within && S.Within->Await->Operand == &S;

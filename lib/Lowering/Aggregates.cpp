@@ -217,17 +217,6 @@ bool Aggregates::skipsMember(const Node &N) const {
   });
 }
 
-/// Whether `N` names the variable that it helps to initialise.
-static bool namesItsVariable(const Node &N, const Tokens &Stream) {
-  const auto *Name = dyn_cast<DeclRefExpr>(N.Written);
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  return (Variable && Variable->isLocalVarDecl() && Variable->getInit() &&
-          Stream.of(Variable->getInit()).contains(N.Range)) ||
-         llvm::any_of(N.Operands, [&](const Node &Operand) {
-           return namesItsVariable(Operand, Stream);
-         });
-}
-
 bool Aggregates::listNeedsParts(const Node &N, bool Early) {
   ArrayRef<Evaluation> All = evaluationsOf(N);
   const auto *Filled = llvm::find_if(
@@ -239,7 +228,7 @@ bool Aggregates::listNeedsParts(const Node &N, bool Early) {
     return false;
   bool Skips = skipsMember(N);
   bool Built = false, Needed = Skips || (Early && Query.hasUnwritten(N)) ||
-                               (suspends(N) && namesItsVariable(N, Stream));
+                               (suspends(N) && Found.hasOwnNameIn(N.Range));
   for (const Node &Operand : N.Operands) {
     Built |= Operand.Is == Kind::Expansion && Query.isBuiltInPlace(Operand);
     Needed |= Query.isBusy(N, Operand, Early) &&

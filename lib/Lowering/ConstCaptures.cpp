@@ -8,11 +8,12 @@
 /// move_next reaches a coroutine lambda's captures by reference to const. An
 /// inner lambda's copy would keep that const, which it otherwise drops:
 ///
-///     [n]() mutable { ++n; }   =>   [n = n]() mutable { ++n; }
+///     [n]() mutable { ++n; }   =>   [n(n)]() mutable { ++n; }
 ///
 //===----------------------------------------------------------------------===//
 
 #include "ConstCaptures.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace clang;
@@ -30,12 +31,24 @@ static bool copies(const CXXRecordDecl &Closure, const ValueDecl &Variable) {
 bool isConstCapture(const Subject &Lowered, const ValueDecl &Variable) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Lowered.Result.Function);
   const VarDecl *Whole = Variable.getPotentiallyDecomposedVarDecl();
-  return Method && Method->isConst() && Method->getParent()->isLambda() &&
-         isa<VarDecl, BindingDecl>(Variable) && Whole &&
-         Whole->hasLocalStorage() &&
-         !Variable.getType().getNonReferenceType().isConstQualified() &&
-         !Method->Encloses(Variable.getDeclContext()) &&
-         copies(*Method->getParent(), Variable);
+  if (!Method || !Method->isConst() || !Method->getParent()->isLambda() ||
+      !Whole || !Whole->hasLocalStorage() ||
+      Variable.getType().getNonReferenceType().isConstQualified())
+    return false;
+  bool IsOutside =
+      (Whole->isInitCapture() && Whole->getDeclContext() == Method) ||
+      !Method->Encloses(Variable.getDeclContext());
+  return IsOutside && copies(*Method->getParent(), Variable);
+}
+
+bool asksForType(const Subject &Lowered, const LambdaExpr &Lambda,
+                 const ValueDecl &Variable) {
+  return llvm::any_of(
+      Lowered.Found.mentionsOf(&Variable), [&](const Mention &Each) {
+        return Lowered.Stream.of(&Lambda).contains(Each.Token) &&
+               (Each.DeducesResult ||
+                Lowered.Stream.is(Each.Token - 2, tok::kw_decltype));
+      });
 }
 
 /// The `decltype` around `Token`, if it holds just that name in parentheses.
@@ -91,37 +104,61 @@ private:
       Result.ConstCaptures.push_back(Token);
   }
 
-  void copyAgain(const LambdaExpr &Lambda) {
-    // In a template, only an instantiation knows what is captured implicitly.
-    SmallVector<const LambdaExpr *> Versions = {&Lambda};
+  /// A copy that an inner lambda makes, with its type in each instantiation.
+  struct Copy {
+    const LambdaCapture *Made = nullptr;
+    SmallVector<QualType, 1> Types;
+  };
+
+  // In a template, only an instantiation knows what is captured implicitly.
+  llvm::MapVector<const ValueDecl *, Copy> copiesOf(const LambdaExpr &Lambda) {
+    SmallVector<const LambdaExpr *> Versions;
     for (const Evaluation &E : evaluationsOf(parse(&Lambda, Stream)))
       Versions.push_back(cast<LambdaExpr>(E.Of->Written));
-    llvm::DenseSet<const ValueDecl *> Done;
-    Code Added;
+    if (Versions.empty())
+      Versions.push_back(&Lambda);
+    llvm::MapVector<const ValueDecl *, Copy> All;
     for (const LambdaExpr *Version : Versions)
-      for (const LambdaCapture &Each : Version->captures()) {
-        const ValueDecl *Variable =
-            Each.getCaptureKind() == LCK_ByCopy
-                ? Constants.lookup(Each.getCapturedVar()->getLocation())
-                : nullptr;
-        QualType T =
-            Variable ? Each.getCapturedVar()->getType().getNonReferenceType()
-                     : QualType();
-        if (!Variable || T.isConstQualified() ||
-            (T->isDependentType() && Versions.size() > 1 &&
-             Version == &Lambda) ||
-            (T->isScalarType() && !hasMutable(Lambda)) ||
-            !Done.insert(Variable).second)
-          continue;
-        unsigned Token = Stream.at(Each.getLocation());
-        Code Copy = form::InitCapture(Variable->getName(), Variable->getName());
-        if (T->isArrayType() || Variable->isParameterPack())
-          refuseIfMutable(Lambda, Token);
-        else if (Each.isExplicit())
-          rewrite(TokenRange::at(Token), Copy);
-        else
-          Added += ", " + Copy;
+      for (const LambdaCapture &Each : Version->captures())
+        if (const ValueDecl *Variable =
+                Each.getCaptureKind() == LCK_ByCopy
+                    ? Constants.lookup(Each.getCapturedVar()->getLocation())
+                    : nullptr) {
+          All[Variable].Made = &Each;
+          All[Variable].Types.push_back(Each.getCapturedVar()->getType());
+        }
+    return All;
+  }
+
+  void copyAgain(const LambdaExpr &Lambda) {
+    Code Added;
+    bool MayChange = hasMutable(Lambda);
+    for (const auto &[Variable, Each] : copiesOf(Lambda)) {
+      auto Stays = [&](QualType Declared) {
+        QualType T = Declared.getNonReferenceType();
+        return T.isConstQualified() || (T->isScalarType() && !MayChange);
+      };
+      if (llvm::all_of(Each.Types, Stays))
+        continue;
+      bool Asks = asksForType(Lowered, Lambda, *Variable);
+      auto WouldDiffer = [&](QualType Declared) {
+        QualType T = Declared.getNonReferenceType();
+        return T->isArrayType() || T.hasQualifiers() ||
+               (Asks && Declared->isReferenceType());
+      };
+      TokenRange Name = TokenRange::at(Stream.at(Each.Made->getLocation()));
+      Code Again = form::Call(Variable->getName(), Variable->getName());
+      if (Variable->isParameterPack() ||
+          llvm::any_of(Each.Types, WouldDiffer)) {
+        if (MayChange)
+          refuse(Name.Begin, "this copy would be const; make the coroutine "
+                             "lambda mutable too");
+      } else if (Each.Made->isExplicit()) {
+        rewrite(Name, Again);
+      } else {
+        Added += ", " + Again;
       }
+    }
     TokenRange Close =
         TokenRange::at(Stream.of(Lambda.getIntroducerRange()).End - 1);
     if (!Added.empty())
@@ -136,12 +173,6 @@ private:
              (Stream.is(Token, tok::kw_this) &&
               Stream.is(Token - 1, tok::l_paren));
     });
-  }
-
-  void refuseIfMutable(const LambdaExpr &Lambda, unsigned Token) const {
-    if (Lambda.isMutable())
-      refuse(Token, "this copy of an array or a pack would be const; make the "
-                    "coroutine lambda mutable too");
   }
 
   llvm::DenseMap<SourceLocation, const ValueDecl *> Constants;

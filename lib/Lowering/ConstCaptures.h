@@ -14,6 +14,11 @@ namespace movenext {
 /// Whether the coroutine is a lambda that has a const copy of `Variable`.
 bool isConstCapture(const Subject &Lowered, const clang::ValueDecl &Variable);
 
+/// Whether `Lambda` asks for the declared type of `Variable`, which a capture
+/// with an initialiser would change.
+bool asksForType(const Subject &Lowered, const clang::LambdaExpr &Lambda,
+                 const clang::ValueDecl &Variable);
+
 /// The whole of `decltype((x))`, if `Token` is that `x` and stands in an inner
 /// lambda whose copy would be const. GCC forgets that once `x` is a reference.
 TokenRange constTypeAt(const Subject &Lowered, const clang::VarDecl &Variable,

@@ -32,7 +32,8 @@ std::optional<Code> Spiller::saveCapture(const Node &Lambda,
     return std::nullopt;
   const ValueDecl &Variable = *Capture.getCapturedVar();
   if (Variable.isParameterPack() || isConstCapture(Lowered, Variable) ||
-      Variable.getType().isConstQualified() ||
+      Variable.getType().hasQualifiers() ||
+      asksForType(Lowered, Written, Variable) ||
       Query.isUndisturbed(&Variable, Temporaries.current().Range))
     return std::nullopt;
   auto MustStay = [&](const Evaluation &E) {
@@ -46,6 +47,7 @@ std::optional<Code> Spiller::saveCapture(const Node &Lambda,
           const auto *Plain = dyn_cast<VarDecl>(Made);
           return T->isArrayType() || T->isFunctionType() || cannotMove(T) ||
                  pointsIntoItself(T) || moveRunsUsersCode(T) ||
+                 T.isVolatileQualified() ||
                  (T.isConstQualified() && Written.isMutable()) ||
                  (Plain && Plain->isUsableInConstantExpressions(Context));
         });

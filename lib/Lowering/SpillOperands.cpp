@@ -67,6 +67,10 @@ Code Spiller::saveConsumed(const Node &N, const Code &Value, bool Ordered) {
           Piece::Taken,
           SaveAs(*Type, Result.Templated ? QualType() : All[0].ConvertedTo)};
 
+  // Only the literal `0` converts to a pointer, or compares with an ordering.
+  if (isa<IntegerLiteral, GNUNullExpr>(N.withoutParens().Written))
+    return Value;
+
   Accounts.keep(N, Temporary::Role::Result);
   // Out of its object, a bit-field would no longer promote by its width.
   auto Promotes = [&](const Evaluation &E) {

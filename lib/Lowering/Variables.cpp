@@ -43,13 +43,6 @@ static bool endsAfterBlock(TokenRange Range, const Tokens &Stream) {
   return false;
 }
 
-/// Whether its address can get out before its initialiser has finished.
-static bool namesItself(const Declarator &D, const Survey &Found) {
-  return llvm::any_of(Found.mentionsOf(D.Variable), [&](const Mention &Each) {
-    return D.Initializer.contains(Each.Token);
-  });
-}
-
 /// Whether a scalar is in scope at suspensions, but done with before the first.
 bool Variables::isDeadAtSuspensions(const Declarator &D,
                                     const Scope &In) const {
@@ -162,7 +155,11 @@ void Variables::constructObject(const Declarator &D, const Node *Init,
   if (Init && constructInParts(D, *Init, Variable, In))
     return;
 
-  bool NamesItself = namesItself(D, Found);
+  // Its address can get out before its initialiser has finished.
+  bool NamesItself =
+      llvm::any_of(Found.mentionsOf(D.Variable), [&](const Mention &Each) {
+        return D.Initializer.contains(Each.Token);
+      });
   if (NamesItself)
     Build.own(Variable, In);
   if (isMadeByBlock(D, Init) && !NamesItself &&
@@ -286,10 +283,11 @@ void Variables::lower(const Declarator &Written, Scope &In, const Code &Given) {
     if (Init->Is == Node::Kind::List)
       Init = Init->Operands.data();
   }
-  bool NeedsSlot = Hoisted.isNeededLater(D.end(), In) ||
-                   (Init && suspends(*Init) &&
-                    (Spill.Lists.needsParts(*Init) || holdsPack(*Init) ||
-                     isMadeByBlock(D, Init) || namesItself(D, Found)));
+  bool NeedsSlot =
+      Hoisted.isNeededLater(D.end(), In) ||
+      (Init && suspends(*Init) &&
+       (Spill.Lists.needsParts(*Init) || holdsPack(*Init) ||
+        isMadeByBlock(D, Init) || Found.hasOwnNameIn(D.Initializer)));
   Temporaries.extendingInto(&In, [&] {
     if (NeedsSlot)
       return hoist(D, Init, Given, In);

@@ -9,5 +9,5 @@ Job f(T value) {
 int g() { return f(1).run() + f(2.0).run(); }
 // CHECK:      template <class T>
 // CHECK-NEXT: Job f(T value) {
-// CHECK:      struct machine {
-// CHECK-NOT:  struct machine {
+// CHECK:      struct machine_{{[0-9a-f]+}} {
+// CHECK-NOT:  struct machine

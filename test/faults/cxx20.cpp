@@ -198,6 +198,21 @@ Job static_parts(int first) {
   say(co_await later([read = ++x] { return read; }) + sum);
 }
 
+Job zero_first() { say(0 > (co_await Park{} <=> 2)); }
+
+template <class T>
+struct Undefined { static const int first = 1, second = 2; };
+Park taking(int number) { return say(number), Park{}; }
+template <class T>
+Job only_read(bool way) { co_await taking(way ? Undefined<T>::first : Undefined<T>::second); }
+
+// GCC 12 crashes on this if nothing in the new-expressions depends on T.
+struct Settings { std::string name = "name"; int tries = 3; };
+struct Query { Settings options; };
+Park ask(Query query, const Settings& = {}) { return say(query.options.tries), Park{}; }
+template <class T>
+Job independent() { co_await ask(Query{.options = {.tries = co_await Park{}}}); }
+
 int main() {
   EXPECT(compared(), "2 order 1 order");
   EXPECT(parenthesised(), "4");
@@ -219,5 +234,8 @@ int main() {
   EXPECT(deduces(later([] { return 2; })), "3");
   EXPECT(static_parts(1), "5");
   EXPECT(static_parts(9), "7");
+  EXPECT(zero_first(), "1");
+  EXPECT(only_read<int>(false), "2");
+  EXPECT(independent<int>(), "1");
   return failures;
 }

@@ -131,6 +131,11 @@ Job names_array() {
   int sums[2] = {1, sums[0] + co_await Park{}};
   say(sums[1]);
 }
+#pragma GCC diagnostic ignored "-Wuninitialized"
+Job names_in_lambda() {
+  struct Three { int a, b, c; } three{4, [&] { return three.a; }(), co_await Park{}};
+  say(three.b);
+}
 Job names_object() {
   Linked node{pass(&node), co_await Park{}};
   say(node.link == &node);
@@ -167,6 +172,7 @@ int main() {
   EXPECT(based(), "copy resumed base base");
   EXPECT(keep_this(), "1");
   EXPECT(names_array(), "2");
+  EXPECT(names_in_lambda(), "4");
   EXPECT(names_object(), "1");
   EXPECT(captures(std::string("old"), 1), "old old older 1 2 2");
   return failures;

@@ -361,6 +361,21 @@ void inner_copies(Number number) {
   outer();
 }
 
+void inner_copy_of_own() {
+  static auto outer = [number = 1]() -> Job {
+    co_await Park{};
+    say([number]() mutable { return constness(number) + ++number; }());
+  };
+  outer();
+}
+
+Job constant_from_lambda() {
+  constexpr int parts[] = {1, 2};
+  constexpr int sum = [&] { int total = 0; for (int each : {parts[0], parts[1]}) total += each; return total; }();
+  co_await Park{};
+  say(sum + *pointer_to(parts[0]));
+}
+
 struct Holder { int value = 3; Noisy noisy; };
 template <class T>
 Job member_copy() {
@@ -408,6 +423,8 @@ int main() {
   EXPECT(constants_in_lambdas(nullptr), "1 1 5");
   EXPECT(alias_in_lambdas(), "2");
   EXPECT(inner_copies(2), "1 3 0 3 1");
+  EXPECT(inner_copy_of_own(), "2");
+  EXPECT(constant_from_lambda(), "4");
   EXPECT(member_copy<Holder>(), "end declared 3");
   return failures;
 }

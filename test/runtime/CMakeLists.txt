@@ -51,6 +51,10 @@ function(add_suite name)
   set_tests_properties(runtime-${name}-build PROPERTIES FIXTURES_SETUP ${name}
     ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test/cache")
   set_tests_properties(runtime-${name} PROPERTIES FIXTURES_REQUIRED ${name} TIMEOUT 300)
+  # scripts/test has no time for these, and scripts/suites runs them.
+  if(name MATCHES "san$")
+    set_tests_properties(runtime-${name}-build runtime-${name} PROPERTIES LABELS sanitized)
+  endif()
 endfunction()
 
 set(clang "${MOVENEXT_LLVM_BINDIR}/clang++")

@@ -41,7 +41,7 @@ struct Mention {
   Access Is = Access::Other;
   /// In a lambda's body or a local class.
   bool Nested = false;
-  /// In one that could not capture it.
+  /// In one that could not capture it, or that is part of a constant.
   bool OutOfReach = false;
   /// Evaluated, but where a constant is required.
   bool InConstant = false;
@@ -89,6 +89,8 @@ struct Survey {
   /// The declarations of all statics that may change, nested ones too, but for
   /// those in coroutines or in a section.
   std::vector<const clang::DeclStmt *> StaticDeclarations;
+  /// Where a variable is used in its own initialiser, in order.
+  std::vector<unsigned> OwnNames;
   /// The calls of alloca.
   std::vector<unsigned> StackAllocations;
   /// Each `__alignof__` of an expression, nested ones too.
@@ -125,6 +127,7 @@ struct Survey {
   bool takesLabelAddressIn(TokenRange Range) const;
   bool hasLabelIn(TokenRange Range) const;
   bool hasStaticIn(TokenRange Range) const;
+  bool hasOwnNameIn(TokenRange Range) const;
   bool hasLambdaIn(TokenRange Range) const;
   llvm::ArrayRef<Mention> mentionsOf(const clang::ValueDecl *Variable) const;
 };
