@@ -16,7 +16,7 @@ TRACES = {
     "completed call": r"\) callee_\d+\.run\(",
     "resumed call": r"callee_\d+\.suspend\(",
     "embedded variable": r"mnx::owner_in\(",
-    "embedded lambda": r"MN_FORCED_BEFORE",
+    "embedded lambda": r"MN_BEFORE\(__attribute__",
     "forwarded offer": r"mnx::offer\([^()]*\)\),\s+twice\(",
     "hidden offer": r"mnx::aside\(",
     "nested offer": r"mnx::offer\([^()]*\)\),\s+\w+\(\s*\(static_cast<void>\(\s*mnx::offer",
