@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstCaptures.h"
+#include "movenext/Analysis/Objects.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -143,7 +144,7 @@ private:
       bool Asks = asksForType(Lowered, Lambda, *Variable);
       auto WouldDiffer = [&](QualType Declared) {
         QualType T = Declared.getNonReferenceType();
-        return T->isArrayType() || T.hasQualifiers() ||
+        return T->isArrayType() || T.hasQualifiers() || cannotMove(T) ||
                (Asks && Declared->isReferenceType());
       };
       TokenRange Name = TokenRange::at(Stream.at(Each.Made->getLocation()));

@@ -48,12 +48,21 @@ std::optional<bool> Returns::returnsVoid(const CoreturnStmt &Return) {
          Promise->hasMemberName(&Context.Idents.get("return_void"));
 }
 
+/// Whether `E` is copied by a constructor that takes no rvalue.
+static bool staysLValue(const Evaluation &E) {
+  const auto *Copy = dyn_cast<CXXConstructExpr>(E.Of->Used->IgnoreImplicit());
+  return Copy && E.Copied && Copy->getArg(0)->isLValue() &&
+         !Copy->getArg(0)->getType().isConstQualified();
+}
+
 Code Returns::movedIfLocal(const Expr *Operand, Code Value) {
   const auto *Reference =
       dyn_cast<DeclRefExpr>(tree(Operand).withoutParens().Written);
   const auto *Variable =
       Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
-  if (!Variable || !Query.isOwnVariable(*Variable))
+  ArrayRef<Evaluation> All = evaluationsOf(tree(Operand));
+  if (!Variable || !Query.isOwnVariable(*Variable) ||
+      (!All.empty() && llvm::all_of(All, staysLValue)))
     return Value;
   QualType T = Variable->getType();
   if (T->isLValueReferenceType() ||

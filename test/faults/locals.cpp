@@ -376,6 +376,16 @@ Job constant_from_lambda() {
   say(sum + *pointer_to(parts[0]));
 }
 
+struct Stubborn { Stubborn() {} Stubborn(Stubborn&) { say("copy"); } };
+template <class T>
+Job thrown_lvalue() try {
+  T local;
+  co_await Park{};
+  throw local;
+} catch (T&) {
+  say("caught");
+}
+
 struct Holder { int value = 3; Noisy noisy; };
 template <class T>
 Job member_copy() {
@@ -425,6 +435,7 @@ int main() {
   EXPECT(inner_copies(2), "1 3 0 3 1");
   EXPECT(inner_copy_of_own(), "2");
   EXPECT(constant_from_lambda(), "4");
+  EXPECT(thrown_lvalue<Stubborn>(), "copy caught");
   EXPECT(member_copy<Holder>(), "end declared 3");
   return failures;
 }
