@@ -23,38 +23,58 @@ using namespace clang;
 
 namespace movenext {
 
-/// Copies a variable that is captured by its name, unless it cannot change or
-/// must be built in place. The standard lets that be done later.
-std::optional<Code> Spiller::saveCapture(const Node &Lambda,
-                                         const LambdaCapture &Capture) {
-  const auto &Written = *cast<LambdaExpr>(Lambda.Written);
-  if (Capture.getCaptureKind() != LCK_ByCopy || Written.isInitCapture(&Capture))
-    return std::nullopt;
-  const ValueDecl &Variable = *Capture.getCapturedVar();
-  if (Variable.isParameterPack() || isConstCapture(Lowered, Variable) ||
-      Variable.getType().hasQualifiers() ||
-      asksForType(Lowered, Written, Variable) ||
-      Query.isUndisturbed(&Variable, Temporaries.current().Range))
-    return std::nullopt;
-  auto MustStay = [&](const Evaluation &E) {
+/// Whether `Test` holds for what `Capture` copies, in any instantiation.
+static bool
+copiesAny(const Node &Lambda, const LambdaCapture &Capture, const Traits &Query,
+          llvm::function_ref<bool(const ValueDecl &, QualType)> Test) {
+  return Query.anyEvaluation(Lambda, [&](const Evaluation &E) {
     return llvm::any_of(
         cast<LambdaExpr>(E.Of->Written)->explicit_captures(),
         [&](const LambdaCapture &Each) {
-          if (Each.getLocation() != Capture.getLocation())
-            return false;
-          const ValueDecl *Made = Each.getCapturedVar();
-          QualType T = Made->getType().getNonReferenceType();
-          const auto *Plain = dyn_cast<VarDecl>(Made);
-          return T->isArrayType() || T->isFunctionType() || cannotMove(T) ||
-                 pointsIntoItself(T) || moveRunsUsersCode(T) ||
-                 T.isVolatileQualified() ||
-                 (T.isConstQualified() && Written.isMutable()) ||
-                 (Plain && Plain->isUsableInConstantExpressions(Context));
+          return Each.getLocation() == Capture.getLocation() &&
+                 Test(*Each.getCapturedVar(),
+                      Each.getCapturedVar()->getType().getNonReferenceType());
         });
-  };
-  if (evaluationsOf(Lambda).empty() || anyEvaluation(Lambda, MustStay))
-    return std::nullopt;
+  });
+}
+
+/// Makes the copy for a capture that has no initialiser, unless nothing could
+/// tell if that is done later.
+std::optional<Code> Spiller::saveCapture(const Node &Lambda,
+                                         const LambdaCapture &Capture) {
+  const auto &Written = *cast<LambdaExpr>(Lambda.Written);
   TokenRange Name = TokenRange::at(Stream.at(Capture.getLocation()));
+  auto Refuse = [&] {
+    refuse(Name.Begin, "this capture must be copied before the suspension that "
+                       "follows it; await into a variable first");
+    return std::nullopt;
+  };
+  if (Capture.getCaptureKind() == LCK_StarThis)
+    return Refuse();
+  if (Capture.getCaptureKind() != LCK_ByCopy || Written.isInitCapture(&Capture))
+    return std::nullopt;
+  const ValueDecl &Variable = *Capture.getCapturedVar();
+  auto Any = [&](llvm::function_ref<bool(const ValueDecl &, QualType)> Test) {
+    return copiesAny(Lambda, Capture, Query, Test);
+  };
+  if (Any([](const ValueDecl &, QualType T) {
+        return cannotMove(T) || pointsIntoItself(T) || moveRunsUsersCode(T);
+      }))
+    return Refuse();
+  bool MayChange = Any([&](const ValueDecl &Made, QualType T) {
+    return !Made.getType().isConstQualified() && !T->isFunctionType();
+  });
+  if (!MayChange || isConstCapture(Lowered, Variable) ||
+      Query.isUndisturbed(&Variable, Temporaries.current().Range))
+    return std::nullopt;
+  // An initialiser would give these another type.
+  if (Variable.isParameterPack() || Any([&](const ValueDecl &Made, QualType T) {
+        return T->isArrayType() || T.isVolatileQualified() ||
+               (T.isConstQualified() && Written.isMutable()) ||
+               (Made.getType()->isReferenceType() &&
+                asksForType(Lowered, Written, Variable));
+      }))
+    return Refuse();
   return form::InitCapture(
       Name, Code(Piece::Taken,
                  Temporaries.saveAs(form::Bare(form::TypeAndCategory(Name)), {},
@@ -62,10 +82,15 @@ std::optional<Code> Spiller::saveCapture(const Node &Lambda,
 }
 
 Code Spiller::lowerLambda(const Node &N, bool Early) {
-  for (const Node &Capture : N.Operands)
-    if (Capture.Written->containsUnexpandedParameterPack() && suspends(Capture))
+  unsigned Sequenced = 0;
+  for (auto [Position, Capture] : llvm::enumerate(N.Operands)) {
+    if (!suspends(Capture))
+      continue;
+    Sequenced = Position;
+    if (Capture.Written->containsUnexpandedParameterPack())
       refuse(Capture.Range.Begin,
              "cannot suspend in the capture of a pack; capture a std::tuple");
+  }
 
   auto Left = cast<LambdaExpr>(N.Written)->explicit_captures();
   const LambdaCapture *Next = Left.begin();
@@ -81,7 +106,7 @@ Code Spiller::lowerLambda(const Node &N, bool Early) {
     }
   };
   Replacements Residuals =
-      operands(N, 0, Early, /*SpillAll=*/false, SaveBefore);
+      operands(N, Sequenced, Early, /*SpillAll=*/false, SaveBefore);
   llvm::append_range(Residuals, Saved);
   Lowered.Closures.at(N.Range.Begin)->Text = splice(N.Range, Residuals);
   return N.Range;

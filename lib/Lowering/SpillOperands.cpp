@@ -324,20 +324,15 @@ Replacements Spiller::operands(const Node &N, unsigned Sequenced, bool Early,
   std::vector<unsigned> Order(All.size());
   std::iota(Order.begin(), Order.end(), 0);
   auto Lateness = [&](unsigned I) {
-    // A capture keeps its turn if nothing can tell that it is moved.
-    if (N.Is == Kind::Lambda && !Query.isImmovable(All[I]) &&
-        !anyEvaluation(All[I], [](const Evaluation &E) {
-          return moveRunsUsersCode(E.Of->Written->getType());
-        }))
-      return 0;
     return !Query.isBuiltInPlace(All[I]) ? 0
            : !suspends(All[I])           ? 3
            : Query.isImmovable(All[I])   ? 2
                                          : 1;
   };
-  std::stable_sort(
-      Order.begin() + Sequenced, Order.end(),
-      [&](unsigned A, unsigned B) { return Lateness(A) < Lateness(B); });
+  if (N.Is != Kind::Lambda || !suspends(N))
+    std::stable_sort(
+        Order.begin() + Sequenced, Order.end(),
+        [&](unsigned A, unsigned B) { return Lateness(A) < Lateness(B); });
 
   // One past the positions of the last operands that do these things.
   size_t Suspending = 0, Busy = 0, Impure = 0;

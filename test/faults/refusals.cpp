@@ -113,4 +113,14 @@ Task<> names_a_static(int first) {
 template <class... T>
 // CHECK: :[[#@LINE+1]]:[[#]]: error: cannot suspend in the capture of a pack
 Task<> captures(T... each) { [... got = co_await each] {}; }
+
+Task<> captured_first(Tracer tracer, int (&numbers)[2]) {
+  // CHECK: :[[#@LINE+1]]:[[#]]: error: this capture must be copied before the suspension
+  auto copies = [tracer, got = co_await later(1)] {};
+  // CHECK: :[[#@LINE+1]]:[[#]]: error: this capture must be copied before the suspension
+  auto array = [numbers, got = co_await later(1)] {};
+  // CHECK: :[[#@LINE+1]]:[[#]]: error: this object must be built in place
+  auto makes = [made = Tracer("made", 1), got = co_await later(1)] {};
+  auto after = [got = co_await later(1), tracer, numbers, made = Tracer("made", 1)] {};
+}
 // CHECK: [[#]] errors generated.
