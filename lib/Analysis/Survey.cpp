@@ -318,13 +318,12 @@ private:
     for (const DeclContext *In = Around;
          In && !In->Encloses(Variable.getDeclContext()); In = In->getParent()) {
       const auto *Class = dyn_cast<CXXRecordDecl>(In);
-      if (Class &&
-          !(Class->isLambda() &&
-            (Class->getLambdaCaptureDefault() != LCD_None ||
-             llvm::any_of(Class->captures(), [&](const LambdaCapture &Each) {
-               return Each.capturesVariable() &&
-                      Each.getCapturedVar() == &Variable;
-             }))))
+      auto Names = [&](const LambdaCapture &Each) {
+        return Each.capturesVariable() && Each.getCapturedVar() == &Variable;
+      };
+      if (Class && (!Class->isLambda() ||
+                    (Class->getLambdaCaptureDefault() == LCD_None &&
+                     llvm::none_of(Class->captures(), Names))))
         return false;
     }
     return true;
