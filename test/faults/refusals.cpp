@@ -123,4 +123,12 @@ Task<> captured_first(Tracer tracer, int (&numbers)[2]) {
   auto makes = [made = Tracer("made", 1), got = co_await later(1)] {};
   auto after = [got = co_await later(1), tracer, numbers, made = Tracer("made", 1)] {};
 }
+
+void copied_again(int (&numbers)[2]) {
+  [numbers]() -> Task<> {
+    co_await Pause{};
+    // CHECK: :[[#@LINE+1]]:[[#]]: error: this copy would be const
+    [numbers]() mutable { ++numbers[0]; }();
+  };
+}
 // CHECK: [[#]] errors generated.
