@@ -113,8 +113,11 @@ private:
       break;
     case tok::kw_catch:
       return respellHandler(I, F);
+    case tok::l_square:
+      if (std::optional<size_t> Body = bodyAfterSuspendingCaptures(I))
+        return respellInParentheses(I, In.skip(*Body), F);
+      break;
     case tok::r_square:
-
       OrdinaryBody = In.lambdaBody(I);
       break;
     case tok::kw_class:
@@ -127,6 +130,27 @@ private:
     }
     size_t End = OrdinaryBody ? In.skip(*OrdinaryBody) : I + 1;
     copyOrdinary(I, End);
+    return End;
+  }
+
+  /// In braces, Clang reads captures ahead to tell them from a designator. It
+  /// then looks for each initialiser by its location, which the two tokens that
+  /// stand for `await` share. It does not read ahead after a parenthesis.
+  std::optional<size_t> bodyAfterSuspendingCaptures(size_t Open) const {
+    size_t Close = In.partner(Open);
+    if (!In[Open - 1].isOneOf(tok::l_brace, tok::comma) || Close <= Open)
+      return std::nullopt;
+    for (size_t I = Open + 1; I < Close; I = In.skip(I))
+      if (In.isWord(I, "await") || In.isWord(I, "yield"))
+        return In.lambdaBody(Close);
+    return std::nullopt;
+  }
+
+  size_t respellInParentheses(size_t First, size_t End, Function &F) {
+    add({tok::l_paren}, In[First].getLocation());
+    Out.push_back(In[First]);
+    respellRange(First + 1, End, F);
+    add({tok::r_paren}, In[End - 1].getLocation());
     return End;
   }
 

@@ -200,3 +200,12 @@ co_return c;
 void start() { Host host; host.run(57u); play_mobile(); }
 Case registered(18, start);
 }
+
+// In braces, Clang reads a lambda's captures twice, and lost its place at `await`.
+namespace case19 {
+MN_ASYNC Job run() {
+  /*co_*/return {[first = await(Wait(1u)), second = await(Wait(2u))] { return 3u * first + second; }()};
+}
+void start() { Job job = run(); play(); }
+Case registered(19, start);
+}
