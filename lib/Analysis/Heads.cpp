@@ -9,6 +9,7 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/TypeLoc.h"
+#include "clang/Lex/Token.h"
 
 using namespace clang;
 
